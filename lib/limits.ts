@@ -1,0 +1,30 @@
+const MIB = 1024 * 1024;
+
+/** Every stated limit. `docs/limits.md` gives them to users. */
+export const LIMITS = {
+  requestBytes: 16 * MIB,
+  fileBytes: 100 * MIB,
+  /** One value as JSON: a run's input, a step's output, a filled template. */
+  valueBytes: 32 * MIB,
+  valueDepth: 100,
+  /** All that one run stores. */
+  runBytes: 256 * MIB,
+  workflowBytes: 4 * MIB,
+  nodes: 1000,
+  edges: 5000,
+  loopItems: 100_000,
+  loopConcurrency: 100,
+  loopDepth: 10,
+  retryPasses: 100,
+  errorEdges: 4,
+  subWorkflowDepth: 16,
+  stepsPerRun: 1_000_000,
+  /** Steps of one run that are under way or waiting at the same moment. */
+  openStepsPerRun: 10_000,
+  activeRunsPerWorkspace: 2000,
+  waitSeconds: 300,
+} as const;
+
+export function formatBytes(bytes: number): string {
+  return bytes >= MIB ? `${bytes / MIB} MiB` : `${bytes / 1024} KiB`;
+}
