@@ -23,6 +23,12 @@ export const LIMITS = {
   openStepsPerRun: 10_000,
   activeRunsPerWorkspace: 2000,
   waitSeconds: 300,
+  /** One expression, without its braces. */
+  expressionCharacters: 10_000,
+  expressionDepth: 100,
+  expressionsPerText: 1000,
+  /** For one evaluation of one text. A unit is about one operator, one list item or four characters. */
+  expressionWork: 30_000_000,
 } as const;
 
 export function formatBytes(bytes: number): string {
