@@ -1,0 +1,82 @@
+import pg from 'pg';
+import migrations from '@/generated/postgresql-migrations.json';
+import { checkGuard, rethrow } from './errors';
+import { type AppliedMigration, createHistory, pendingMigrations, READ_HISTORY, record } from './migrations';
+import { claimPostgresql } from './postgresql-claim';
+import { toQuery } from './postgresql-query';
+import type { Backend, Param, Statement } from './types';
+
+/** Whatever the server's defaults are, times are UTC in ISO form and a commit is on disk before it is answered. */
+const SESSION_SETUP = `SET TIME ZONE 'UTC'; SET DateStyle = 'ISO';
+  SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
+/** Prisma Migrate's own lock. */
+const LOCK_MIGRATIONS = 'SELECT pg_advisory_xact_lock(72707369)';
+
+async function inTransaction(pool: pg.Pool, work: (client: pg.PoolClient) => Promise<void>): Promise<void> {
+  const client = await pool.connect();
+  let broken = false;
+  try {
+    await client.query('BEGIN');
+    await work(client);
+    await client.query('COMMIT');
+  } catch (error) {
+    await client.query('ROLLBACK').catch(() => {
+      broken = true;
+    });
+    throw error;
+  } finally {
+    client.release(broken);
+  }
+}
+
+async function migrate(client: pg.PoolClient): Promise<void> {
+  await client.query(LOCK_MIGRATIONS);
+  await client.query(createHistory('TIMESTAMPTZ'));
+  const applied = await client.query<AppliedMigration>(READ_HISTORY);
+  for (const migration of pendingMigrations(migrations, applied.rows)) {
+    await client.query(migration.sql);
+    const { sql, params } = record(migration);
+    await client.query(toQuery(sql, params));
+  }
+}
+
+export async function openPostgresql(connectionString: string): Promise<Backend> {
+  const config = { connectionString, application_name: 'millrace', connectionTimeoutMillis: 10_000, keepAlive: true };
+  const pool = new pg.Pool({ ...config, onConnect: (client) => client.query(SESSION_SETUP) });
+  // A lost connection fails its query, if it has one, and leaves the pool. Unheard, its event would end the process.
+  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+
+  try {
+    await inTransaction(pool, migrate);
+  } catch (error) {
+    await pool.end();
+    throw error;
+  }
+
+  async function query<Row>(sql: string, params: Param[]): Promise<Row[]> {
+    return (await pool.query(toQuery(sql, params)).catch(rethrow)).rows;
+  }
+
+  async function execute(on: pg.Pool | pg.PoolClient, statements: Statement[]): Promise<void> {
+    for (const { sql, params, guarded } of statements) {
+      checkGuard(guarded, (await on.query(toQuery(sql, params))).rowCount);
+    }
+  }
+
+  // One statement is atomic by itself, which saves two round trips.
+  const transact = (statements: Statement[]) =>
+    statements.length === 1 ? execute(pool, statements) : inTransaction(pool, (client) => execute(client, statements));
+
+  return {
+    sql: { query, mutate: query, transact: (statements) => transact(statements).catch(rethrow) },
+    inTurn: (write) => write(),
+    async loadClients() {
+      const { createClients } = await import('./postgresql-clients');
+      // Prisma names a schema in every query. It must be the one in which plain SQL finds the tables.
+      const { rows } = await pool.query('SELECT current_schema() AS "schema"');
+      return createClients(pool, rows[0].schema);
+    },
+    claim: (patienceMs) => claimPostgresql(config, patienceMs).catch(rethrow),
+    close: () => pool.end(),
+  };
+}

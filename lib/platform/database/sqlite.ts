@@ -1,0 +1,107 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
+import { LRUCache } from 'lru-cache';
+import migrations from '@/generated/sqlite-migrations.json';
+import { ensureFile, hasCode } from '../disk';
+import { checkGuard, rethrow } from './errors';
+import { type AppliedMigration, createHistory, pendingMigrations, READ_HISTORY, record } from './migrations';
+import { createQueue } from './queue';
+import type { Backend, Param, Statement } from './types';
+
+/** better-sqlite3 is built to sync a write-ahead log only at checkpoints, which can lose the last commits. */
+const WRITER_SETUP = 'PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON';
+/** How long to wait for another process's write. */
+const BUSY_MS = 10_000;
+
+function toSqlite(param: Param): string | number | bigint | null {
+  if (typeof param === 'boolean') return param ? 1 : 0;
+  return param instanceof Date ? param.getTime() : param;
+}
+
+function cachedStatements(connection: Sqlite.Database): (sql: string) => Sqlite.Statement {
+  const cache = new LRUCache<string, Sqlite.Statement>({ max: 500, memoMethod: (sql) => connection.prepare(sql) });
+  return (sql) => cache.get(sql) ?? cache.memo(sql);
+}
+
+/** When two processes switch a new database at once, SQLite fails one at once instead of letting it wait. */
+async function useWriteAheadLog(connection: Sqlite.Database): Promise<void> {
+  for (const deadline = Date.now() + BUSY_MS; ; await sleep(10)) {
+    try {
+      connection.pragma('journal_mode = WAL');
+      return;
+    } catch (error) {
+      if (!hasCode(error, 'SQLITE_BUSY') || Date.now() > deadline) throw error;
+    }
+  }
+}
+
+function migrate(connection: Sqlite.Database): void {
+  const applyPending = connection.transaction(() => {
+    connection.exec(createHistory('DATETIME'));
+    const applied = connection.prepare<[], AppliedMigration>(READ_HISTORY).all();
+    for (const migration of pendingMigrations(migrations, applied)) {
+      connection.exec(migration.sql);
+      const { sql, params } = record(migration);
+      connection.prepare(sql).run(params.map(toSqlite));
+    }
+  });
+  // A migration changes a table by copying and dropping it, and the drop would cascade. This switch does nothing
+  // inside a transaction, so the migration's own use of it is not enough.
+  connection.pragma('foreign_keys = OFF');
+  applyPending.immediate();
+  connection.pragma('foreign_keys = ON');
+}
+
+export async function openSqlite(dataDir: string): Promise<Backend> {
+  const path = join(dataDir, 'millrace.db');
+  // SQLite would make the file readable by all, and the operator's folder may be too.
+  await ensureFile(path, new Uint8Array());
+
+  const writer = new Sqlite(path, { timeout: BUSY_MS });
+  try {
+    await useWriteAheadLog(writer);
+    writer.exec(WRITER_SETUP);
+    migrate(writer);
+  } catch (error) {
+    writer.close();
+    throw error;
+  }
+  const reader = new Sqlite(path, { timeout: BUSY_MS, readonly: true });
+
+  const forWriting = cachedStatements(writer);
+  const forReading = cachedStatements(reader);
+  const inTurn = createQueue();
+  const commit = writer.transaction((statements: Statement[]) => {
+    for (const { sql, params, guarded } of statements) {
+      checkGuard(guarded, forWriting(sql).run(params.map(toSqlite)).changes);
+    }
+  }).immediate;
+  // Without a transaction of its own, a RETURNING statement could hand back its rows and then fail to commit.
+  const commitReturning = writer.transaction((sql: string, params: Param[]) =>
+    forWriting(sql).all(params.map(toSqlite)),
+  ).immediate;
+
+  return {
+    sql: {
+      transact: (statements) => inTurn(() => commit(statements)).catch(rethrow),
+      mutate: <Row>(sql: string, params: Param[]) => inTurn(() => commitReturning(sql, params) as Row[]).catch(rethrow),
+      async query<Row>(sql: string, params: Param[]) {
+        try {
+          return forReading(sql).all(params.map(toSqlite)) as Row[];
+        } catch (error) {
+          return rethrow(error);
+        }
+      },
+    },
+    inTurn,
+    loadClients: async () => (await import('./sqlite-clients')).createClients(path, BUSY_MS, WRITER_SETUP),
+    // The database lies in the data folder, whose lock covers it.
+    claim: async () => async () => {},
+    close: () =>
+      inTurn(() => {
+        reader.close();
+        writer.close();
+      }),
+  };
+}

@@ -1,0 +1,60 @@
+import type { Prisma, PrismaClient } from '@/generated/sqlite/client';
+
+export type Param = string | number | bigint | boolean | Date | null;
+
+export interface Statement {
+  sql: string;
+  params: Param[];
+  /** The transaction fails with ConflictError unless this statement changes a row. */
+  guarded?: boolean;
+}
+
+/**
+ * Plain SQL that both databases understand, with ? placeholders and "Quoted" names. This is the path of a run, and
+ * never loads Prisma. Rows are the same on both: integers are numbers, times are epoch milliseconds, booleans 0 or 1.
+ */
+export interface Sql {
+  /** Atomic, and synced to disk when it resolves. */
+  transact(statements: Statement[]): Promise<void>;
+  /** One write with RETURNING. */
+  mutate<Row>(sql: string, params: Param[]): Promise<Row[]>;
+  /** Sees only committed data. */
+  query<Row>(sql: string, params: Param[]): Promise<Row[]>;
+}
+
+export type Model = Uncapitalize<Prisma.ModelName>;
+type ReadMethod = `find${'Unique' | 'First'}${'' | 'OrThrow'}` | 'findMany' | 'count' | 'aggregate' | 'groupBy';
+
+export type Reader = { [Name in Model]: Pick<PrismaClient[Name], ReadMethod> };
+export type Writer = Pick<PrismaClient, Model>;
+
+export interface Tables {
+  read<T>(use: (tables: Reader) => Promise<T>): Promise<T>;
+  /** One transaction. On SQLite all other writes wait for it, so `use` must not wait for one, or for anything slow. */
+  write<T>(use: (tables: Writer) => Promise<T>): Promise<T>;
+}
+
+export type WorkspaceTables = Tables & { workspaceId: string };
+
+export interface Database {
+  sql: Sql;
+  unscoped: Tables;
+  /** Tables in which only this workspace's rows exist. */
+  forWorkspace(workspaceId: string): WorkspaceTables;
+  /** For `lockInstance`. Resolves to the way to let go, or to nothing if another server keeps its claim. */
+  claim(patienceMs: number): Promise<(() => Promise<void>) | undefined>;
+  close(): Promise<void>;
+}
+
+/** Both databases' clients are typed as SQLite's. They come from one schema. */
+export interface Clients {
+  reader: PrismaClient;
+  writer: PrismaClient;
+}
+
+/** What differs between the databases. */
+export interface Backend extends Pick<Database, 'sql' | 'claim' | 'close'> {
+  loadClients(): Promise<Clients>;
+  /** Runs a write transaction when the database can take it. */
+  inTurn<T>(write: () => Promise<T>): Promise<T>;
+}

@@ -1,0 +1,96 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { MillraceError } from '@/lib/errors';
+
+/** A private host that workspaces may reach. The host is spelled as a URL spells it, less an IPv6 address's brackets. */
+interface AllowedHost {
+  host: string;
+  port?: number;
+}
+
+export interface Settings {
+  port: number;
+  host: string;
+  /** Absolute. */
+  dataDir: string;
+  /** A PostgreSQL URL. Without one, the database is SQLite in the data folder. */
+  databaseUrl?: string;
+  allowHosts: AllowedHost[];
+  /** An origin, with no slash at its end. */
+  publicUrl?: string;
+  logLevel: (typeof LOG_LEVELS)[number];
+  vaultKey?: string;
+  sessionKey?: string;
+}
+
+export type Environment = Record<string, string | undefined>;
+
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
+export const MIN_KEY_LENGTH = 32;
+
+function parseAllowedHost(entry: string): AllowedHost | undefined {
+  const isBareIpv6 = /^[\da-f.]*(:[\da-f.]*){2,}$/i.test(entry);
+  const [, name, port] = /^(\[[\da-f:.]+\]|[^\s:/@?#*\\]+)(?::(\d+))?$/i.exec(isBareIpv6 ? `[${entry}]` : entry) ?? [];
+  if (name === undefined || !URL.canParse(`http://${name}:${port ?? ''}`)) return undefined;
+  const host = new URL(`http://${name}`).hostname.replace(/^\[|\]$/g, '');
+  return port === undefined ? { host } : { host, port: Number(port) };
+}
+
+const allowHosts = z.string().transform((list, context) =>
+  list
+    .split(',')
+    .map((entry) => entry.trim())
+    .filter(Boolean)
+    .flatMap((entry) => {
+      const allowed = parseAllowedHost(entry);
+      if (!allowed) context.addIssue(`has "${entry}", which is not a host or host:port`);
+      return allowed ?? [];
+    }),
+);
+
+const isOrigin = (text: string) => /^https?:\/\/[^/?#@]+\/?$/i.test(text) && URL.canParse(text);
+const key = z.string().min(MIN_KEY_LENGTH, `must have at least ${MIN_KEY_LENGTH} characters`).optional();
+
+// No message repeats a value that may hold a secret.
+const variables = z.object({
+  PORT: z
+    .string()
+    .refine((text) => /^\d+$/.test(text) && Number(text) <= 65_535, 'must be a whole number from 0 to 65535')
+    .transform(Number)
+    .default(3000),
+  MILLRACE_HOST: z.string().default('127.0.0.1'),
+  MILLRACE_DATA_DIR: z.string().default('data'),
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'must start with postgresql://, or be unset to use SQLite')
+    .optional(),
+  MILLRACE_ALLOW_HOSTS: allowHosts.default([]),
+  MILLRACE_PUBLIC_URL: z
+    .string()
+    .refine(isOrigin, 'must be an address with no path, such as https://flows.example.com')
+    .transform((text) => new URL(text).origin)
+    .optional(),
+  MILLRACE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).default('info'),
+  MILLRACE_VAULT_KEY: key,
+  MILLRACE_SESSION_KEY: key,
+});
+
+/** An empty variable counts as unset. */
+export function readSettings(env: Environment): Settings {
+  const { data, error } = variables.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
+  if (error) {
+    const problems = error.issues.map(({ path, message }) => `${String(path[0])} ${message}.`);
+    throw new MillraceError('INVALID_SETTING', problems.join(' '));
+  }
+  return {
+    port: data.PORT,
+    host: data.MILLRACE_HOST,
+    dataDir: resolve(data.MILLRACE_DATA_DIR),
+    databaseUrl: data.DATABASE_URL,
+    allowHosts: data.MILLRACE_ALLOW_HOSTS,
+    publicUrl: data.MILLRACE_PUBLIC_URL,
+    logLevel: data.MILLRACE_LOG_LEVEL,
+    vaultKey: data.MILLRACE_VAULT_KEY,
+    sessionKey: data.MILLRACE_SESSION_KEY,
+  };
+}

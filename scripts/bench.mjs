@@ -1,0 +1,4 @@
+import { ensureBench } from './stages/index.mjs';
+
+await ensureBench();
+await import('../dist/bench.js');

@@ -1,0 +1,3 @@
+import { ensureBuilt } from './stages/index.mjs';
+
+await ensureBuilt();

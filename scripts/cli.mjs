@@ -1,0 +1,4 @@
+import { ensureBundled } from './stages/index.mjs';
+
+await ensureBundled();
+await import('../dist/cli.js');

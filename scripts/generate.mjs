@@ -1,0 +1,3 @@
+import { ensureGenerated } from './stages/index.mjs';
+
+await ensureGenerated();

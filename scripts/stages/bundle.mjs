@@ -1,0 +1,33 @@
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { ROOT } from './run.mjs';
+
+/** Bundles `{ name: source file }` into `dist/name.js`. Dependencies go in too: one file loads faster than thousands. */
+export async function bundle(entryPoints) {
+  const { build } = await import('esbuild');
+  const { outputFiles } = await build({
+    absWorkingDir: ROOT,
+    entryPoints,
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    sourcemap: true,
+    sourcesContent: false,
+    external: ['better-sqlite3', 'pg-native', 'next', 'playwright-core'],
+    // Bundled CommonJS still calls require() for Node's own modules.
+    banner: {
+      js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
+    },
+    write: false,
+  });
+  // A running server may load a chunk at any moment, so files are replaced whole and old chunks stay.
+  for (const { path, contents } of outputFiles) {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(`${path}.partial`, contents);
+    renameSync(`${path}.partial`, path);
+  }
+}

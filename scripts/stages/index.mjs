@@ -1,0 +1,70 @@
+// From a fresh clone to a runnable product. Nothing here may import a package before the install stage has run.
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { bundle } from './bundle.mjs';
+import { fingerprint } from './fingerprint.mjs';
+import { generate } from './generate.mjs';
+import { install } from './install.mjs';
+import { withLock } from './lock.mjs';
+import { ROOT, run } from './run.mjs';
+
+const SCHEMA = ['package-lock.json', 'prisma', 'scripts'];
+const LIBRARY = [...SCHEMA, 'tsconfig.json', 'lib'];
+
+// A stage's stamp lies among its output, so deleting the output runs the stage again.
+const INSTALL = {
+  title: 'Checking packages',
+  inputs: ['package-lock.json'],
+  stamp: 'node_modules/.stamp',
+  run: install,
+};
+const GENERATE = { title: 'Generating the database clients', inputs: SCHEMA, stamp: 'generated/.stamp', run: generate };
+const PROGRAMS = {
+  title: 'Bundling the server and the CLI',
+  inputs: [...LIBRARY, 'server.ts', 'cli.ts'],
+  stamp: 'dist/.stamp',
+  run: () => bundle({ server: 'server.ts', cli: 'cli.ts' }),
+};
+const PAGES = {
+  title: 'Building the pages',
+  inputs: [...LIBRARY, 'app', 'components', 'public', 'next.config.ts', 'next.config.mjs', 'postcss.config.mjs'],
+  stamp: '.next/.stamp',
+  run: () =>
+    run(process.execPath, ['node_modules/next/dist/bin/next', 'build'], {
+      NODE_ENV: 'production',
+      NEXT_TELEMETRY_DISABLED: '1',
+    }),
+};
+const BENCH = {
+  title: 'Bundling the benchmark',
+  inputs: [...LIBRARY, 'bench', 'tests/support'],
+  stamp: 'dist/.bench-stamp',
+  run: () => bundle({ bench: 'bench/main.ts' }),
+};
+
+function isCurrent({ inputs, stamp }) {
+  const path = join(ROOT, stamp);
+  return existsSync(path) && readFileSync(path, 'utf8') === fingerprint(ROOT, inputs);
+}
+
+async function ensure(...stages) {
+  for (const stage of stages) {
+    if (isCurrent(stage)) continue;
+    await withLock(join(ROOT, 'dist/.lock'), async () => {
+      if (isCurrent(stage)) return;
+      console.error(`${stage.title}…`);
+      // Taken first, so that an edit made during the stage is noticed next time.
+      const built = fingerprint(ROOT, stage.inputs);
+      rmSync(join(ROOT, stage.stamp), { force: true });
+      await stage.run();
+      writeFileSync(join(ROOT, stage.stamp), built);
+    });
+  }
+}
+
+export const ensureInstalled = () => ensure(INSTALL);
+export const ensureGenerated = () => ensure(INSTALL, GENERATE);
+export const ensureBundled = () => ensure(INSTALL, GENERATE, PROGRAMS);
+/** Everything that `npm start` serves. Any number of processes may call this at once. */
+export const ensureBuilt = () => ensure(INSTALL, GENERATE, PROGRAMS, PAGES);
+export const ensureBench = () => ensure(INSTALL, GENERATE, PROGRAMS, PAGES, BENCH);

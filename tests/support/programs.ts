@@ -1,0 +1,50 @@
+import { accessSync, constants } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { describe, it } from 'vitest';
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function onPath(...names: string[]): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(isExecutable);
+}
+
+const PROGRAMS = {
+  chromium: {
+    find: () => process.env.MILLRACE_TEST_CHROMIUM || onPath('chromium', 'chromium-browser', 'google-chrome'),
+    install: 'apt-get install chromium, or set MILLRACE_TEST_CHROMIUM to its path',
+  },
+  ollama: {
+    find: () => process.env.MILLRACE_TEST_OLLAMA || onPath('ollama'),
+    install: 'micromamba install -c conda-forge ollama, or set MILLRACE_TEST_OLLAMA to its path',
+  },
+  postgresql: {
+    find: () => process.env.MILLRACE_TEST_POSTGRES_URL,
+    install: 'apt-get install postgresql, and set MILLRACE_TEST_POSTGRES_URL to a superuser’s URL',
+  },
+};
+
+/**
+ * Tests that need an outside program. `define` gets its path, or for PostgreSQL its URL. Without the program they are
+ * skipped, except in CI, where a skip would hide that nothing was tested.
+ */
+export function describeWithProgram(program: keyof typeof PROGRAMS, name: string, define: (found: string) => void) {
+  const { find, install } = PROGRAMS[program];
+  const found = find();
+  const absence = `needs ${program}: ${install}`;
+  describe(name, () => {
+    if (found) return define(found);
+    it(absence, ({ skip }) => {
+      if (process.env.CI === 'true') throw new Error(`"${name}" ${absence}`);
+      process.stderr.write(`Skipped "${name}", which ${absence}\n`);
+      skip();
+    });
+  });
+}
