@@ -1,4 +1,4 @@
-import { keywordTypes } from 'acorn';
+import { tokTypes } from 'acorn';
 import { isObject, type JsonObject } from '../json';
 import { Fault, kindOf } from './errors';
 import { COST, checkDepth, checkLength, spend } from './fuel';
@@ -121,5 +121,6 @@ export function isGlobal(name: string): boolean {
 
 /** Names that a node id, `saveAs` or Start variable cannot take, because the language owns them. */
 export function isReservedWord(name: string): boolean {
-  return isGlobal(name) || Object.hasOwn(keywordTypes, name) || name === 'enum' || name === '__proto__';
+  const isKeyword = Object.hasOwn(tokTypes, `_${name}`);
+  return isKeyword || isGlobal(name) || name === 'enum' || name === '__proto__';
 }
