@@ -51,7 +51,7 @@ function compileCallback<C>(argument: AnyNode, scope: Scope<C>): CompiledCallbac
   for (const [index, parameter] of node.params.entries()) {
     declare(parameter, { cell: cells[index] ?? { value: undefined }, keys: [] }, locals, scope);
   }
-  const price = { units: 2 };
+  const price = { units: 3 };
   const body = scope.compile(node.body, { ...scope, locals, price });
   const { units } = price;
   const [first, second, third, fourth] = cells;

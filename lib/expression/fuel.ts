@@ -1,11 +1,15 @@
 import { formatBytes, LIMITS } from '../limits';
 import { Fault } from './errors';
 
-/** Prices in units of fuel, beside the one unit that each operator in a callback and each list item costs. */
+/** Prices in units of fuel, beside the one unit that each operator in a callback costs. */
 export const COST = {
   character: 0.25,
   /** A character that is looked at singly: parsed, escaped or changed in case. */
   parsedCharacter: 2,
+  /** An item that is copied into a list. */
+  item: 6,
+  /** One step of a path. */
+  step: 0.5,
   /** A new list, object or piece of text. */
   allocation: 12,
   /** A field that is listed or added, which is slow in an object with many. */

@@ -9,7 +9,7 @@ export type CallbackMethod = (list: unknown[], callback: Callback, rest: unknown
 
 function flatten(list: unknown[], levels: number, into: unknown[] = [], depth = 0): unknown[] {
   checkDepth(depth);
-  spend(2 + list.length * 4);
+  spend(COST.allocation + list.length * COST.item * 2);
   for (const item of list) {
     if (levels >= 1 && Array.isArray(item)) flatten(item, levels - 1, into, depth + 1);
     else into.push(item);
@@ -31,12 +31,12 @@ function search(list: unknown[], wanted: unknown, from: number, step: 1 | -1): n
 
 function slice(list: unknown[], start: number, end?: number): unknown[] {
   const part = list.slice(start, end);
-  spend(part.length);
+  spend(part.length * COST.item);
   return part;
 }
 
 function reverse(list: unknown[]): unknown[] {
-  spend(list.length);
+  spend(list.length * COST.item);
   return list.toReversed();
 }
 
@@ -52,7 +52,7 @@ function sortAsText(list: unknown[]): unknown[] {
 }
 
 const sortBy: CallbackMethod = (list, callback) => {
-  spend(list.length);
+  spend(list.length * COST.item);
   return list.toSorted((a, b) => toNumber(callback(a, b)));
 };
 
@@ -82,7 +82,7 @@ export const CALLBACK_METHODS = {
   findLastIndex: (list, callback) => list.findLastIndex(callback),
   flatMap: (list, callback) => flatten(list.map(callback), 1),
   map(list, callback) {
-    spend(list.length);
+    spend(list.length * COST.item);
     return list.map(callback);
   },
   reduce(list, callback, rest) {

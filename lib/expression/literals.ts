@@ -9,7 +9,7 @@ import { concatenate, itemsOf, keysOf, setField, toKey, toText } from './values'
 
 /** The items of a list or the arguments of a call. */
 export function compileItems<C>(nodes: AnyNode[], scope: Scope<C>): (context: C) => unknown[] {
-  scope.price.units += COST.allocation;
+  scope.price.units += COST.allocation + nodes.length * COST.item;
   const items = nodes.map((node) => scope.compile(node.type === 'SpreadElement' ? node.argument : node, scope));
   const spreads = nodes.map((node) => node.type === 'SpreadElement');
   if (!spreads.includes(true)) return (context) => items.map((item) => item(context));

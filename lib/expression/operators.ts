@@ -3,6 +3,9 @@ import { Fault, kindOf } from './errors';
 import { spendOnText } from './fuel';
 import { concatenate, toKey, toNumber, toPrimitive, toText } from './values';
 
+/** Ordering text of this length is covered by the price of the operator. */
+const SHORT_TEXT = 64;
+
 export function strictlyEqual(left: unknown, right: unknown): boolean {
   if (typeof left === 'string' && typeof right === 'string' && left.length === right.length) spendOnText(left.length);
   return left === right;
@@ -29,7 +32,7 @@ export function compare(left: unknown, right: unknown): number {
   const a = toPrimitive(left);
   const b = toPrimitive(right);
   if (typeof a === 'string' && typeof b === 'string') {
-    spendOnText(Math.max(a.length, b.length));
+    spendOnText(Math.max(a.length, b.length, SHORT_TEXT) - SHORT_TEXT);
     return a < b ? -1 : Number(a !== b);
   }
   const x = toNumber(a);

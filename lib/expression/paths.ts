@@ -1,5 +1,6 @@
 import type { AnyNode, Identifier, MemberExpression } from 'acorn';
 import { type Evaluate, RESOURCE_REFERENCE } from './bindings';
+import { COST } from './fuel';
 import { CONSTANTS, FUNCTIONS, isGlobal } from './globals';
 import { unwrap } from './parse';
 import { refuse, type Scope } from './scope';
@@ -26,10 +27,11 @@ function splitPath(node: AnyNode): { root: AnyNode; keys: string[] } {
   return { root, keys: keys.reverse() };
 }
 
-/** The dotted name, such as `Math.max`, of a path that starts at one of the language's own names. */
+/** The dotted name, such as `Math.max`, of a path that starts at a global function or namespace. */
 export function globalName<C>(node: AnyNode, scope: Scope<C>): string | undefined {
   const { root, keys } = splitPath(node);
   if (root.type !== 'Identifier' || !isGlobal(root.name) || scope.locals.has(root.name)) return undefined;
+  if (CONSTANTS.has(root.name)) return undefined;
   if (root.name === 'Date') throw refuse(scope, node, 'Expressions have no Date: they give the same value every time.');
   return [root.name, ...keys].join('.');
 }
@@ -60,8 +62,12 @@ function compileName<C>(root: Identifier, keys: string[], scope: Scope<C>): Eval
   const local = scope.locals.get(root.name);
   if (local) {
     const { cell } = local;
-    scope.price.units += local.keys.length;
+    scope.price.units += local.keys.length * COST.step;
     return walk(() => cell.value, [...local.keys, ...keys]);
+  }
+  if (CONSTANTS.has(root.name)) {
+    const value = CONSTANTS.get(root.name);
+    return walk(() => value, keys);
   }
   const { read, length } = scope.bindings.path([root.name, ...keys]);
   return walk(read, keys.slice(length - 1));
@@ -75,7 +81,7 @@ export function compilePath<C>(node: Identifier | MemberExpression, scope: Scope
     throw refuse(scope, node, FUNCTIONS.has(name) ? `${name} is a function. Call it.` : `${name} is not a value.`);
   }
   const { root, keys } = splitPath(node);
-  scope.price.units += keys.length;
+  scope.price.units += keys.length * COST.step;
   if (root.type === 'Identifier') return compileName(root, keys, scope);
   if (root.type !== 'MemberExpression') return walk(scope.compile(root, scope), keys);
   const object = scope.compile(root.object, scope);

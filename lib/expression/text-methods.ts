@@ -13,7 +13,7 @@ export function optionalNumber(value: unknown): number | undefined {
 
 function needleFor(text: string, value: unknown): string {
   const needle = toText(value);
-  spendOnText(text.length + needle.length);
+  spendOnText(text.length * 2 + needle.length);
   if (needle.length > SHORT_NEEDLE) {
     const end = needle.slice(-SHORT_NEEDLE);
     for (let at = text.indexOf(end); at >= 0; at = text.indexOf(end, at + 1)) spend(needle.length);

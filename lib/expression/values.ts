@@ -44,7 +44,7 @@ export function concatenate(left: string, right: string): string {
 
 export function join(list: unknown[], separator: string, depth = 0): string {
   checkDepth(depth);
-  spend(COST.allocation + list.length * 4);
+  spend(COST.allocation + list.length * COST.item);
   let length = separator.length * Math.max(0, list.length - 1);
   const texts = list.map((item) => {
     const text = item === null || item === undefined ? '' : toText(item, depth + 1);
@@ -84,7 +84,7 @@ export function keysOf(value: unknown): string[] {
 /** The items that `...value` stands for. */
 export function itemsOf(value: unknown): unknown[] {
   if (Array.isArray(value)) {
-    spend(value.length * 2);
+    spend(value.length * COST.item);
     return value;
   }
   if (typeof value !== 'string') throw new Fault(`Expected a list, but got ${kindOf(value)}.`);
