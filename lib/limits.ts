@@ -20,9 +20,12 @@ export const LIMITS = {
   subWorkflowDepth: 16,
   stepsPerRun: 1_000_000,
   /** Steps of one run that are under way or waiting at the same moment. */
-  openStepsPerRun: 10_000,
+  openStepsPerRun: 50_000,
   activeRunsPerWorkspace: 2000,
+  /** How long `?wait=` may hold an answer. */
   waitSeconds: 300,
+  /** A Wait node's pause, or a question's time limit. */
+  pauseSeconds: 5 * 366 * 86_400,
   /** One expression, without its braces. */
   expressionCharacters: 10_000,
   expressionDepth: 100,

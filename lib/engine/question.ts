@@ -1,0 +1,20 @@
+import type { InputField } from '@/lib/graph/inputs';
+import type { JsonObject } from '@/lib/json';
+
+export const APPROVAL_KINDS = ['ask', 'tool', 'outcome-unknown'] as const;
+export const AUDIENCES = ['staff', 'visitor'] as const;
+
+/** What a step puts to a person. */
+export interface Question {
+  kind: (typeof APPROVAL_KINDS)[number];
+  prompt: string;
+  /** What the person fills in when approving. */
+  fields?: InputField[];
+  audience?: (typeof AUDIENCES)[number];
+  timeoutSeconds?: number | undefined;
+}
+
+export interface Answer {
+  status: 'approved' | 'rejected' | 'timeout';
+  values: JsonObject;
+}

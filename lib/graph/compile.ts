@@ -1,0 +1,76 @@
+import { MillraceError } from '@/lib/errors';
+import { isTemplate } from '@/lib/expression';
+import { compileConfig } from './config';
+import type { Graph, GraphNode } from './graph';
+import { acceptInput, type InputField, inputField } from './inputs';
+import type { Catalogue } from './node';
+import { orderBody } from './ordering';
+import { type Problem, Report, type Resource } from './problems';
+import { Names } from './references';
+import { buildStructure, isTakenName, type Structure } from './structure';
+import { wire } from './wiring';
+import { SLOTS, type WorkflowFile } from './workflow';
+
+export interface Compiled {
+  /** Undefined while a problem blocks. */
+  graph: Graph | undefined;
+  problems: Problem[];
+  /** For the caller to look up with `missingResources`, since only it knows the workspace. */
+  resources: Resource[];
+  /** As much of the graph as could be understood, for an editor. */
+  structure: Structure;
+  inputs: InputField[];
+}
+
+function declaredInputs(trigger: GraphNode | undefined, report: Report): InputField[] {
+  const rows = trigger?.source.config.variables;
+  const inputs = (Array.isArray(rows) ? rows : []).flatMap((row) => inputField.safeParse(row).data ?? []);
+  const complain = (code: string, message: string, blocking = true) =>
+    report.add(trigger?.id, { code, field: 'variables', message, blocking });
+  const seen = new Set<string>();
+  for (const input of inputs) {
+    const { name } = input;
+    if (name.trim() === '') complain('MISSING_PARAMETER', 'Give each variable a name.');
+    else if (seen.has(name)) complain('INVALID_PARAMETER', `Two variables are named "${name}".`);
+    else if (isTakenName(name))
+      complain('RESERVED_NAME', `"${name}" has its own meaning. Read this variable as begin.${name}.`, false);
+    seen.add(name);
+  }
+  // A default that is a template is filled in, and judged, when the Start node runs.
+  return inputs.map((input) => {
+    if (input.default === undefined) return input;
+    if (isTemplate(JSON.stringify(input.default))) return { ...input, default: undefined, optional: true };
+    try {
+      acceptInput([input], {});
+    } catch (error) {
+      if (!(error instanceof MillraceError)) throw error;
+      complain('INVALID_PARAMETER', error.message);
+    }
+    return input;
+  });
+}
+
+/** Runs every check, and compiles the workflow if none blocks. The server and the Studio share this. */
+export function compile(file: WorkflowFile, catalogue: Catalogue): Compiled {
+  const report = new Report();
+  const structure = buildStructure(file, catalogue, report);
+  const carriers = wire(file, structure, report);
+  for (const body of structure.bodies) orderBody(body, report);
+  const inputs = declaredInputs(structure.trigger, report);
+
+  for (const node of structure.bodies.flatMap(({ nodes }) => nodes)) {
+    const names = new Names(node, structure, inputs);
+    node.config = compileConfig(node, names, report);
+    for (const slot of SLOTS) {
+      const carrier = carriers.get(node)?.[slot];
+      if (carrier) node.carriers[slot] = compileConfig(carrier, names, report);
+    }
+  }
+
+  const { problems, resources } = report;
+  const credentials = [...new Set(resources.filter(({ kind }) => kind === 'credential').map(({ name }) => name))];
+  const graph = problems.some(({ blocking }) => blocking)
+    ? undefined
+    : { file, body: structure.body, inputs, credentials };
+  return { graph, problems, resources, structure, inputs };
+}

@@ -1,0 +1,137 @@
+import type { z } from 'zod';
+import { MillraceError } from '@/lib/errors';
+import {
+  type Bindings,
+  compileExpression,
+  compileTemplate,
+  type Evaluate,
+  isTemplate,
+  type Place,
+} from '@/lib/expression';
+import type { JsonObject } from '@/lib/json';
+import { type Field, withDefaults } from './fields';
+import type { GraphNode, Resolve, Scope } from './graph';
+import type { Finding, Report, Resource } from './problems';
+import type { Names } from './references';
+
+type Read = Evaluate<Scope>;
+
+/** Undefined for a value with no template in it, which then needs no work at run time. */
+function compileValue(value: unknown, bindings: Bindings<Scope>, place?: Place): Read | undefined {
+  if (typeof value === 'string') return isTemplate(value) ? compileTemplate(value, bindings, place) : undefined;
+  if (typeof value !== 'object' || value === null) return undefined;
+  const parts = Object.entries(value).flatMap(([key, member]) => {
+    const read = compileValue(member, bindings);
+    return read ? [{ key, read }] : [];
+  });
+  return parts.length > 0 ? (scope) => filled(value, parts, scope) : undefined;
+}
+
+function filled(constants: object, parts: { key: string; read: Read }[], scope: Scope): JsonObject {
+  const copy = (Array.isArray(constants) ? [...constants] : { ...constants }) as JsonObject;
+  for (const { key, read } of parts) copy[key] = read(scope);
+  return copy;
+}
+
+function describeIssue({ label }: Field, { path, message }: z.core.$ZodIssue): string {
+  const place = path.map((key) => (typeof key === 'number' ? `entry ${key + 1}` : String(key)));
+  return `${[label, ...place].join(', ')}: ${message}.`;
+}
+
+/** Whether a template stands at or above this place, so that its value cannot be judged before the run. */
+function isDeferred(value: unknown, [key, ...rest]: PropertyKey[]): boolean {
+  if (typeof value === 'string') return isTemplate(value);
+  return key !== undefined && typeof value === 'object' && value !== null && isDeferred(Reflect.get(value, key), rest);
+}
+
+function validated(entry: Field, read: Read): Read {
+  if (entry.editor === 'values') return read;
+  return (scope) => {
+    const result = entry.schema.safeParse(read(scope));
+    if (result.success) return result.data;
+    const messages = result.error.issues.slice(0, 3).map((issue) => describeIssue(entry, issue));
+    throw new MillraceError('INVALID_PARAMETER', messages.join(' '));
+  };
+}
+
+/** One field of one node, on its way from the file to a constant or a reader. */
+class FieldCompiler {
+  constructor(
+    private readonly entry: Field,
+    private readonly owner: string,
+    private readonly names: Names,
+    private readonly report: Report,
+  ) {}
+
+  compile(config: JsonObject): { constant?: unknown; read?: Read } {
+    const { entry } = this;
+    const value = config[entry.name];
+    if (value === undefined) {
+      if (entry.required) this.complain({ code: 'MISSING_PARAMETER', message: `Fill in "${entry.label}".` });
+      return {};
+    }
+    try {
+      if (entry.editor === 'expression') {
+        return { read: compileExpression(entry.rewrite?.(String(value)) ?? String(value), this.bindings) };
+      }
+      const read = entry.literal ? undefined : compileValue(value, this.bindings, entry.place?.(config));
+      const result = entry.schema.safeParse(value);
+      for (const issue of result.error?.issues ?? []) {
+        if (!read || !isDeferred(value, issue.path))
+          this.complain({ code: 'INVALID_PARAMETER', message: describeIssue(entry, issue) });
+      }
+      if (read) return { read: validated(entry, read) };
+      if (entry.editor === 'workflow' && result.success) this.use('workflow', String(value));
+      return { constant: result.data };
+    } catch (error) {
+      if (!(error instanceof MillraceError)) throw error;
+      this.complain({ code: error.code, message: `${entry.label}: ${error.message}` });
+      return {};
+    }
+  }
+
+  private readonly bindings: Bindings<Scope> = {
+    path: (path) => this.names.bind(path, (finding) => this.complain(finding)),
+    variable: (name) => {
+      this.use('variable', name);
+      return (scope) => scope.environment.variable(name);
+    },
+    credential: (name) => {
+      if (!this.entry.secret) {
+        const message = `"${this.entry.label}" cannot hold a credential. Only keys, headers, URLs and request bodies can.`;
+        this.complain({ code: 'SECRET_NOT_ALLOWED', message });
+      }
+      this.use('credential', name);
+      return (scope) => scope.environment.credential(name);
+    },
+  };
+
+  private complain(finding: Finding): void {
+    this.report.add(this.owner, { field: this.entry.name, ...finding });
+  }
+
+  private use(kind: Resource['kind'], name: string): void {
+    this.report.resources.push({ kind, name, node: this.owner, field: this.entry.name });
+  }
+}
+
+/** Checks a node's config and compiles it. A carrier's is compiled with the names of the node that it serves. */
+export function compileConfig({ id, source, definition }: GraphNode, names: Names, report: Report): Resolve {
+  const { fields, title } = definition;
+  for (const name of Object.keys(source.config).filter((key) => !fields.some((entry) => entry.name === key))) {
+    report.add(id, { code: 'UNKNOWN_PARAMETER', field: name, message: `${title} has no parameter "${name}".` });
+  }
+
+  const config = withDefaults(fields, source.config);
+  for (const finding of definition.check?.(config) ?? []) report.add(id, finding);
+
+  const constants: JsonObject = {};
+  const parts: { key: string; read: Read }[] = [];
+  for (const entry of fields) {
+    if (entry.appliesWhen?.(config) === false) continue;
+    const { constant, read } = new FieldCompiler(entry, id, names, report).compile(config);
+    constants[entry.name] = constant;
+    if (read) parts.push({ key: entry.name, read });
+  }
+  return parts.length > 0 ? (scope) => filled(constants, parts, scope) : () => constants;
+}

@@ -1,0 +1,75 @@
+import type { z } from 'zod';
+import { fieldOf, type JsonObject } from '@/lib/json';
+import { type Field, fieldsOf, withDefaults } from './fields';
+import type { Finding } from './problems';
+import { DEFAULT_PORT, ERROR_PORT, type Slot, type WorkflowNode } from './workflow';
+
+export const CATEGORIES = ['trigger', 'ai', 'logic', 'processing', 'people', 'connect', 'output'] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+/**
+ * What a step does to the world, which decides what happens to it around a crash.
+ * - `pure`: nothing. It runs at once, and its record rides with the next commit.
+ * - `read`: it may be repeated freely.
+ * - `idempotent`: a write that may be repeated under the same key.
+ * - `write`: it is never repeated unless a person says so.
+ * - `composed`: it acts only through the step's journalled calls, and after a crash replays them.
+ */
+export type Effect = 'pure' | 'read' | 'idempotent' | 'write' | 'composed';
+
+type Shape = Record<string, z.ZodType>;
+
+interface NodeSpec<Config extends z.ZodObject<Shape>> {
+  type: string;
+  title: string;
+  summary: string;
+  category: Category;
+  /** The name of a Lucide icon. */
+  icon: string;
+  config: Config;
+  /** Defaults to `pure`. */
+  effect?: Effect;
+  /** For a node whose effect depends on its resolved config. `effect` then names the strongest. */
+  effectOf?(config: z.output<Config>): Effect;
+  /** The output's fields, where they are known beforehand; `input` for a node that passes `$json` on. */
+  output?: z.ZodObject<Shape> | 'input';
+  /** The field that `saveAs` and `<id>.text` read. Without one they read the whole output. */
+  main?: string;
+  /** The part that the planner gives this node. */
+  role?: 'trigger' | 'loop' | 'message' | 'output';
+  /** Makes this a carrier: it holds settings for that slot, and never runs. */
+  carries?: Slot;
+  slots?: Partial<Record<Slot, 'required' | 'optional'>>;
+
+  // The rest are given the config as written, with defaults. It may still be invalid.
+  ports?(config: JsonObject): string[];
+  /** One line for the node's card. */
+  essentials?(config: JsonObject): string;
+  check?(config: JsonObject): Finding[];
+}
+
+export interface NodeDefinition<Config extends z.ZodObject<Shape> = z.ZodObject<Shape>> extends NodeSpec<Config> {
+  effect: Effect;
+  fields: Field[];
+}
+
+export type ConfigOf<Definition extends NodeDefinition> = z.output<Definition['config']>;
+
+/** Node definitions by type. */
+export type Catalogue = ReadonlyMap<string, NodeDefinition>;
+
+export function defineNode<Config extends z.ZodObject<Shape>>(spec: NodeSpec<Config>): NodeDefinition<Config> {
+  return { effect: 'pure', ...spec, fields: fieldsOf(spec.config.shape) };
+}
+
+/** The outlets that edges may leave this node by. */
+export function portsOf(definition: NodeDefinition, node: WorkflowNode): string[] {
+  if (definition.carries) return [];
+  const own = definition.ports?.(withDefaults(definition.fields, node.config)) ?? [DEFAULT_PORT];
+  return [...new Set(node.onError?.then === 'route' ? [...own, ERROR_PORT] : own)];
+}
+
+export function mainValue({ main }: NodeDefinition, output: unknown): unknown {
+  const value = main === undefined ? undefined : fieldOf(output, main);
+  return value === undefined ? output : value;
+}

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+
+export const problem = z.object({
+  code: z.string(),
+  node: z.string().optional(),
+  field: z.string().optional(),
+  message: z.string(),
+  blocking: z.boolean().describe('Whether it stops the workflow from being published or tested.'),
+});
+
+export type Problem = z.infer<typeof problem>;
+
+/** A problem before it is pinned to a node. It blocks unless it says otherwise. */
+export type Finding = Omit<Problem, 'node' | 'blocking'> & { blocking?: boolean };
+
+/** Something of the workspace's that a node names. */
+export interface Resource {
+  kind: 'workflow' | 'variable' | 'credential';
+  name: string;
+  node: string;
+  field: string;
+}
+
+/** What the checks have found so far. */
+export class Report {
+  readonly resources: Resource[] = [];
+  // A carrier is checked once for each node that it serves, so the same problem may come up again.
+  private readonly found = new Map<string, Problem>();
+
+  add(node: string | undefined, finding: Finding): void {
+    this.found.set(`${node} ${finding.message}`, { blocking: true, ...finding, node });
+  }
+
+  get problems(): Problem[] {
+    return [...this.found.values()];
+  }
+}
+
+const MISSING: Record<Resource['kind'], (name: string) => string> = {
+  workflow: (name) =>
+    `There is no published workflow "${name}" in this workspace. Choose another, or publish it first.`,
+  variable: (name) => `There is no variable ${name} in this workspace. Add it under Variables.`,
+  credential: (name) => `There is no credential ${name} in this workspace. Add it under Credentials.`,
+};
+
+export function describeMissing(kind: Resource['kind'], name: string): string {
+  return MISSING[kind](name);
+}
+
+export function missingResources(resources: Resource[], exists: (resource: Resource) => boolean): Problem[] {
+  const report = new Report();
+  for (const { kind, name, node, field } of resources.filter((resource) => !exists(resource))) {
+    report.add(node, { code: 'UNKNOWN_RESOURCE', field, message: describeMissing(kind, name) });
+  }
+  return report.problems;
+}

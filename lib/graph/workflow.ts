@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { LIMITS } from '@/lib/limits';
+
+export const SLOTS = ['model', 'memory'] as const;
+export type Slot = (typeof SLOTS)[number];
+
+export const DEFAULT_PORT = 'out';
+export const ERROR_PORT = 'error';
+
+export const IDENTIFIER = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
+const identifier = z.string().regex(IDENTIFIER, 'Use up to 64 letters, digits and _, and do not begin with a digit');
+
+const errorPolicy = z.strictObject({
+  retries: z.int().min(0).max(3).optional(),
+  then: z.enum(['fail', 'stand-in', 'route']).optional(),
+  standIn: z.unknown().optional(),
+});
+
+const workflowNode = z.strictObject({
+  id: identifier,
+  type: z.string().max(100),
+  config: z.record(z.string(), z.unknown()).default({}),
+  label: z.string().max(200).optional(),
+  position: z.object({ x: z.number(), y: z.number() }).optional(),
+  parent: identifier.optional(),
+  saveAs: identifier.optional(),
+  onError: errorPolicy.optional(),
+});
+
+const workflowEdge = z.strictObject({
+  from: identifier,
+  to: identifier,
+  port: z.string().max(200).optional(),
+  slot: z.enum(SLOTS).optional(),
+  retry: z
+    .strictObject({ maxPasses: z.int().min(2).max(LIMITS.retryPasses) })
+    .optional()
+    .describe('Marks an edge that leads back. The nodes it spans run at most `maxPasses` times in all.'),
+});
+
+/** The shape of a workflow file. Whether its parts fit together is for the checks to say. */
+export const workflowFile = z.strictObject({
+  format: z.literal(1),
+  name: z.string().trim().min(1).max(200),
+  description: z.string().max(4000).default(''),
+  budgetUsd: z.number().positive().optional(),
+  budgetTokens: z.int().positive().optional(),
+  nodes: z.array(workflowNode).max(LIMITS.nodes),
+  edges: z.array(workflowEdge).max(LIMITS.edges).default([]),
+});
+
+export type WorkflowFile = z.infer<typeof workflowFile>;
+export type WorkflowNode = WorkflowFile['nodes'][number];
+export type WorkflowEdge = WorkflowFile['edges'][number];
+export type ErrorPolicy = z.infer<typeof errorPolicy>;

@@ -1,0 +1,31 @@
+import type { Catalogue, NodeDefinition } from '@/lib/graph/node';
+import { callWorkflow } from './logic/call-workflow/definition';
+import { condition } from './logic/condition/definition';
+import { forEach } from './logic/for-each/definition';
+import { merge } from './logic/merge/definition';
+import { router } from './logic/router/definition';
+import { switchNode } from './logic/switch/definition';
+import { wait } from './logic/wait/definition';
+import { message } from './output/message/definition';
+import { output } from './output/output/definition';
+import { askPerson } from './people/ask-person/definition';
+import { set } from './processing/set/definition';
+import { start } from './trigger/start/definition';
+
+const definitions: NodeDefinition[] = [
+  start,
+  condition,
+  router,
+  switchNode,
+  merge,
+  forEach,
+  wait,
+  callWorkflow,
+  set,
+  askPerson,
+  message,
+  output,
+];
+
+/** Every node type, in the palette's order. */
+export const catalogue: Catalogue = new Map(definitions.map((definition) => [definition.type, definition]));

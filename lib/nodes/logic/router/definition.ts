@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { splitEquality } from '@/lib/expression';
+import { field } from '@/lib/graph/fields';
+import { defineNode } from '@/lib/graph/node';
+
+function matchedValue(source: string): string {
+  const sides = splitEquality(source);
+  return sides ? `(${sides.left}) ${sides.operator} (${sides.right}) ? (${sides.right}) : ""` : source;
+}
+
+function statePath(source: string): string {
+  const keys = source
+    .trim()
+    .replace(/^state\./, '')
+    .split('.');
+  return `state${keys.map((key) => `[${JSON.stringify(key)}]`).join('')}`;
+}
+
+export const router = defineNode({
+  type: 'router',
+  title: 'Router',
+  summary: 'Picks a route by a rule, for a Switch to follow.',
+  category: 'logic',
+  icon: 'signpost',
+  config: z.object({
+    conditionField: field
+      .expression('Field', {
+        help: 'A field of the state, such as route or user_context.tier.',
+        appliesWhen: ({ conditionExpression }) => conditionExpression === undefined,
+        rewrite: statePath,
+      })
+      .default('route'),
+    conditionExpression: field
+      .expression('Expression', {
+        help: 'Used instead of the field. An == at the top gives its right side when it holds, and "" when not.',
+        placeholder: "state.user_context.tier == 'premium'",
+        rewrite: matchedValue,
+      })
+      .optional(),
+  }),
+  output: z.object({ route: z.string() }),
+  main: 'route',
+  essentials: ({ conditionField, conditionExpression }) => String(conditionExpression ?? conditionField),
+});

@@ -1,0 +1,7 @@
+import { Branch, implement } from '../../runner';
+import { askPerson } from './definition';
+
+export const runAskPerson = implement(askPerson, async (question, step) => {
+  const { status, values } = await step.ask('answer', { kind: 'ask', ...question });
+  return new Branch(status, { values });
+});

@@ -1,0 +1,77 @@
+import type { Loop } from '@/lib/engine/loop';
+import type { Answer, Question } from '@/lib/engine/question';
+import type { Meter } from '@/lib/engine/spending';
+import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
+import type { JsonObject } from '@/lib/json';
+import type { Outbound } from '@/lib/platform/outbound';
+
+/** A file as steps pass it along. */
+export interface FileReference {
+  id: string;
+  name: string;
+  mediaType: string;
+  bytes: number;
+}
+
+/**
+ * All that a runner can do. Each capability is already scoped to the run's workspace.
+ * A `key` names a journalled call within its step: on a replay, the call with that key gives its recorded result.
+ */
+export interface Step {
+  /** `$json`. */
+  readonly input: unknown;
+  /** The value on each live incoming edge, in file order. */
+  inputs(): { node: string; value: unknown }[];
+  /** The resolved config of the carrier of that kind, if one is wired in. */
+  carrier<Carrier extends NodeDefinition>(definition: Carrier): ConfigOf<Carrier> | undefined;
+  /** Aborts when the step is cancelled. It never does during a write, whose outcome is always awaited. */
+  readonly signal: AbortSignal;
+  /** The same on every attempt at this step, and on no other step. */
+  readonly idempotencyKey: string;
+  /** Adds to what the step's record shows beside its input and output. Secrets are masked. */
+  note(details: JsonObject): void;
+
+  readonly outbound: Outbound;
+  readonly meter: Meter;
+  readonly files: {
+    read(id: string): Promise<FileReference & { content: Uint8Array }>;
+    /** Secrets are masked. */
+    save(name: string, mediaType: string, content: Uint8Array): Promise<FileReference>;
+  };
+
+  /** Whether anyone follows the run live, so that streaming is worth its cost. */
+  readonly listening: boolean;
+  /** Shows a piece of a reply to those who follow the run. It is not stored. */
+  stream(channel: 'reply' | 'reasoning', text: string): void;
+
+  /** Does the work unless its JSON result is already in the journal. */
+  once<Result>(key: string, work: () => Result | Promise<Result>): Promise<Result>;
+  /** These may outlast the process. A step waits on one at a time. */
+  ask(key: string, question: Question): Promise<Answer>;
+  sleepUntil(time: number): Promise<void>;
+  callWorkflow(key: string, workflowId: string, input: unknown): Promise<unknown>;
+}
+
+/** An output that leaves by a port other than `out`. */
+export class Branch {
+  constructor(
+    readonly port: string,
+    readonly output: unknown,
+  ) {}
+}
+
+/** Returns the step's output, a `Branch` or a `Loop`. A pure runner returns at once; any other may return a promise. */
+type Run<Config> = (config: Config, step: Step) => unknown | Branch | Loop;
+
+export interface Runner {
+  definition: NodeDefinition;
+  run: Run<JsonObject>;
+}
+
+/** A runner gets resolved, valid config. It never sees a template, retries, prices a call or filters by workspace. */
+export function implement<Definition extends NodeDefinition>(
+  definition: Definition,
+  run: Run<ConfigOf<Definition>>,
+): Runner {
+  return { definition, run: run as Runner['run'] };
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { APPROVAL_KINDS, AUDIENCES } from '@/lib/engine/question';
+import { inputField } from '@/lib/graph/inputs';
+
+export const approvalView = z
+  .object({
+    id: z.string(),
+    runId: z.string(),
+    workflowId: z.string(),
+    workflowName: z.string(),
+    node: z.string(),
+    kind: z.enum(APPROVAL_KINDS),
+    audience: z.enum(AUDIENCES),
+    prompt: z.string(),
+    fields: z.array(inputField),
+    status: z.enum(['open', 'approved', 'rejected', 'timeout', 'withdrawn']),
+    values: z.record(z.string(), z.unknown()).nullable(),
+    decidedBy: z.string().nullable().describe("A person's e-mail address, or the name of an API key."),
+    createdAt: z.iso.datetime(),
+    expiresAt: z.iso.datetime().nullable(),
+    decidedAt: z.iso.datetime().nullable(),
+  })
+  .meta({ id: 'Approval' });
+
+export const decision = z.strictObject({
+  decision: z.enum(['approve', 'reject']),
+  values: z.record(z.string(), z.unknown()).optional(),
+});
+
+export type ApprovalView = z.infer<typeof approvalView>;
+export type Decision = z.infer<typeof decision>;

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+
+export const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export const TRIGGERS = ['api', 'test'] as const;
+export type Trigger = (typeof TRIGGERS)[number];
+
+const time = z.iso.datetime();
+const failure = z.object({ code: z.string(), message: z.string(), node: z.string().optional() });
+const usage = z.object({
+  totalTokens: z.int(),
+  costUsd: z.number().nullable().describe("Null, never 0, when a model's price is unknown."),
+});
+
+export const runView = z
+  .object({
+    id: z.string(),
+    workflowId: z.string(),
+    versionId: z.string(),
+    trigger: z.enum(TRIGGERS),
+    status: z.enum(RUN_STATUSES),
+    output: z.unknown(),
+    error: failure.nullable(),
+    usage,
+    createdAt: time,
+    endedAt: time.nullable(),
+  })
+  .meta({ id: 'Run' });
+
+export const runSummary = runView
+  .omit({ output: true })
+  .extend({ workflowName: z.string(), version: z.int().nullable().describe('Null for a test of a draft.') })
+  .meta({ id: 'RunSummary' });
+
+export const stepState = z
+  .object({
+    address: z.string().describe('The node id with its loop passes and sub-workflows, such as `each[2]/send`.'),
+    node: z.string(),
+    status: z.enum(['running', 'waiting', 'succeeded', 'failed', 'cancelled']),
+    port: z.string().nullable().describe('The port it left by. A failed step has one if its error policy went on.'),
+    error: failure.nullable(),
+    attempts: z.int(),
+    startedAt: time,
+    durationMs: z.int().nullable(),
+    usage: usage.nullable().describe('Null if neither it nor a step inside it called a model.'),
+  })
+  .meta({ id: 'StepState' });
+
+export const stepView = stepState
+  .extend({
+    input: z.unknown(),
+    output: z.unknown(),
+    details: z.record(z.string(), z.unknown()).describe('What the node noted, such as the prompt it sent.'),
+  })
+  .meta({ id: 'Step' });
+
+export type RunView = z.infer<typeof runView>;
+export type RunSummary = z.infer<typeof runSummary>;
+export type StepState = z.infer<typeof stepState>;
+export type StepView = z.infer<typeof stepView>;
+
+/** What `GET /runs/{id}/events` sends, by event name. The stream closes after the `run` event of a run that has ended. */
+export interface RunEvents {
+  /** The steps that changed since the last event. Its id is the one to resume from. */
+  steps: StepState[];
+  run: RunView;
+  token: { address: string; channel: 'reply' | 'reasoning'; text: string };
+}
