@@ -2,5 +2,10 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
-  test: { include: ['**/*.test.ts'], exclude: ['node_modules', '.next', 'dist'], testTimeout: 30_000 },
+  test: {
+    include: ['**/*.test.ts'],
+    exclude: ['node_modules', '.next', 'dist'],
+    testTimeout: 30_000,
+    hookTimeout: 60_000,
+  },
 });

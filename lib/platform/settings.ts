@@ -49,7 +49,7 @@ const allowHosts = z.string().transform((list, context) =>
 );
 
 const isOrigin = (text: string) => /^https?:\/\/[^/?#@]+\/?$/i.test(text) && URL.canParse(text);
-const key = z.string().min(MIN_KEY_LENGTH, `must have at least ${MIN_KEY_LENGTH} characters`).optional();
+const key = z.string().trim().min(MIN_KEY_LENGTH, `must have at least ${MIN_KEY_LENGTH} characters`).optional();
 
 // No message repeats a value that may hold a secret.
 const variables = z.object({
