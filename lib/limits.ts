@@ -26,6 +26,12 @@ export const LIMITS = {
   waitSeconds: 300,
   /** A Wait node's pause, or a question's time limit. */
   pauseSeconds: 5 * 366 * 86_400,
+  /** An answer from outside, before and after decompression. */
+  responseBytes: 32 * MIB,
+  redirects: 10,
+  /** One outbound request or model call, from start to last byte. */
+  outboundSeconds: 3600,
+  fallbackModels: 10,
   /** One expression, without its braces. */
   expressionCharacters: 10_000,
   expressionDepth: 100,

@@ -1,4 +1,7 @@
 import type { Catalogue, NodeDefinition } from '@/lib/graph/node';
+import { aiModel } from './ai/ai-model/definition';
+import { aiPrompt } from './ai/ai-prompt/definition';
+import { http } from './connect/http/definition';
 import { callWorkflow } from './logic/call-workflow/definition';
 import { condition } from './logic/condition/definition';
 import { forEach } from './logic/for-each/definition';
@@ -14,6 +17,8 @@ import { start } from './trigger/start/definition';
 
 const definitions: NodeDefinition[] = [
   start,
+  aiModel,
+  aiPrompt,
   condition,
   router,
   switchNode,
@@ -23,6 +28,7 @@ const definitions: NodeDefinition[] = [
   callWorkflow,
   set,
   askPerson,
+  http,
   message,
   output,
 ];

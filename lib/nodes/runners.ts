@@ -1,3 +1,4 @@
+import { runHttp } from './connect/http/run';
 import { runCallWorkflow } from './logic/call-workflow/run';
 import { runCondition } from './logic/condition/run';
 import { runForEach } from './logic/for-each/run';
@@ -23,6 +24,7 @@ const all: Runner[] = [
   runCallWorkflow,
   runSet,
   runAskPerson,
+  runHttp,
   runMessage,
   runOutput,
 ];

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { isTemplate } from '@/lib/expression';
+import { field } from '@/lib/graph/fields';
+import { defineNode } from '@/lib/graph/node';
+import type { Finding } from '@/lib/graph/problems';
+import { isObject, type JsonObject } from '@/lib/json';
+import { LIMITS } from '@/lib/limits';
+
+const PROVIDERS = ['ollama', 'ollama-cloud', 'openai', 'anthropic', 'generic-url'] as const;
+const NEED_A_KEY = ['ollama-cloud', 'openai', 'anthropic'];
+const rate = (label: string) => field.number(label, { min: 0, unit: 'US dollars per million tokens' });
+
+const endpoint = {
+  provider: field.choice('Provider', PROVIDERS, { literal: true }).default('ollama'),
+  model: field.text('Model', { placeholder: 'qwen2.5:1.5b' }),
+  baseUrl: field
+    .text('Base URL', { secret: true, place: () => 'url', help: "Leave it empty for the provider's usual address." })
+    .optional(),
+  apiKey: field.secret('API key').optional(),
+  temperature: field.number('Temperature', { min: 0, max: 2, advanced: true }).optional(),
+  maxTokens: field
+    .integer('Longest reply', { min: 1, unit: 'tokens', advanced: true, help: 'Reasoning counts towards it.' })
+    .optional(),
+  price: field
+    .group(
+      'Price',
+      { inputUsdPerMillion: rate('Input'), outputUsdPerMillion: rate('Output') },
+      { advanced: true, help: 'Wins over the built-in table of prices.' },
+    )
+    .optional(),
+  timeoutSeconds: field
+    .number('Time limit', { min: 0.001, max: LIMITS.outboundSeconds, unit: 'seconds', advanced: true })
+    .optional(),
+};
+
+const fallback = z.union([z.string().min(1), z.strictObject({ ...endpoint, provider: z.enum(PROVIDERS) })], {
+  error: 'Give a model name, or an object with at least a provider and a model',
+});
+
+/** `within` is the field of the list that this endpoint is an entry of. */
+function checkEndpoint({ provider, baseUrl, apiKey }: JsonObject, within?: string): Finding[] {
+  const findings: Finding[] = [];
+  const whose = within ? ' of a fallback' : '';
+  const dialect = String(provider).toLowerCase();
+  if (dialect === 'generic-url' && !baseUrl) {
+    findings.push({ code: 'MISSING_PARAMETER', field: within ?? 'baseUrl', message: `Fill in "Base URL"${whose}.` });
+  }
+  if (NEED_A_KEY.includes(dialect) && !baseUrl && !apiKey) {
+    findings.push({ code: 'MISSING_PARAMETER', field: within ?? 'apiKey', message: `Fill in "API key"${whose}.` });
+  }
+  if (apiKey && !isTemplate(String(apiKey))) {
+    const message = `The API key${whose} is written in the workflow, where anyone who opens it can read it. Move it to Credentials.`;
+    findings.push({ code: 'LITERAL_SECRET', field: within ?? 'apiKey', message, blocking: false });
+  }
+  return findings;
+}
+
+export const aiModel = defineNode({
+  type: 'ai-model',
+  title: 'AI Model',
+  summary: 'Names a model, and its fallbacks, for the nodes that it is wired into.',
+  category: 'ai',
+  icon: 'cpu',
+  carries: 'model',
+  config: z.object({
+    ...endpoint,
+    models: field
+      .custom('Fallbacks', 'list', z.array(fallback).max(LIMITS.fallbackModels), {
+        secret: true,
+        advanced: true,
+        help: 'Tried in order when a model is busy, down or too slow.',
+      })
+      .optional(),
+  }),
+  essentials: ({ provider, model }) => [provider, model].filter(Boolean).join(' · '),
+  check: (config) => {
+    const others = Array.isArray(config.models) ? config.models.filter(isObject) : [];
+    return [...checkEndpoint(config), ...others.flatMap((other) => checkEndpoint(other, 'models'))];
+  },
+});

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { field } from '@/lib/graph/fields';
+import { defineNode } from '@/lib/graph/node';
+import { directOutput } from '../../direct-output';
+import { budgetFields } from '../budget';
+
+const image = z.union([z.string(), z.object({ id: z.string() }), z.null()], {
+  error: 'Give a URL, a data URL or a file',
+});
+
+export const aiPrompt = defineNode({
+  type: 'ai-prompt',
+  title: 'AI Prompt',
+  summary: 'Asks a model once and hands on its reply.',
+  category: 'ai',
+  icon: 'sparkles',
+  effect: 'composed',
+  slots: { model: 'required' },
+  config: z.object({
+    prompt: field.longText('Prompt'),
+    system: field.longText('System text', { help: 'Standing instructions, such as a role or a tone.' }).optional(),
+    json: field.toggle('Reply in JSON', { help: 'The parsed reply is in replyJson.' }).default(false),
+    image: field.custom('Image', 'text', image, { advanced: true, help: 'A URL, a data URL or a file.' }).optional(),
+    ...budgetFields,
+    directOutput,
+  }),
+  output: z.object({
+    reply: z.string(),
+    replyJson: z.unknown(),
+    finishReason: z.string(),
+    usage: z.object({
+      inputTokens: z.number(),
+      outputTokens: z.number(),
+      totalTokens: z.number(),
+      costUsd: z.number().nullable(),
+    }),
+  }),
+  main: 'reply',
+  essentials: ({ prompt }) => String(prompt ?? ''),
+});

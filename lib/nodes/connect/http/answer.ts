@@ -1,0 +1,52 @@
+import { isUtf8 } from 'node:buffer';
+import type { OutboundResponse } from '@/lib/platform/outbound';
+import type { Step } from '../../runner';
+
+const TEXTUAL = /^text\/|[/+](json|xml|yaml|x-ndjson|javascript|x-www-form-urlencoded)$/;
+const JSON_TYPE = /[/+]json$/;
+
+function mediaTypeOf({ headers }: OutboundResponse): string {
+  return headers['content-type']?.split(';', 1)[0]?.trim().toLowerCase() ?? '';
+}
+
+export function textOf({ headers }: OutboundResponse, content: Buffer): string {
+  const charset = /;\s*charset="?([\w.:-]+)/i.exec(headers['content-type'] ?? '')?.[1];
+  try {
+    // Streaming avoids a shortcut in some Node versions that reads windows-1252 as Latin-1, losing € and curly quotes.
+    const decoder = new TextDecoder(charset ?? (isUtf8(content) ? 'utf-8' : 'windows-1252'));
+    return decoder.encoding === 'windows-1252' ? decoder.decode(content, { stream: true }) : decoder.decode(content);
+  } catch {
+    // No decoder knows that charset.
+    return content.toString();
+  }
+}
+
+/** A whole number that a double would round, such as a 64-bit id, becomes text with all its digits. */
+function parseExactly(text: string): unknown {
+  const value: unknown = JSON.parse(text);
+  if (!/\d{16}/.test(text)) return value;
+  const rounds = (token: string) => /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
+  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+  return JSON.parse(text.replace(tokens, (token) => (rounds(token) ? `"${token}"` : token)));
+}
+
+function fileName({ headers, url }: OutboundResponse): string {
+  const given = /filename="?([^";]+)/i.exec(headers['content-disposition'] ?? '')?.[1];
+  return (given ?? url.pathname).split(/[/\\]/).at(-1) || 'download';
+}
+
+/** JSON as its value, other text as text, and anything else as a file. */
+export function bodyOf(response: OutboundResponse, content: Buffer, files: Step['files']): unknown {
+  if (content.length === 0) return '';
+  const mediaType = mediaTypeOf(response);
+  if (mediaType === '' ? !isUtf8(content) : !TEXTUAL.test(mediaType)) {
+    return files.save(fileName(response), mediaType || 'application/octet-stream', content);
+  }
+  const text = textOf(response, content);
+  try {
+    return JSON_TYPE.test(mediaType) ? parseExactly(text) : text;
+  } catch {
+    // The request has succeeded, and may have been a write, so a mislabelled answer is handed on as it came.
+    return text;
+  }
+}

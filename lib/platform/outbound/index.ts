@@ -1,0 +1,53 @@
+import { MillraceError, UnansweredError } from '@/lib/errors';
+import { LIMITS } from '@/lib/limits';
+import type { Settings } from '../settings';
+import { isLocalOllamaCall } from './addresses';
+import { exchange, type Hop } from './exchange';
+import { firstHop, isRead, nextHop } from './hops';
+import { openPools, type Pools } from './pools';
+import type { Outbound, OutboundResponse } from './types';
+
+export { OLLAMA_ADDRESS } from './addresses';
+export { readBody } from './body';
+export { asWebResponse, guardedFetch } from './fetch';
+export { isRead } from './hops';
+export { excerpt, isTransientStatus, retryAfterMs } from './status';
+export type { Outbound, OutboundRequest, OutboundResponse } from './types';
+
+async function follow({ guarded }: Pools, first: Hop, answer: OutboundResponse): Promise<OutboundResponse> {
+  let [hop, response] = [first, answer];
+  try {
+    for (let count = 0, next = nextHop(hop, response); next; next = nextHop(hop, response)) {
+      if (++count > LIMITS.redirects) {
+        const message = `${first.url.host} redirected more than ${LIMITS.redirects} times.`;
+        throw new MillraceError('TOO_MANY_REDIRECTS', message);
+      }
+      response.body.destroy();
+      hop = next;
+      response = await exchange(guarded, hop);
+    }
+    return response;
+  } catch (error) {
+    response.body.destroy();
+    // The write itself arrived, so a later hop that was never sent is no reason to repeat it.
+    const afterWrite = !isRead(first.method) && error instanceof MillraceError && error.transient;
+    throw afterWrite ? new UnansweredError(error.code, error.message, error) : error;
+  }
+}
+
+export function createOutbound({ allowHosts }: Pick<Settings, 'allowHosts'>): Outbound {
+  let opening: Promise<Pools> | undefined;
+  return {
+    async request(request) {
+      opening ??= openPools(allowHosts);
+      const pools = await opening;
+      const hop = firstHop(request);
+      const exempt = request.modelCall && isLocalOllamaCall(hop.method, hop.url);
+      return follow(pools, hop, await exchange(exempt ? pools.localOllama : pools.guarded, hop));
+    },
+    async close() {
+      const pools = await opening;
+      await Promise.all([pools?.guarded.destroy(), pools?.localOllama.destroy()]);
+    },
+  };
+}

@@ -1,0 +1,39 @@
+import type { Readable } from 'node:stream';
+
+export interface OutboundRequest {
+  url: string;
+  /** In capitals. Defaults to GET. */
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string | Uint8Array;
+  /** For the whole exchange: connecting, redirects and the answer's last byte. */
+  timeoutMs: number;
+  /** An abort rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Lets the request reach the model endpoints of Ollama at its default address. */
+  modelCall?: boolean;
+}
+
+export interface OutboundResponse {
+  status: number;
+  /** Names are in lower case. A repeated header is joined by commas. */
+  headers: Record<string, string>;
+  /** Where the answer came from, after redirects. */
+  url: URL;
+  redirected: boolean;
+  /** Decompressed. Read it to its end or destroy it. */
+  body: Readable;
+}
+
+export type FetchOptions = Pick<OutboundRequest, 'timeoutMs' | 'modelCall'>;
+
+/**
+ * The one way out for every request that a tenant can aim. A request or its body fails with:
+ * - an `UnansweredError`, when the other side may have acted on it;
+ * - another transient `MillraceError`, when it was certainly never sent;
+ * - a lasting `MillraceError`, when it is refused or its answer is past a limit.
+ */
+export interface Outbound {
+  request(request: OutboundRequest): Promise<OutboundResponse>;
+  close(): Promise<void>;
+}
