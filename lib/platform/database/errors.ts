@@ -28,7 +28,7 @@ function codeOf(error: DriverError): string {
 }
 
 /** The error that callers should see for one from a driver or from Prisma. Any other comes back as it is. */
-export function translate(error: unknown): unknown {
+function translate(error: unknown): unknown {
   if (!(error instanceof Error) || error instanceof MillraceError) return error;
   const code = codeOf(error as DriverError);
   const options = { cause: error };
