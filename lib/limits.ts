@@ -10,6 +10,8 @@ export const LIMITS = {
   /** All that one run stores. */
   runBytes: 256 * MIB,
   workflowBytes: 4 * MIB,
+  variableBytes: MIB,
+  credentialBytes: 64 * 1024,
   nodes: 1000,
   edges: 5000,
   loopItems: 100_000,

@@ -1,17 +1,10 @@
 import type { Loop } from '@/lib/engine/loop';
 import type { Answer, Question } from '@/lib/engine/question';
 import type { Meter } from '@/lib/engine/spending';
+import type { FileReference } from '@/lib/graph/file-reference';
 import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
 import type { Outbound } from '@/lib/platform/outbound';
-
-/** A file as steps pass it along. */
-export interface FileReference {
-  id: string;
-  name: string;
-  mediaType: string;
-  bytes: number;
-}
 
 /**
  * All that a runner can do. Each capability is already scoped to the run's workspace.

@@ -1,0 +1,57 @@
+import { LRUCache } from 'lru-cache';
+import type { Platform } from '@/lib/platform';
+import { hashToken } from '@/lib/platform/crypto';
+import { createAccounts } from './accounts';
+import { createFiles } from './files';
+import { createKeyHolders, createKeys } from './keys';
+import { createMemory } from './memory';
+import { createStore, type Store } from './store';
+import { createUsage } from './usage';
+import { createVariables } from './variables';
+import { createVault } from './vault';
+import { createVersions } from './versions';
+import { createWorkflows } from './workflows';
+import { createWorkspaces } from './workspaces';
+
+export type { VariableSnapshot } from './variables';
+export type { CompiledVersion } from './versions';
+
+const MAX_BUNDLES = 1000;
+
+function bundle(platform: Platform, store: Store, forgetKey: (hash: string) => void) {
+  const variables = createVariables(store);
+  const versions = createVersions(store, variables);
+  return {
+    id: store.workspaceId,
+    workflows: createWorkflows(store, versions.forgetPublished),
+    versions,
+    variables,
+    vault: createVault(store, platform.keys.vault),
+    files: createFiles(store, platform.files),
+    keys: createKeys(store, forgetKey),
+    usage: createUsage(store),
+  };
+}
+
+/** Only accounts, workspaces and key authentication see more than one workspace. */
+export function createServices(platform: Platform) {
+  const { database } = platform;
+  const memory = createMemory();
+  const keyHolders = createKeyHolders(database.sql, memory);
+  // A bundle keeps no state of its own, so one that is still in use after it was dropped here stays right.
+  const bundles = new LRUCache<string, WorkspaceServices>({
+    max: MAX_BUNDLES,
+    memoMethod: (id) => bundle(platform, createStore(database, memory, id), keyHolders.forget),
+  });
+
+  return {
+    accounts: createAccounts(database),
+    workspaces: createWorkspaces(database),
+    /** Fails with UNAUTHORIZED for an unknown key. */
+    authenticate: (apiKey: string) => keyHolders.get(hashToken(apiKey)),
+    workspace: (id: string): WorkspaceServices => bundles.get(id) ?? bundles.memo(id),
+  };
+}
+
+export type WorkspaceServices = ReturnType<typeof bundle>;
+export type Services = ReturnType<typeof createServices>;

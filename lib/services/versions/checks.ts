@@ -1,0 +1,50 @@
+import { MillraceError, notFound } from '@/lib/errors';
+import { compile } from '@/lib/graph/compile';
+import { missingResources, type Problem, type Resource } from '@/lib/graph/problems';
+import { catalogue } from '@/lib/nodes/catalogue';
+import type { Store } from '../store';
+import type { Variables } from '../variables';
+import { LIVE_WORKFLOW } from '../workflows';
+
+/** As a version stores it. */
+interface Draft {
+  file: string;
+  revision: number;
+}
+
+export function checksFailed(problems: Problem[]): MillraceError {
+  const [first, ...others] = problems.filter(({ blocking }) => blocking);
+  const place = first?.node ? `Node "${first.node}": ` : '';
+  const rest = others.length > 0 ? ` (${others.length} more to fix.)` : '';
+  const message = `The workflow fails its checks. ${place}${first?.message}${rest}`;
+  return new MillraceError('CHECKS_FAILED', message, { details: { problems } });
+}
+
+async function resourceNames(store: Store, variables: Variables) {
+  const [workflows, credentials, { values }] = await Promise.all([
+    store.select<{ id: string }>('Workflow', '"id"', '"publishedVersionId" IS NOT NULL AND "archivedAt" IS NULL'),
+    store.select<{ name: string }>('Credential', '"name"'),
+    variables.current(),
+  ]);
+  return {
+    workflow: new Set(workflows.map(({ id }) => id)),
+    credential: new Set(credentials.map(({ name }) => name)),
+    variable: values,
+  };
+}
+
+/** The workflow's draft as it stands, if no problem blocks it. */
+export async function checkedDraft(store: Store, variables: Variables, workflowId: string): Promise<Draft> {
+  const [draft] = await store.select<Draft>('Workflow', '"draft" AS "file", "revision"', LIVE_WORKFLOW, [workflowId]);
+  if (!draft) throw notFound('workflow');
+
+  const { problems, resources } = compile(JSON.parse(draft.file), catalogue);
+  if (resources.length > 0) {
+    const names = await resourceNames(store, variables);
+    // A workflow that calls itself could otherwise never be published for the first time.
+    names.workflow.add(workflowId);
+    problems.push(...missingResources(resources, ({ kind, name }: Resource) => names[kind].has(name)));
+  }
+  if (problems.some(({ blocking }) => blocking)) throw checksFailed(problems);
+  return draft;
+}

@@ -1,0 +1,123 @@
+import { MillraceError, notFound } from '@/lib/errors';
+import { compile } from '@/lib/graph/compile';
+import type { Graph } from '@/lib/graph/graph';
+import { catalogue } from '@/lib/nodes/catalogue';
+import type { Writer } from '@/lib/platform/database';
+import { newId } from '@/lib/platform/ids';
+import type { Store } from '../store';
+import type { Variables } from '../variables';
+import { LIVE_WORKFLOW } from '../workflows';
+import { checkedDraft, checksFailed } from './checks';
+import type { Publication, VersionSummary, VersionView } from './schema';
+
+export interface CompiledVersion {
+  id: string;
+  workflowId: string;
+  graph: Graph;
+}
+
+type Row = Omit<VersionView, 'file'> & { file: string };
+
+/** Whoever adds a version first takes the lock on its workflow's row. */
+async function lockWorkflow({ workflow }: Writer, id: string): Promise<void> {
+  const { count } = await workflow.updateMany({
+    where: { id, archivedAt: null },
+    data: { revision: { increment: 0 } },
+  });
+  if (count === 0) throw notFound('workflow');
+}
+
+export function createVersions(store: Store, variables: Variables) {
+  const { workspaceId } = store;
+
+  async function find(id: string): Promise<Row> {
+    const [row] = await store.select<Row>('Version', '"id", "workflowId", "number", "file"', '"id" = ?', [id]);
+    if (!row) throw notFound('version');
+    return row;
+  }
+
+  const compiled = store.lasting<CompiledVersion & { size: number }>('versions', {
+    async load(id) {
+      const { workflowId, file } = await find(id);
+      const { graph, problems } = compile(JSON.parse(file), catalogue);
+      if (!graph) throw checksFailed(problems);
+      return { id, workflowId, graph, size: file.length };
+    },
+    sizeOf: ({ size }) => size,
+  });
+
+  const publishedIds = store.recent('published', {
+    async load(workflowId) {
+      const columns = '"publishedVersionId" AS "versionId"';
+      const [row] = await store.select<{ versionId: string | null }>('Workflow', columns, LIVE_WORKFLOW, [workflowId]);
+      if (!row) throw notFound('workflow');
+      if (row.versionId === null) {
+        throw new MillraceError('NOT_PUBLISHED', 'This workflow has no published version. Publish it first.');
+      }
+      return row.versionId;
+    },
+  });
+
+  const get: (versionId: string) => Promise<CompiledVersion> = compiled.get;
+
+  return {
+    get,
+    published: (workflowId: string) => publishedIds.get(workflowId).then(get),
+    forgetPublished: publishedIds.forget,
+
+    /** What a test run uses: the draft, checked as for publishing, in a version with no number. */
+    async snapshotDraft(workflowId: string): Promise<CompiledVersion> {
+      const draft = await checkedDraft(store, variables, workflowId);
+      const { id } = await store.write(async (tables) => {
+        await lockWorkflow(tables, workflowId);
+        const where = { workspaceId, workflowId, number: null, revision: draft.revision };
+        const select = { id: true };
+        const existing = await tables.version.findFirst({ where, select });
+        return existing ?? tables.version.create({ data: { ...where, id: newId('ver'), file: draft.file }, select });
+      });
+      return get(id);
+    },
+
+    async publish(workflowId: string): Promise<Publication> {
+      const draft = await checkedDraft(store, variables, workflowId);
+      const publication = await store.write(async (tables) => {
+        await lockWorkflow(tables, workflowId);
+        const latest = await tables.version.findFirst({
+          where: { workflowId, number: { not: null } },
+          orderBy: { number: 'desc' },
+        });
+        const number = latest?.number ?? 0;
+        // A later draft may have been published while this one was being checked. It must not be undone.
+        if (latest && (latest.file === draft.file || latest.revision > draft.revision)) {
+          return { version: number, versionId: latest.id };
+        }
+        const id = newId('ver');
+        await tables.version.create({ data: { ...draft, id, workspaceId, workflowId, number: number + 1 } });
+        await tables.workflow.updateMany({ where: { id: workflowId }, data: { publishedVersionId: id } });
+        return { version: number + 1, versionId: id };
+      });
+      publishedIds.forget(workflowId);
+      return publication;
+    },
+
+    /** Newest first. An archived workflow's versions stay readable. */
+    async list(workflowId: string): Promise<VersionSummary[]> {
+      const [workflow] = await store.select('Workflow', '"id"', '"id" = ?', [workflowId]);
+      if (!workflow) throw notFound('workflow');
+      const rows = await store.select<{ id: string; number: number; createdAt: number }>(
+        'Version',
+        '"id", "number", "createdAt"',
+        '"workflowId" = ? AND "number" IS NOT NULL',
+        [workflowId],
+      );
+      return rows
+        .sort((a, b) => b.number - a.number)
+        .map((row) => ({ ...row, createdAt: new Date(row.createdAt).toISOString() }));
+    },
+
+    async view(id: string): Promise<VersionView> {
+      const row = await find(id);
+      return { ...row, file: JSON.parse(row.file) };
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { notFound } from '@/lib/errors';
+import type { Database, Writer } from '@/lib/platform/database';
+import { newId } from '@/lib/platform/ids';
+import { draftColumns } from '../workflows';
+import { example } from './example';
+import type { WorkspaceView } from './schema';
+
+const select = { id: true, name: true };
+
+/** Adds a workspace with its published example, as part of the caller's transaction. */
+export async function addWorkspace(tables: Writer, name: string): Promise<WorkspaceView> {
+  const [workspaceId, workflowId, versionId] = [newId('ws'), newId('wf'), newId('ver')];
+  const columns = draftColumns(example);
+  const workspace = await tables.workspace.create({ data: { id: workspaceId, name }, select });
+  const { revision } = await tables.workflow.create({
+    data: { id: workflowId, workspaceId, ...columns, publishedVersionId: versionId },
+  });
+  await tables.version.create({
+    data: { id: versionId, workspaceId, workflowId, number: 1, revision, file: columns.draft },
+  });
+  return workspace;
+}
+
+export function createWorkspaces({ unscoped }: Database) {
+  return {
+    create: (name: string): Promise<WorkspaceView> => unscoped.write((tables) => addWorkspace(tables, name)),
+
+    list: (): Promise<WorkspaceView[]> =>
+      unscoped.read(({ workspace }) => workspace.findMany({ select, orderBy: { id: 'asc' } })),
+
+    async get(id: string): Promise<WorkspaceView> {
+      const found = await unscoped.read(({ workspace }) => workspace.findUnique({ where: { id }, select }));
+      if (!found) throw notFound('workspace');
+      return found;
+    },
+  };
+}
