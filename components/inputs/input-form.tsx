@@ -1,0 +1,92 @@
+'use client';
+
+import { type ReactNode, type SubmitEvent, useState } from 'react';
+import { MillraceError } from '@/lib/errors';
+import type { InputField } from '@/lib/graph/inputs';
+import { fieldOf, type JsonObject } from '@/lib/json';
+import { Field } from '../ui/field';
+import { Input, Switch, Textarea } from '../ui/input';
+import { toast } from '../ui/toast';
+import { FileInput } from './file-input';
+import { readInputs, toText } from './typed-text';
+
+const PLACEHOLDERS: Partial<Record<InputField['type'], string>> = {
+  any: 'Text, a number or JSON',
+  list: '["a", "b"]',
+  object: '{"name": "value"}',
+};
+
+interface ControlProps {
+  type: InputField['type'];
+  text: string;
+  onChange: (text: string) => void;
+  onBusy: (busy: boolean) => void;
+}
+
+function Control({ type, text, onChange, onBusy }: ControlProps) {
+  if (type === 'boolean') return <Switch checked={text === 'true'} onCheckedChange={(on) => onChange(`${on}`)} />;
+  if (type === 'file') return <FileInput value={text} onChange={onChange} onBusy={onBusy} />;
+  if (type === 'number')
+    return <Input type="number" step="any" value={text} onChange={(event) => onChange(event.target.value)} />;
+  return (
+    <Textarea
+      value={text}
+      onChange={(event) => onChange(event.target.value)}
+      placeholder={PLACEHOLDERS[type]}
+      className={type === 'list' || type === 'object' ? 'font-mono' : 'min-h-8!'}
+    />
+  );
+}
+
+interface InputFormProps {
+  fields: InputField[];
+  /** Values to begin with, such as those of the last run. They win over the fields' defaults. */
+  initial?: unknown;
+  /** Gets values of the declared types, checked by the same rule as on the server. */
+  onSubmit: (values: JsonObject) => void;
+  /** The buttons, one of them of type `submit`. */
+  children: ReactNode;
+}
+
+export function InputForm({ fields, initial, onSubmit, children }: InputFormProps) {
+  const [typed, setTyped] = useState<ReadonlyMap<string, string>>(new Map());
+  const [refusal, setRefusal] = useState<MillraceError>();
+  const [uploads, setUploads] = useState(0);
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (uploads > 0) return toast.error('A file is still uploading. Try again when it is done.');
+    try {
+      onSubmit(readInputs(fields, typed, initial));
+    } catch (error) {
+      if (!(error instanceof MillraceError)) throw error;
+      setRefusal(error);
+    }
+  }
+
+  return (
+    <form onSubmit={submit} onInput={() => setRefusal(undefined)} className="grid grid-cols-1 gap-4">
+      {fields.map((field) => (
+        <Field
+          key={field.name}
+          inline={field.type === 'boolean'}
+          label={
+            <>
+              {field.name} {field.optional && <span className="font-normal text-faint">(optional)</span>}
+            </>
+          }
+          help={field.description}
+          error={refusal?.details?.field === field.name ? refusal.message : undefined}
+        >
+          <Control
+            type={field.type}
+            text={typed.get(field.name) ?? toText(fieldOf(initial, field.name) ?? field.default)}
+            onChange={(text) => setTyped((before) => new Map(before).set(field.name, text))}
+            onBusy={(busy) => setUploads((count) => count + (busy ? 1 : -1))}
+          />
+        </Field>
+      ))}
+      {children}
+    </form>
+  );
+}
