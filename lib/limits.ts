@@ -3,6 +3,8 @@ const MIB = 1024 * 1024;
 /** Every stated limit. `docs/limits.md` gives them to users. */
 export const LIMITS = {
   requestBytes: 16 * MIB,
+  /** A request that anyone may send: sign-in, sign-up and setup. */
+  publicRequestBytes: 64 * 1024,
   fileBytes: 100 * MIB,
   /** One value as JSON: a run's input, a step's output, a filled template. */
   valueBytes: 32 * MIB,

@@ -11,7 +11,7 @@ import { createVariables } from './variables';
 import { createVault } from './vault';
 import { createVersions } from './versions';
 import { createWorkflows } from './workflows';
-import { createWorkspaces } from './workspaces';
+import { createWorkspaces, describeWorkspace } from './workspaces';
 
 export type { VariableSnapshot } from './variables';
 export type { CompiledVersion } from './versions';
@@ -23,6 +23,7 @@ function bundle(platform: Platform, store: Store, forgetKey: (hash: string) => v
   const versions = createVersions(store, variables);
   return {
     id: store.workspaceId,
+    describe: () => describeWorkspace(store),
     workflows: createWorkflows(store, versions.forgetPublished),
     versions,
     variables,

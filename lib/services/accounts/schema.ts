@@ -20,6 +20,8 @@ export const setup = signUp.extend({ token: z.string().describe('From the link t
 
 export const instanceView = z.object({ needsSetup: z.boolean(), signUpOpen: z.boolean() }).meta({ id: 'Instance' });
 
+export const instanceInput = z.strictObject({ signUpOpen: z.boolean() });
+
 const userView = z.object({ name: z.string(), email: z.string(), isOperator: z.boolean() });
 
 export const meView = z

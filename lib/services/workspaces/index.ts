@@ -1,6 +1,7 @@
 import { notFound } from '@/lib/errors';
 import type { Database, Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
+import type { Store } from '../store';
 import { draftColumns } from '../workflows';
 import { example } from './example';
 import type { WorkspaceView } from './schema';
@@ -27,11 +28,11 @@ export function createWorkspaces({ unscoped }: Database) {
 
     list: (): Promise<WorkspaceView[]> =>
       unscoped.read(({ workspace }) => workspace.findMany({ select, orderBy: { id: 'asc' } })),
-
-    async get(id: string): Promise<WorkspaceView> {
-      const found = await unscoped.read(({ workspace }) => workspace.findUnique({ where: { id }, select }));
-      if (!found) throw notFound('workspace');
-      return found;
-    },
   };
+}
+
+export async function describeWorkspace(store: Store): Promise<WorkspaceView> {
+  const [workspace] = await store.select<WorkspaceView>('Workspace', '"id", "name"');
+  if (!workspace) throw notFound('workspace');
+  return workspace;
 }

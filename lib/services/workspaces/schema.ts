@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { displayName } from '../names';
+
+export const workspaceInput = z.strictObject({ name: displayName });
 
 export const workspaceView = z.object({ id: z.string(), name: z.string() }).meta({ id: 'Workspace' });
 

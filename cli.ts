@@ -1,0 +1,71 @@
+import { Argument, Command } from 'commander';
+import { validate } from '@/lib/api/body';
+import { exitWith } from '@/lib/api/exit';
+import { openPlatform } from '@/lib/platform';
+import { createServices, type Services } from '@/lib/services';
+import { keyInput } from '@/lib/services/keys/schema';
+import { workspaceInput } from '@/lib/services/workspaces/schema';
+
+/** Prints what `use` returns. */
+async function withServices(use: (services: Services) => Promise<string>): Promise<void> {
+  const platform = await openPlatform(process.env);
+  console.log(await use(createServices(platform)).finally(platform.close));
+}
+
+const program = new Command('npm run -s cli --').description(
+  'Manages a Millrace installation. It takes the same settings as the server, and works while that runs.',
+);
+
+const workspace = program.command('workspace').description('create and list workspaces');
+
+workspace
+  .command('create <name>')
+  .description('create a workspace with an API key')
+  .option('--json', 'print {"workspaceId","apiKey"}')
+  .action((name: string, { json }: { json?: boolean }) =>
+    withServices(async (services) => {
+      const { id } = await services.workspaces.create(validate(workspaceInput, { name }).name);
+      const { key } = await services.workspace(id).keys.create('CLI');
+      return json ? JSON.stringify({ workspaceId: id, apiKey: key }) : `Workspace: ${id}\nAPI key (shown once): ${key}`;
+    }),
+  );
+
+workspace
+  .command('list')
+  .description('print the id and name of each workspace')
+  .action(() =>
+    withServices(async ({ workspaces }) =>
+      (await workspaces.list()).map(({ id, name }) => `${id}\t${name}`).join('\n'),
+    ),
+  );
+
+program
+  .command('key')
+  .description('create API keys')
+  .command('create <workspace-id>')
+  .description('print a new API key for a workspace')
+  .option('--name <name>', 'what the key is called in lists and approvals', 'CLI')
+  .action((workspaceId: string, options: unknown) =>
+    withServices(async (services) => {
+      const { describe, keys } = services.workspace(workspaceId);
+      // Fails for an unknown id.
+      await describe();
+      return (await keys.create(validate(keyInput, options).name)).key;
+    }),
+  );
+
+program
+  .command('sign-up')
+  .description('let anyone who can reach the server create an account, or stop that')
+  .addArgument(new Argument('<policy>').choices(['open', 'close']))
+  .action((policy: string) =>
+    withServices(async ({ accounts }) => {
+      await accounts.setSignUpOpen(policy === 'open');
+      if (policy === 'close') return 'Sign-up is closed.';
+      return (await accounts.instance()).needsSetup
+        ? 'Sign-up opens once the first account exists.'
+        : 'Sign-up is open.';
+    }),
+  );
+
+await program.parseAsync().catch(exitWith);

@@ -1,0 +1,39 @@
+import type { RequestListener } from 'node:http';
+import { getRequestListener, type HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import { Hono } from 'hono';
+import { MillraceError } from '@/lib/errors';
+import { sendJson } from './answer';
+import { sendError } from './errors';
+import type { Dependencies } from './route';
+import { routes } from './routes';
+
+export function createApi(dependencies: Dependencies): RequestListener {
+  const app = new Hono<{ Bindings: HttpBindings }>();
+
+  app.get('/api/health', ({ env }) => {
+    sendJson(env.outgoing, 200, { status: 'ok' });
+    return RESPONSE_ALREADY_SENT;
+  });
+
+  for (const { spec, serve } of routes) {
+    app.on(spec.method, `/api/v1${spec.path.replace(/\{(\w+)\}/g, ':$1')}`, async (context) => {
+      await serve(context, dependencies);
+      return RESPONSE_ALREADY_SENT;
+    });
+  }
+
+  app.notFound(({ req }) => {
+    throw new MillraceError(
+      'NOT_FOUND',
+      `There is no ${req.method} ${req.path}. /api/v1/openapi.json lists the routes.`,
+    );
+  });
+  app.onError((error, { env }) => {
+    sendError(env.outgoing, error, dependencies.platform.log);
+    return RESPONSE_ALREADY_SENT;
+  });
+
+  // Next.js shares this process, and must find the real Request and Response.
+  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+}

@@ -1,0 +1,78 @@
+import type { IncomingMessage } from 'node:http';
+import { z } from 'zod';
+import { MillraceError } from '@/lib/errors';
+import { checkLimits, isObject } from '@/lib/json';
+import { formatBytes } from '@/lib/limits';
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export const bodyTooLarge = (maxBytes: number) =>
+  new MillraceError('BODY_TOO_LARGE', `The request body is larger than the limit of ${formatBytes(maxBytes)}.`);
+
+export const bodyCutShort = () => new MillraceError('INVALID_REQUEST', 'The connection closed before the body ended.');
+
+function readBytes(incoming: IncomingMessage, maxBytes: number): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    if (Number(incoming.headers['content-length']) > maxBytes) throw bodyTooLarge(maxBytes);
+    if (incoming.destroyed) throw bodyCutShort();
+    const chunks: Buffer[] = [];
+    let bytes = 0;
+    incoming.on('data', function collect(chunk: Buffer) {
+      bytes += chunk.length;
+      chunks.push(chunk);
+      if (bytes <= maxBytes) return;
+      incoming.off('data', collect);
+      chunks.length = 0;
+      reject(bodyTooLarge(maxBytes));
+    });
+    incoming.on('end', () => resolve(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks)));
+    incoming.on('error', () => reject(bodyCutShort()));
+  });
+}
+
+function parse(bytes: Buffer): unknown {
+  try {
+    return JSON.parse(utf8.decode(bytes));
+  } catch (error) {
+    // The parser may quote the body, which may hold a secret.
+    const reason = (error as Error).message.replace(/, (\.\.\.)?".*/s, '');
+    throw new MillraceError('INVALID_JSON', `The request body is not JSON in UTF-8: ${reason}.`);
+  }
+}
+
+function faultOf(value: unknown): MillraceError | undefined {
+  try {
+    if (checkLimits(value).exact) return undefined;
+    return new MillraceError('INVALID_REQUEST', 'A number is too large to hold. Send it as text.');
+  } catch (error) {
+    if (error instanceof MillraceError) return error;
+    throw error;
+  }
+}
+
+function faultAt(field: string | undefined, code: string, message: string): MillraceError {
+  return new MillraceError(code, `${field ?? 'The request body'}: ${message}`, { details: { field } });
+}
+
+/** The body is JSON whatever its Content-Type says, and an absent one counts as `{}`. */
+export async function readJson(incoming: IncomingMessage, maxBytes: number): Promise<unknown> {
+  const bytes = await readBytes(incoming, maxBytes);
+  if (bytes.length === 0) return {};
+  const body = parse(bytes);
+  // Before any schema, because validation recurses.
+  const fault = faultOf(body);
+  if (!fault) return body;
+  const field = isObject(body) ? Object.keys(body).find((name) => faultOf([body[name]])) : undefined;
+  throw faultAt(field, fault.code, fault.message);
+}
+
+/** Fails with the first fault, and its path as `field`. */
+export function validate<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const issue = result.error.issues[0] as z.core.$ZodIssue;
+  const unknownKey = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
+  const field = z.core.toDotPath([...issue.path, ...unknownKey]) || undefined;
+  const message = unknownKey.length > 0 ? 'There is no such field. Remove it, or check its spelling' : issue.message;
+  throw faultAt(field, 'INVALID_REQUEST', message.endsWith('.') ? message : `${message}.`);
+}

@@ -1,0 +1,63 @@
+import type { ServerResponse } from 'node:http';
+import { z } from 'zod';
+import { MillraceError } from '@/lib/errors';
+import { problem } from '@/lib/graph/problems';
+import type { Log } from '@/lib/platform/log';
+import { sendJson } from './answer';
+
+/** Any other code is a fault of the server: 500. */
+const STATUS: Record<string, number> = {
+  INVALID_INPUT: 400,
+  INVALID_JSON: 400,
+  INVALID_REQUEST: 400,
+  NESTING_TOO_DEEP: 400,
+  UNAUTHORIZED: 401,
+  CROSS_SITE_REQUEST: 403,
+  FORBIDDEN: 403,
+  INVALID_SETUP_TOKEN: 403,
+  SIGN_UP_CLOSED: 403,
+  NOT_FOUND: 404,
+  ALREADY_DECIDED: 409,
+  ALREADY_SET_UP: 409,
+  EMAIL_TAKEN: 409,
+  NOT_PUBLISHED: 409,
+  NOT_RESUMABLE: 409,
+  REVISION_MISMATCH: 409,
+  BODY_TOO_LARGE: 413,
+  FILE_TOO_LARGE: 413,
+  VALUE_TOO_LARGE: 413,
+  CHECKS_FAILED: 422,
+  TOO_MANY_ATTEMPTS: 429,
+  DATABASE_UNAVAILABLE: 503,
+  SHUTTING_DOWN: 503,
+  STARTING: 503,
+};
+
+export const errorView = z
+  .object({
+    error: z.object({
+      code: z.string(),
+      message: z.string(),
+      field: z.string().optional().describe('The path of the value at fault, such as `nodes[2].id`.'),
+      problems: z.array(problem).optional().describe('With CHECKS_FAILED.'),
+    }),
+  })
+  .meta({ id: 'Error' });
+
+const INTERNAL = new MillraceError('INTERNAL_ERROR', "Something went wrong. The server's log has the details.");
+
+/** Only a MillraceError is meant for the caller. Any other goes to the log alone. */
+export function sendError(outgoing: ServerResponse, error: unknown, log: Log): void {
+  const { code, message, details, retryAfterMs } = error instanceof MillraceError ? error : INTERNAL;
+  const status = STATUS[code] ?? 500;
+  if (status === 500 || code === 'DATABASE_UNAVAILABLE') {
+    log.error({ err: error, method: outgoing.req.method, path: outgoing.req.url }, 'A request failed');
+  }
+  if (outgoing.headersSent) {
+    outgoing.destroy();
+    return;
+  }
+  if (status === 401) outgoing.setHeader('www-authenticate', 'Bearer');
+  if (retryAfterMs !== undefined) outgoing.setHeader('retry-after', Math.ceil(retryAfterMs / 1000));
+  sendJson(outgoing, status, { error: { code, message, ...details } });
+}

@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { publicRoute, type Route } from '../route';
+import { accountRoutes } from './accounts';
+import { credentialRoutes } from './credentials';
+import { fileRoutes } from './files';
+import { keyRoutes } from './keys';
+import { usageRoutes } from './usage';
+import { variableRoutes } from './variables';
+import { workflowRoutes } from './workflows';
+
+let document: Record<string, unknown> | undefined;
+
+export const routes: Route[] = [
+  ...workflowRoutes,
+  ...variableRoutes,
+  ...credentialRoutes,
+  ...fileRoutes,
+  ...keyRoutes,
+  ...usageRoutes,
+  ...accountRoutes,
+  publicRoute(
+    { method: 'get', path: '/openapi.json', summary: 'This document', response: z.record(z.string(), z.unknown()) },
+    async () => {
+      document ??= (await import('../openapi')).generateDocument(routes);
+      return document;
+    },
+  ),
+];

@@ -1,0 +1,19 @@
+import { dirname } from 'node:path';
+import { exitWith } from '@/lib/api/exit';
+import { startServer } from '@/lib/api/server';
+
+// This file runs as dist/server.js.
+const server = await startServer(process.env, dirname(import.meta.dirname)).catch(exitWith);
+const { log } = server.platform;
+
+// npm passes a signal on, so Ctrl+C arrives twice. A repeat must not cut the shutdown short.
+for (const signal of ['SIGTERM', 'SIGINT']) {
+  process.on(signal, () => {
+    log.info({ signal }, 'Stopping once the steps in flight have finished');
+    server.stop().then(() => process.exit(0), exitWith);
+  });
+}
+
+log.info({ url: server.url }, 'Millrace is ready');
+if (server.setupUrl)
+  console.log(`\nOpen this link to create the first account. It works once:\n\n  ${server.setupUrl}\n`);
