@@ -26,6 +26,7 @@ export const LIMITS = {
   /** Steps of one run that are under way or waiting at the same moment. */
   openStepsPerRun: 50_000,
   activeRunsPerWorkspace: 2000,
+  queuedRunsPerWorkspace: 100_000,
   /** How long `?wait=` may hold an answer. */
   waitSeconds: 300,
   /** A Wait node's pause, or a question's time limit. */
@@ -36,6 +37,8 @@ export const LIMITS = {
   /** One outbound request or model call, from start to last byte. */
   outboundSeconds: 3600,
   fallbackModels: 10,
+  /** A picture shown to a model. */
+  imageBytes: 20 * MIB,
   /** One expression, without its braces. */
   expressionCharacters: 10_000,
   expressionDepth: 100,

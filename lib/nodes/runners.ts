@@ -1,3 +1,4 @@
+import { runAiPrompt } from './ai/ai-prompt/run';
 import { runHttp } from './connect/http/run';
 import { runCallWorkflow } from './logic/call-workflow/run';
 import { runCondition } from './logic/condition/run';
@@ -15,6 +16,7 @@ import { runStart } from './trigger/start/run';
 
 const all: Runner[] = [
   runStart,
+  runAiPrompt,
   runCondition,
   runRouter,
   runSwitch,

@@ -26,7 +26,8 @@ function explain(cause: Error, host: string, sent: boolean): MillraceError {
     return new MillraceError('INVALID_REQUEST', `The request to ${host} cannot be sent: ${cause.message}.`, { cause });
   }
   const message = `Could not connect to ${host} (${code}). Check the address, and that the service is up.`;
-  return new MillraceError('CONNECTION_FAILED', message, { transient: !CERTIFICATE_FAULT.test(code), cause });
+  const kind = code === 'UND_ERR_CONNECT_TIMEOUT' || code === 'ETIMEDOUT' ? 'TIMEOUT' : 'CONNECTION_FAILED';
+  return new MillraceError(kind, message, { transient: !CERTIFICATE_FAULT.test(code), cause });
 }
 
 function timedOut({ url, timeoutMs }: Hop, sent: boolean): MillraceError {

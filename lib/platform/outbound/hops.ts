@@ -1,4 +1,4 @@
-import { unescape } from 'node:querystring';
+import querystring from 'node:querystring';
 import { MillraceError } from '@/lib/errors';
 import type { Hop } from './exchange';
 import type { OutboundRequest, OutboundResponse } from './types';
@@ -22,7 +22,7 @@ function parseUrl(text: string, base?: URL): URL {
 function headersFor({ username, password }: URL, given: Record<string, string> = {}): Record<string, string> {
   const headers: Record<string, string> = { 'user-agent': 'Millrace' };
   if (username || password) {
-    headers.authorization = `Basic ${Buffer.from(unescape(`${username}:${password}`)).toString('base64')}`;
+    headers.authorization = `Basic ${Buffer.from(querystring.unescape(`${username}:${password}`)).toString('base64')}`;
   }
   for (const [name, value] of Object.entries(given)) {
     if (!HEADER_NAME.test(name)) {

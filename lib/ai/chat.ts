@@ -1,0 +1,72 @@
+import type { Budget } from '@/lib/engine/spending';
+import { MillraceError } from '@/lib/errors';
+import { chainOf, type Endpoint, type ModelConfig } from './endpoint';
+import { allFailed, explain, ModelFailure } from './failure';
+import { type Answer, meteredCall, noRoomToReply } from './metered';
+import { callOptions, refusedOption } from './options';
+import { connect } from './providers';
+import { readReply } from './reply';
+import type { Caller, ChatRequest, ChatResult, Emit } from './types';
+
+function resultOf({ result, usage, squeezed }: Answer, model: string): ChatResult {
+  const reply = readReply(result.content);
+  const { unified } = result.finishReason;
+  if (unified === 'length' && reply.reply.trim() === '' && reply.toolCalls.length === 0) {
+    if (squeezed) throw noRoomToReply();
+    const message = `Model "${model}" used all ${usage.outputTokens} tokens before it began its reply. Raise "Longest reply" on its AI Model node, or choose a model that thinks less.`;
+    throw new MillraceError('EMPTY_REPLY', message);
+  }
+  // Ollama and some compatible servers say `stop` after a tool call too.
+  const finishReason = unified === 'stop' && reply.toolCalls.length > 0 ? 'tool-calls' : unified;
+  return { ...reply, finishReason, usage, model };
+}
+
+/** Asks one model. If it turns down an option that it can do without, it is asked again without it. */
+async function ask(endpoint: Endpoint, request: ChatRequest, budget: Budget, caller: Caller, emit: Emit | undefined) {
+  const { model, temperature } = endpoint;
+  const connection = await connect(caller.outbound, endpoint);
+  // A model may refuse one temperature and take another.
+  const keys = {
+    stream: 'stream',
+    responseFormat: `format ${!!request.json?.schema}`,
+    temperature: `at ${temperature}`,
+  };
+  const options = callOptions(endpoint, request);
+  for (;;) {
+    const stream = connection.refuses.has(keys.stream) ? undefined : emit;
+    if (connection.refuses.has(keys.temperature)) options.temperature = undefined;
+    if (connection.refuses.has(keys.responseFormat)) options.responseFormat = undefined;
+
+    const answer = await meteredCall({ endpoint, connection, options, stream }, budget, caller);
+    if ('result' in answer) {
+      const warning = answer.result.warnings.find((one) => one.type === 'unsupported' && one.feature === 'temperature');
+      if (warning || options.temperature !== temperature) {
+        caller.note({ temperature: `"${model}" does not take a temperature of ${temperature}, so it was not sent.` });
+      }
+      return resultOf(answer, model);
+    }
+    caller.signal.throwIfAborted();
+    const refused = refusedOption(answer.error, { ...options, stream });
+    if (!refused) return explain(answer.error, `Model "${model}"`, connection.access, (text) => caller.mask(text));
+    connection.refuses.add(keys[refused]);
+  }
+}
+
+/** One turn of a conversation, within the budget, from the first model of the chain that answers. */
+export async function chat(config: ModelConfig, request: ChatRequest, budget: Budget, caller: Caller) {
+  const failures: ModelFailure[] = [];
+  let shown = false;
+  const emit: Emit = (channel, text) => {
+    shown ||= channel === 'reply';
+    caller.stream(channel, text);
+  };
+  for (const endpoint of chainOf(config)) {
+    // What was shown cannot be taken back, so a second reply is not streamed after part of a first.
+    const outcome = await ask(endpoint, request, budget, caller, caller.listening && !shown ? emit : undefined);
+    if (!(outcome instanceof ModelFailure)) return outcome;
+    if (!outcome.fallsBack) throw outcome;
+    failures.push(outcome);
+    caller.note({ failedModels: failures.map(({ message }) => message) });
+  }
+  throw allFailed(failures);
+}

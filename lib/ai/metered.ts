@@ -1,0 +1,98 @@
+import type { LanguageModelV4CallOptions, LanguageModelV4GenerateResult, LanguageModelV4Usage } from '@ai-sdk/provider';
+import { type Budget, type Charge, NANOS_PER_DOLLAR } from '@/lib/engine/spending';
+import { MillraceError } from '@/lib/errors';
+import type { Endpoint } from './endpoint';
+import { costNothing, unwrap } from './failure';
+import { flatTariff, type Tariff, type Tokens } from './prices';
+import type { Connection } from './providers';
+import { EVENT_STREAM } from './providers/transport';
+import { inputSize } from './size';
+import { gather } from './stream';
+import type { Caller, Emit, Usage } from './types';
+
+/** The cap under a budget, when the model has none of its own. Every chat model accepts this much. */
+const DEFAULT_CAP = 4096;
+const LIKELY_OUTPUT_TOKENS = 256;
+const LEAST_OPENAI_CAP = 16;
+
+export interface Call {
+  endpoint: Endpoint;
+  connection: Connection;
+  options: LanguageModelV4CallOptions;
+  /** Given, the call is streamed. */
+  stream: Emit | undefined;
+}
+
+export interface Answer {
+  result: LanguageModelV4GenerateResult;
+  usage: Usage;
+  /** The budget left less room for the reply than was wanted. */
+  squeezed: boolean;
+}
+
+const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && Number(value) >= 0;
+
+function counted({ inputTokens, outputTokens, raw }: LanguageModelV4Usage): Tokens | undefined {
+  const { total: input, cacheRead, cacheWrite } = inputTokens;
+  // No prompt is empty, so a zero is a server that does not count.
+  if (!isCount(input) || input === 0 || !isCount(outputTokens.total)) return undefined;
+  // Some compatible servers count reasoning in the total alone.
+  const output = Math.max(outputTokens.total, isCount(raw?.total_tokens) ? raw.total_tokens - input : 0);
+  return { input, output, cacheRead, cacheWrite };
+}
+
+function chargeFor(tokens: Tokens, tariff: Tariff | null): Charge {
+  return { inputTokens: tokens.input, outputTokens: tokens.output, costNanos: tariff?.costNanos(tokens) ?? null };
+}
+
+function usageOf({ inputTokens, outputTokens, costNanos }: Charge): Usage {
+  const costUsd = costNanos === null ? null : costNanos / NANOS_PER_DOLLAR;
+  return { inputTokens, outputTokens, totalTokens: inputTokens + outputTokens, costUsd };
+}
+
+export function noRoomToReply(): MillraceError {
+  return new MillraceError('BUDGET_EXCEEDED', 'What is left of the budget is too little for a reply. Raise it.');
+}
+
+/** One request to a provider, from its reservation to its settlement. Only the meter's own errors are thrown. */
+export async function meteredCall(call: Call, budget: Budget, caller: Caller): Promise<Answer | { error: unknown }> {
+  const { endpoint, connection, stream } = call;
+  const { provider, model, maxTokens, price } = endpoint;
+  const tariff = price ? flatTariff(price) : connection.tariff;
+  const size = inputSize(call.options, model);
+  const wanted = maxTokens ?? DEFAULT_CAP;
+  const estimate = chargeFor({ input: size.likely, output: Math.min(wanted, LIKELY_OUTPUT_TOKENS) }, tariff);
+  const reservation = await caller.meter.reserve(
+    {
+      provider,
+      model,
+      inputTokens: size.atMost,
+      outputTokens: wanted,
+      capped: maxTokens !== undefined,
+      price: tariff?.ceiling(size.atMost) ?? null,
+      estimate,
+    },
+    budget,
+  );
+
+  const cap = reservation.outputTokens;
+  const squeezed = cap !== undefined && cap < wanted;
+  let outcome: Charge | 'refused' | 'lost' = 'refused';
+  try {
+    caller.signal.throwIfAborted();
+    if (squeezed && provider === 'openai' && cap < LEAST_OPENAI_CAP) throw noRoomToReply();
+    outcome = 'lost';
+    const options = { ...call.options, maxOutputTokens: cap, abortSignal: caller.signal };
+    const streaming = stream && (await connection.model.doStream({ ...options, headers: { accept: EVENT_STREAM } }));
+    const result = await (streaming ? gather(streaming.stream, stream) : connection.model.doGenerate(options));
+    const tokens = counted(result.usage);
+    if (tokens) outcome = chargeFor(tokens, tariff);
+    return { result, usage: usageOf(outcome === 'lost' ? estimate : outcome), squeezed };
+  } catch (thrown) {
+    const error = unwrap(thrown);
+    if (!caller.signal.aborted && costNothing(error)) outcome = 'refused';
+    return { error };
+  } finally {
+    reservation.settle(outcome);
+  }
+}

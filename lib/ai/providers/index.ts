@@ -1,0 +1,77 @@
+import type { LanguageModelV4 } from '@ai-sdk/provider';
+import { LRUCache } from 'lru-cache';
+import { isObject } from '@/lib/json';
+import type { Outbound } from '@/lib/platform/outbound';
+import { type Access, accessOf, bearer, type Endpoint } from '../endpoint';
+import { listedTariff, type Tariff } from '../prices';
+import { parseJson } from '../reply';
+import { providerFetch } from './transport';
+
+/** One model, ready to be called. */
+export interface Connection {
+  access: Access;
+  model: LanguageModelV4;
+  tariff: Tariff | null;
+  /** The options that it has turned down, which later calls leave out. */
+  refuses: Set<string>;
+}
+
+/** Given no key, the SDKs would send the operator's own from the environment. */
+export const NO_KEY = 'none';
+
+/** A chat completion as the one chunk of a stream. */
+function completionAsEvents(json: string): string {
+  const completion = parseJson(json);
+  if (!isObject(completion) || !Array.isArray(completion.choices)) return json;
+  const choices = completion.choices.map((choice) => ({ finish_reason: 'stop', ...choice, delta: choice.message }));
+  return `data: ${JSON.stringify({ ...completion, choices })}\n\n`;
+}
+
+async function load(outbound: Outbound, access: Access, model: string): Promise<LanguageModelV4> {
+  const { provider, baseUrl, apiKey = NO_KEY } = access;
+  switch (provider) {
+    case 'ollama':
+    case 'ollama-cloud': {
+      const { OllamaModel } = await import('./ollama');
+      return new OllamaModel(outbound, access, model);
+    }
+    case 'openai': {
+      const { createOpenAI } = await import('@ai-sdk/openai');
+      return createOpenAI({ baseURL: baseUrl, apiKey, fetch: providerFetch(outbound, access) }).responses(model);
+    }
+    case 'anthropic': {
+      const { createAnthropic } = await import('@ai-sdk/anthropic');
+      return createAnthropic({ baseURL: `${baseUrl}/v1`, apiKey, fetch: providerFetch(outbound, access) })(model);
+    }
+    case 'generic-url': {
+      const { OpenAICompatibleChatLanguageModel } = await import('@ai-sdk/openai-compatible');
+      return new OpenAICompatibleChatLanguageModel(model, {
+        provider: 'generic',
+        url: ({ path }) => baseUrl + path,
+        headers: bearer(access),
+        fetch: providerFetch(outbound, access, completionAsEvents),
+        includeUsage: true,
+        supportsStructuredOutputs: true,
+      });
+    }
+  }
+}
+
+/** Also how stale a price that changes with the hour can be. */
+const KEPT_MS = 5 * 60_000;
+const caches = new WeakMap<Outbound, LRUCache<string, Connection>>();
+
+export async function connect(outbound: Outbound, endpoint: Endpoint): Promise<Connection> {
+  const cache = caches.get(outbound) ?? new LRUCache<string, Connection>({ max: 1000, ttl: KEPT_MS });
+  caches.set(outbound, cache);
+  const { provider, baseUrl, apiKey, model: name, timeoutSeconds } = endpoint;
+  const key = JSON.stringify([provider, baseUrl, apiKey, name, timeoutSeconds]);
+  const known = cache.get(key);
+  if (known) return known;
+
+  const access = accessOf(endpoint);
+  const [model, tariff] = await Promise.all([load(outbound, access, name), listedTariff(access, name)]);
+  const connection = { access, model, tariff, refuses: new Set<string>() };
+  cache.set(key, connection);
+  return connection;
+}

@@ -1,0 +1,34 @@
+import { asWebResponse, type Outbound, type OutboundRequest, readBody } from '@/lib/platform/outbound';
+import type { Access } from '../endpoint';
+import { Refusal } from '../failure';
+
+export const EVENT_STREAM = 'text/event-stream';
+
+/** A request to a provider, through the guard. An error status is thrown as a `Refusal`. */
+export async function send(outbound: Outbound, { timeoutMs }: Access, request: Omit<OutboundRequest, 'timeoutMs'>) {
+  const response = await outbound.request({ ...request, timeoutMs, modelCall: true });
+  if (response.status < 300) return response;
+  throw new Refusal(response.status, String(await readBody(response.body)), response.headers);
+}
+
+/** As much of a `Response` as the providers read of a plain answer. A real one, with its web stream, costs far more. */
+function lightResponse(status: number, content: Buffer): Response {
+  const reads = [{ done: false, value: content }];
+  const reader = { read: () => reads.pop() ?? { done: true }, cancel() {}, releaseLock() {} };
+  return { ok: true, status, headers: new Map(), body: { getReader: () => reader } } as unknown as Response;
+}
+
+/**
+ * The `fetch` of the `ai` providers, which always post JSON text.
+ * `asEvents` rewrites the plain answer of a server that ignored the request to stream.
+ */
+export function providerFetch(outbound: Outbound, access: Access, asEvents?: (json: string) => string): typeof fetch {
+  return async (url, { body, headers: given, signal } = {}) => {
+    const headers = given as Record<string, string>;
+    const request = { url: String(url), method: 'POST', headers, body: String(body), signal: signal ?? undefined };
+    const response = await send(outbound, access, request);
+    if (headers.accept !== EVENT_STREAM) return lightResponse(response.status, await readBody(response.body));
+    if (!asEvents || !response.headers['content-type']?.startsWith('application/json')) return asWebResponse(response);
+    return new Response(asEvents(String(await readBody(response.body))));
+  };
+}
