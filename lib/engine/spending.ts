@@ -9,6 +9,15 @@ export interface Charge {
   costNanos: number | null;
 }
 
+export function addCharges(total: Charge | undefined, charge: Charge): Charge {
+  if (!total) return charge;
+  return {
+    inputTokens: total.inputTokens + charge.inputTokens,
+    outputTokens: total.outputTokens + charge.outputTokens,
+    costNanos: total.costNanos === null || charge.costNanos === null ? null : total.costNanos + charge.costNanos,
+  };
+}
+
 export interface Budget {
   budgetUsd?: number | undefined;
   budgetTokens?: number | undefined;

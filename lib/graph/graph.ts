@@ -40,6 +40,8 @@ export interface GraphNode {
   cycles: Cycle[];
   /** It ends the run with its main value. */
   ends: boolean;
+  /** A stand-in leaves by the last port, which is the cautious one: `false`, `default`, `timeout`. */
+  standInPort: string;
   config: Resolve;
   carriers: Partial<Record<Slot, Resolve>>;
 }

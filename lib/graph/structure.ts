@@ -1,9 +1,9 @@
 import { isReservedWord } from '@/lib/expression';
 import { LIMITS } from '@/lib/limits';
 import type { Body, GraphNode } from './graph';
-import type { Catalogue, NodeDefinition } from './node';
+import { type Catalogue, type NodeDefinition, portsOf } from './node';
 import type { Report } from './problems';
-import type { WorkflowFile, WorkflowNode } from './workflow';
+import { DEFAULT_PORT, type WorkflowFile, type WorkflowNode } from './workflow';
 
 const BUILT_IN_NAMES = new Set(['begin', 'input', 'loop', 'state', 'sys']);
 
@@ -37,6 +37,7 @@ function createNode(source: WorkflowNode, definition: NodeDefinition): GraphNode
     releases: [],
     cycles: [],
     ends: definition.role === 'output' || source.config.directOutput === true,
+    standInPort: portsOf(definition, source).at(-1) ?? DEFAULT_PORT,
     config: () => ({}),
     carriers: {},
   };

@@ -24,6 +24,9 @@ export interface Step {
   /** Adds to what the step's record shows beside its input and output. Secrets are masked. */
   note(details: JsonObject): void;
 
+  /** Masks secrets. The runtime does so in all that it keeps, so this is only for text that is about to be cut short. */
+  mask(text: string): string;
+
   readonly outbound: Outbound;
   readonly meter: Meter;
   readonly files: {

@@ -2,9 +2,11 @@ import { LRUCache } from 'lru-cache';
 import type { Platform } from '@/lib/platform';
 import { hashToken } from '@/lib/platform/crypto';
 import { createAccounts } from './accounts';
+import { createApprovals } from './approvals';
 import { createFiles } from './files';
 import { createKeyHolders, createKeys } from './keys';
 import { createMemory } from './memory';
+import { createRuns } from './runs';
 import { createStore, type Store } from './store';
 import { createUsage } from './usage';
 import { createVariables } from './variables';
@@ -26,6 +28,8 @@ function bundle(platform: Platform, store: Store, forgetKey: (hash: string) => v
     describe: () => describeWorkspace(store),
     workflows: createWorkflows(store, versions.forgetPublished),
     versions,
+    runs: createRuns(store),
+    approvals: createApprovals(store),
     variables,
     vault: createVault(store, platform.keys.vault),
     files: createFiles(store, platform.files),

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { publicRoute, type Route } from '../route';
 import { accountRoutes } from './accounts';
+import { approvalRoutes } from './approvals';
 import { credentialRoutes } from './credentials';
 import { fileRoutes } from './files';
 import { keyRoutes } from './keys';
+import { runRoutes } from './runs';
 import { usageRoutes } from './usage';
 import { variableRoutes } from './variables';
 import { workflowRoutes } from './workflows';
@@ -12,6 +14,8 @@ let document: Record<string, unknown> | undefined;
 
 export const routes: Route[] = [
   ...workflowRoutes,
+  ...runRoutes,
+  ...approvalRoutes,
   ...variableRoutes,
   ...credentialRoutes,
   ...fileRoutes,

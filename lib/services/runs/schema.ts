@@ -67,3 +67,12 @@ export interface RunEvents {
   run: RunView;
   token: { address: string; channel: 'reply' | 'reasoning'; text: string };
 }
+
+export function hasEnded(status: RunStatus): boolean {
+  return status === 'succeeded' || status === 'failed' || status === 'cancelled';
+}
+
+/** Whether the run will stay as it is until something outside it happens. */
+export function isSettled(status: RunStatus): boolean {
+  return status !== 'queued' && status !== 'running';
+}

@@ -1,0 +1,78 @@
+import type { Failure } from '@/lib/errors';
+import type { JsonObject } from '@/lib/json';
+import type { Charge, Hold } from './spending';
+
+export interface StepFailure extends Failure {
+  node?: string;
+}
+
+export interface Finish {
+  /** Absent for `out`. */
+  port?: string;
+  /** The failure that the error policy turned into this output. */
+  error?: StepFailure;
+  /** A loop's Message blocks. */
+  messages?: string[];
+  notes?: JsonObject;
+}
+
+export interface OpenQuestion {
+  key: string;
+  approvalId: string;
+  expiresAt: number | null;
+}
+
+export interface OpenCall {
+  callId: string;
+  provider: string;
+  model: string;
+  scopes: string[];
+  hold: Hold;
+  estimate: Charge;
+}
+
+/** What can happen at an address, and what is recorded with it beside an input and an output. */
+export interface Details {
+  opened: { variablesRevision: number };
+  began: undefined;
+  finished: Finish | undefined;
+  failed: { error: StepFailure; notes?: JsonObject };
+  /** By the error policy, after a delay; or, for the run, by a resume. */
+  retried: { delayMs: number; error?: StepFailure };
+  cancelled: undefined;
+  /** A write is about to leave. Until an outcome follows, nobody knows whether it arrived. */
+  sending: undefined;
+  /** The write never left, or was refused. */
+  cleared: undefined;
+  remembered: { key: string };
+  slept: undefined;
+  asked: OpenQuestion;
+  /** With no output, the question was withdrawn. */
+  answered: { approvalId: string };
+  reserved: OpenCall;
+  settled: { callId: string; charge: Charge | null; estimated: boolean };
+}
+
+export type Kind = keyof Details;
+
+export type Entry = {
+  [K in Kind]: { kind: K; address: string; time: number; input: unknown; output: unknown; detail: Details[K] };
+}[Kind];
+
+/** A kind is stored as its index here, so new ones go at the end. */
+export const KINDS: readonly Kind[] = [
+  'opened',
+  'began',
+  'finished',
+  'failed',
+  'retried',
+  'cancelled',
+  'sending',
+  'cleared',
+  'remembered',
+  'slept',
+  'asked',
+  'answered',
+  'reserved',
+  'settled',
+];

@@ -1,0 +1,98 @@
+import { checkLimits, isObject, type JsonObject } from '@/lib/json';
+import { type Entry, KINDS } from './entries';
+
+const NONE = -1;
+const SHARED_TEXT_LENGTH = 256;
+const ENTRY_BYTES = 16;
+
+type Row = [kind: number, address: string, offsetMs: number, input: number, output: number, detail?: unknown];
+type FieldLink = [owner: number, name: string, value: number];
+
+/** What one commit stores. Values are numbered through the whole run, and entries name them by number. */
+type Segment = [time: number, values: unknown[], links: FieldLink[], rows: Row[]];
+
+function isWorthSharing(value: unknown): boolean {
+  return typeof value === 'string' ? value.length >= SHARED_TEXT_LENGTH : typeof value === 'object' && value !== null;
+}
+
+/** The journal's stored form. A value that many steps pass along, whole or as a field, is stored once. */
+export class Segments {
+  /** About how large the journal is. */
+  bytes = 0;
+  private count = 0;
+  private readonly numbers = new Map<unknown, number>();
+  private readonly decoded: unknown[] = [];
+  private pending: Segment | undefined;
+
+  /** Reads the next stored segment. All are read before any entry is appended. */
+  decode(body: string): Entry[] {
+    const [time, values, links, rows] = JSON.parse(body) as Segment;
+    const { decoded } = this;
+    this.bytes += body.length;
+    for (const value of values) {
+      if (isWorthSharing(value)) this.numbers.set(value, this.count);
+      decoded[this.count++] = value;
+    }
+    for (const [owner, name, value] of links) (decoded[owner] as JsonObject)[name] = decoded[value];
+    return rows.map(([kind, address, offsetMs, input, output, detail]) => {
+      const entry = {
+        kind: KINDS[kind],
+        address,
+        time: time + offsetMs,
+        input: decoded[input],
+        output: decoded[output],
+        detail,
+      };
+      return entry as Entry;
+    });
+  }
+
+  append({ kind, address, time, input, output, detail }: Entry): void {
+    this.pending ??= [time, [], [], []];
+    const segment = this.pending;
+    const row: Row = [
+      KINDS.indexOf(kind),
+      address,
+      time - segment[0],
+      this.store(input, segment, true),
+      this.store(output, segment, true),
+    ];
+    if (detail !== undefined) {
+      row.push(detail);
+      this.bytes += JSON.stringify(detail).length;
+    }
+    segment[3].push(row);
+    this.bytes += address.length + ENTRY_BYTES;
+  }
+
+  /** All that was appended since the last call, if anything was. */
+  take(): string | undefined {
+    const segment = this.pending;
+    this.pending = undefined;
+    return segment && JSON.stringify(segment);
+  }
+
+  private store(value: unknown, segment: Segment, splitFields: boolean): number {
+    if (value === undefined) return NONE;
+    const shared = isWorthSharing(value);
+    const known = shared ? this.numbers.get(value) : undefined;
+    if (known !== undefined) return known;
+
+    const [, values, links] = segment;
+    const number = this.count++;
+    const slot = values.push(value) - 1;
+    if (shared) this.numbers.set(value, number);
+    if (splitFields && isObject(value)) {
+      let shell: JsonObject | undefined;
+      for (const name in value) {
+        if (!isWorthSharing(value[name])) continue;
+        shell ??= { ...value };
+        shell[name] = null;
+        links.push([number, name, this.store(value[name], segment, false)]);
+      }
+      values[slot] = shell ?? value;
+    }
+    this.bytes += checkLimits(values[slot]).size;
+    return number;
+  }
+}

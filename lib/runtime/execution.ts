@@ -1,0 +1,220 @@
+import { RUN } from '@/lib/engine/address';
+import type { Task } from '@/lib/engine/frame';
+import type { History } from '@/lib/engine/history';
+import { Plan } from '@/lib/engine/plan';
+import type { Answer } from '@/lib/engine/question';
+import { MillraceError } from '@/lib/errors';
+import type { Environment, Graph } from '@/lib/graph/graph';
+import { describeMissing } from '@/lib/graph/problems';
+import type { Log } from '@/lib/platform/log';
+import type { Outbound } from '@/lib/platform/outbound';
+import type { WorkspaceServices } from '@/lib/services';
+import type { RunStatus, RunView } from '@/lib/services/runs/schema';
+import type { Signal } from '@/lib/services/runs/signals';
+import { Alarms } from './alarms';
+import type { GroupCommit } from './group-commit';
+import { deleteSignal, type RunIdentity } from './journal';
+import { Lease, type LeaseHolder, type Standing } from './lease';
+import { Gate } from './meter';
+import { perform } from './perform';
+import { Secrets } from './secrets';
+import type { Turns } from './turns';
+import type { Watchers } from './watchers';
+
+/** What all the runs of a process share. */
+export interface Host {
+  group: GroupCommit;
+  turns: Turns;
+  watchers: Watchers;
+  outbound: Outbound;
+  log: Log;
+  /** Takes in the signals stored for a run. */
+  advance(runId: string): Promise<void>;
+  /** The execution has given up its lease, or lost it. */
+  left(execution: Execution, wakeAt: number | null, loss?: unknown): void;
+}
+
+export interface Opening {
+  run: RunIdentity;
+  fence: number;
+  sequence: number;
+  history: History;
+  graph: Graph;
+  variables: ReadonlyMap<string, unknown>;
+  workspace: WorkspaceServices;
+  /** Someone is about to follow the run, so its model calls stream before any watcher has arrived. */
+  stream?: boolean;
+}
+
+/** One run, in memory, under a lease. It hands the plan's tasks to their runners until nothing more can be done. */
+export class Execution implements LeaseHolder, Environment {
+  readonly runId: string;
+  readonly history: History;
+  readonly workspace: WorkspaceServices;
+  readonly lease: Lease;
+  readonly gate: Gate;
+  readonly secrets = new Secrets();
+  readonly alarms = new Alarms();
+  /** The steps that wait for a decision, by approval id. */
+  readonly answers = new Map<string, (answer: Answer) => void>();
+  plan: Plan;
+  /** How many things are under way that need this process: not those that only wait for a person or a time. */
+  working = 0;
+  private backingOff = 0;
+  private readonly inFlight = new Map<string, Promise<void>>();
+  private readonly signalsTaken = new Set<string>();
+  private mode: 'queued' | 'driving' | 'yielding' = 'queued';
+  private hasTurn = false;
+
+  constructor(
+    readonly host: Host,
+    private readonly opening: Opening,
+  ) {
+    const { run, fence, sequence, history, graph, workspace } = opening;
+    this.runId = run.id;
+    this.history = history;
+    this.workspace = workspace;
+    this.lease = new Lease(run, fence, sequence, history, host.group, this);
+    this.gate = new Gate(history, this.lease);
+    this.gate.writeOff();
+    this.plan = new Plan(history, graph, this);
+  }
+
+  variable(name: string): unknown {
+    const value = this.opening.variables.get(name);
+    if (value === undefined) throw new MillraceError('UNKNOWN_RESOURCE', describeMissing('variable', name));
+    return value;
+  }
+
+  credential(name: string): string {
+    return this.secrets.get(name);
+  }
+
+  get listening(): boolean {
+    return this.opening.stream === true || this.host.watchers.wantTokens(this.runId);
+  }
+
+  /** Begins, or goes on after a wait. */
+  drive(): void {
+    this.mode = 'driving';
+    this.alarms.ringDue();
+    this.wake();
+  }
+
+  /** Starts no more steps, and gives up the lease when those in flight are done. */
+  yield(): void {
+    this.mode = 'yielding';
+    this.lease.touch();
+  }
+
+  /** Runs what is ready, and commits what has changed. */
+  wake(): void {
+    this.lease.touch();
+    if (this.hasTurn || !this.canGoOn) return;
+    this.hasTurn = true;
+    this.host.turns.take(this.workspace.id, this.useTurn);
+  }
+
+  take(id: string, signal: Signal): void {
+    const { history } = this;
+    if (this.signalsTaken.has(id)) return;
+    this.signalsTaken.add(id);
+    this.lease.attach(deleteSignal(id));
+    if (signal.kind === 'answer') {
+      const { approvalId, answer } = signal;
+      const address = history.questions.get(approvalId);
+      if (address !== undefined) history.add('answered', address, { approvalId }, undefined, answer);
+      this.answers.get(approvalId)?.(answer);
+    } else if (signal.kind === 'cancel' && !history.ended) {
+      history.add('cancelled', RUN, undefined);
+      this.plan.stop();
+    } else if (signal.kind === 'resume' && history.run.status === 'failed') {
+      history.add('retried', RUN, { delayMs: 0 });
+      this.plan = new Plan(history, this.opening.graph, this);
+    }
+  }
+
+  /** A timeout is decided through the approval's row like any other answer, so that exactly one of them counts. */
+  expire(approvalId: string): void {
+    this.working++;
+    this.workspace.approvals
+      .expire(approvalId)
+      .then(() => this.host.advance(this.runId))
+      .catch((error) => this.lease.abandon(error))
+      .finally(() => this.finishWork());
+  }
+
+  /** Attempts at one address never overlap: a cancelled write is left to land, and the next attempt waits for it. */
+  track(address: string, attempt: () => Promise<void>): void {
+    this.working++;
+    const flight: Promise<void> = (this.inFlight.get(address)?.then(attempt) ?? attempt())
+      .catch((error) => this.lease.abandon(error))
+      .then(() => {
+        if (this.inFlight.get(address) === flight) this.inFlight.delete(address);
+        this.gate.writeOff(address);
+        this.host.watchers.forgetTokens(this.runId, address);
+        this.finishWork();
+      });
+    this.inFlight.set(address, flight);
+  }
+
+  isBackingOff({ node, address }: Task): boolean {
+    return node.source.onError !== undefined && (this.history.records.get(address)?.retryAt ?? 0) > Date.now();
+  }
+
+  backOff(pause: Promise<void>): Promise<void> {
+    this.backingOff++;
+    return pause.finally(() => this.backingOff--);
+  }
+
+  standing(): Standing {
+    const { history, working, mode } = this;
+    const hasReady = !history.ended && this.plan.hasReady;
+    let status: RunStatus = history.run.status;
+    if (mode === 'queued') status = 'queued';
+    else if (!history.ended && !hasReady && working === 0 && this.backingOff === 0) status = 'waiting';
+    const busy = working > 0 || (hasReady && mode === 'driving');
+    return { status, busy, wakeAt: busy || history.ended ? null : hasReady ? Date.now() : this.alarms.earliest };
+  }
+
+  releasing(): void {
+    this.alarms.silence();
+  }
+
+  committed(run: RunView): void {
+    this.host.watchers.changed(run);
+  }
+
+  released(wakeAt: number | null): void {
+    this.host.left(this, wakeAt);
+  }
+
+  lost(error: unknown): void {
+    this.alarms.silence();
+    this.plan.stop();
+    this.host.left(this, null, error);
+  }
+
+  private get canGoOn(): boolean {
+    return this.mode === 'driving' && this.lease.held && !this.history.ended && this.plan.hasReady;
+  }
+
+  private finishWork(): void {
+    this.working--;
+    this.wake();
+  }
+
+  private readonly useTurn = (deadline: number): void => {
+    try {
+      while (this.canGoOn && performance.now() < deadline) {
+        const task = this.plan.next();
+        if (task) perform(this, task);
+      }
+    } catch (error) {
+      this.lease.abandon(error);
+    }
+    this.lease.touch();
+    this.hasTurn = this.canGoOn;
+    if (this.hasTurn) this.host.turns.defer(this.workspace.id, this.useTurn);
+  };
+}

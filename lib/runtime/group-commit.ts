@@ -1,0 +1,72 @@
+import { MillraceError } from '@/lib/errors';
+import type { Sql, Statement } from '@/lib/platform/database';
+
+/** Something with statements for the next commit. They are asked for as late as possible, and are kept or lost together. */
+export interface Committer {
+  statements(): Statement[];
+  committed(): void;
+  failed(error: unknown): void;
+}
+
+interface Part {
+  committer: Committer;
+  statements: Statement[];
+}
+
+/** Lets all that happens in one turn of the event loop share one sync to disk. */
+export class GroupCommit {
+  private enlisted = new Set<Committer>();
+  private busy = false;
+
+  constructor(private readonly sql: Sql) {}
+
+  enlist(committer: Committer): void {
+    this.enlisted.add(committer);
+    this.schedule();
+  }
+
+  write(...statements: Statement[]): Promise<void> {
+    return new Promise((committed, failed) => this.enlist({ statements: () => statements, committed, failed }));
+  }
+
+  // From setImmediate, so that no chain of promises is half way when statements are collected.
+  private schedule(): void {
+    if (this.busy || this.enlisted.size === 0) return;
+    this.busy = true;
+    setImmediate(this.flush);
+  }
+
+  private readonly flush = async (): Promise<void> => {
+    const committers = this.enlisted;
+    this.enlisted = new Set();
+    const parts: Part[] = [];
+    for (const committer of committers) {
+      try {
+        parts.push({ committer, statements: committer.statements() });
+      } catch (error) {
+        committer.failed(error);
+      }
+    }
+    await this.commit(parts);
+    this.busy = false;
+    this.schedule();
+  };
+
+  /** One part's fault, such as a lost lease, must not fail the rest: the group is halved until that part stands alone. */
+  private async commit(parts: Part[]): Promise<void> {
+    const statements: Statement[] = [];
+    for (const part of parts) for (const statement of part.statements) statements.push(statement);
+    try {
+      if (statements.length > 0) await this.sql.transact(statements);
+    } catch (error) {
+      if (parts.length === 1 || (error instanceof MillraceError && error.transient)) {
+        for (const { committer } of parts) committer.failed(error);
+      } else {
+        await this.commit(parts.slice(0, parts.length >> 1));
+        await this.commit(parts.slice(parts.length >> 1));
+      }
+      return;
+    }
+    for (const { committer } of parts) committer.committed();
+  }
+}

@@ -1,0 +1,159 @@
+import { RUN } from '@/lib/engine/address';
+import { History } from '@/lib/engine/history';
+import { MillraceError } from '@/lib/errors';
+import { acceptInput } from '@/lib/graph/inputs';
+import { asStored } from '@/lib/json';
+import { LIMITS } from '@/lib/limits';
+import type { Platform } from '@/lib/platform';
+import { ConflictError } from '@/lib/platform/database';
+import { newId } from '@/lib/platform/ids';
+import { createOutbound, type Outbound } from '@/lib/platform/outbound';
+import type { CompiledVersion, Services, WorkspaceServices } from '@/lib/services';
+import { isSettled, type RunView, type Trigger } from '@/lib/services/runs/schema';
+import { EmbeddedDriver } from './embedded-driver';
+import { Executions, shuttingDown } from './executions';
+import { FIRST_FENCE, insertIdempotencyKey, readIdempotencyKey } from './journal';
+import type { Watcher } from './watchers';
+
+const GRACE_MS = 25_000;
+
+export interface RunRequest {
+  version: CompiledVersion;
+  trigger: Trigger;
+  input: unknown;
+  stream: boolean;
+  idempotencyKey?: string | undefined;
+}
+
+/** Starts runs and keeps them going. */
+export class Runtime {
+  readonly outbound: Outbound;
+  private readonly executions: Executions;
+  private readonly driver: EmbeddedDriver;
+
+  constructor(
+    private readonly platform: Platform,
+    services: Services,
+  ) {
+    this.outbound = createOutbound(platform.settings);
+    this.driver = new EmbeddedDriver(platform.database.sql);
+    this.executions = new Executions(platform, services, this.outbound, this.driver);
+  }
+
+  /** Picks up the runs that were interrupted or have come due. */
+  recover(): Promise<void> {
+    return this.driver.start(this.executions);
+  }
+
+  /** Resolves once the run is on disk, with as many steps as could be done by then. */
+  async start(workspace: WorkspaceServices, request: RunRequest): Promise<RunView> {
+    const { version, idempotencyKey } = request;
+    if (idempotencyKey === undefined) return this.begin(workspace, request);
+    const earlier = async () => {
+      const runId = await readIdempotencyKey(
+        this.platform.database.sql,
+        workspace.id,
+        version.workflowId,
+        idempotencyKey,
+      );
+      return runId === undefined ? undefined : workspace.runs.get(runId);
+    };
+    try {
+      return (await earlier()) ?? (await this.begin(workspace, request));
+    } catch (error) {
+      // The key is stored by the run's first commit, before which the run cannot have touched anything.
+      const winner = error instanceof ConflictError && (await earlier());
+      if (winner) return winner;
+      throw error;
+    }
+  }
+
+  /** Has a run act on the signals stored for it. By the time this resolves, its status shows them. */
+  advance(runId: string): Promise<void> {
+    return this.executions.advance(runId);
+  }
+
+  /** The run once it has ended or is waiting, or as it stands when the time is up. `read` gives it as it stands now. */
+  settled(runId: string, seconds: number, read: () => RunView | Promise<RunView>): Promise<RunView> {
+    return new Promise((resolve, reject) => {
+      const answer = (run: RunView | Promise<RunView>) => {
+        clearTimeout(timer);
+        unwatch();
+        resolve(run);
+      };
+      let latest: RunView | undefined;
+      const giveUp = () => answer(latest ?? read());
+      const timer = setTimeout(giveUp, seconds * 1000);
+      const changed = (run: RunView) => {
+        latest = run;
+        if (isSettled(run.status)) answer(run);
+      };
+      const unwatch = this.watch(runId, { changed, closed: giveUp });
+      Promise.resolve(read()).then(
+        (run) => latest ?? changed(run),
+        (error) => {
+          clearTimeout(timer);
+          unwatch();
+          reject(error);
+        },
+      );
+    });
+  }
+
+  watch(runId: string, watcher: Watcher): () => void {
+    return this.executions.watchers.add(runId, watcher);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.driver.stop(), this.executions.stop(GRACE_MS)]);
+    await this.outbound.close();
+  }
+
+  private async begin(
+    workspace: WorkspaceServices,
+    { version, trigger, input, stream, idempotencyKey }: RunRequest,
+  ): Promise<RunView> {
+    const { executions } = this;
+    const { graph } = version;
+    acceptInput(graph.inputs, input);
+    const { revision, values } = await workspace.variables.current();
+    if (executions.stopping) throw shuttingDown();
+    if (executions.places.lineLength(workspace.id) >= LIMITS.queuedRunsPerWorkspace) {
+      const message = `This workspace already has ${LIMITS.queuedRunsPerWorkspace} runs queued. Try again when some have ended.`;
+      throw new MillraceError('TOO_MANY_RUNS', message, { transient: true });
+    }
+
+    const history = new History(Date.now);
+    history.add('opened', RUN, { variablesRevision: revision }, asStored(input));
+    const { id: versionId, workflowId } = version;
+    const run = {
+      id: newId('run'),
+      workspaceId: workspace.id,
+      workflowId,
+      versionId,
+      trigger,
+      createdAt: history.run.startedAt,
+    };
+    const hasRoom = !executions.places.isFull(workspace.id);
+    const execution = executions.open({
+      run,
+      fence: FIRST_FENCE,
+      sequence: 0,
+      history,
+      graph,
+      variables: values,
+      workspace,
+      stream,
+    });
+    if (idempotencyKey !== undefined) execution.lease.attach(insertIdempotencyKey(run, idempotencyKey));
+    const stored = execution.lease.sync();
+    if (hasRoom) execution.drive();
+    return stored;
+  }
+}
+
+export async function startRuntime(platform: Platform, services: Services): Promise<Runtime> {
+  const runtime = new Runtime(platform, services);
+  await runtime.recover();
+  return runtime;
+}

@@ -1,0 +1,202 @@
+import type { OpenCall } from '@/lib/engine/entries';
+import type { Question } from '@/lib/engine/question';
+import type { Charge } from '@/lib/engine/spending';
+import type { Sql, Statement } from '@/lib/platform/database';
+import type { RunStatus, Trigger } from '@/lib/services/runs/schema';
+
+// All SQL on the path of a run. It is plain, so that SQLite and PostgreSQL both understand it.
+
+/** What never changes about a run. */
+export interface RunIdentity {
+  id: string;
+  workspaceId: string;
+  workflowId: string;
+  versionId: string;
+  trigger: Trigger;
+  createdAt: number;
+}
+
+/** The summary and the lease, which each commit rewrites. */
+export interface RunState {
+  status: RunStatus;
+  output: string | null;
+  error: string | null;
+  totalTokens: number;
+  costNanos: number | null;
+  endedAt: number | null;
+  leased: boolean;
+  dueAt: number | null;
+}
+
+const LARGEST_INT = 2 ** 31 - 1;
+
+const date = (time: number | null) => (time === null ? null : new Date(time));
+// Counts and texts come from outside, and a value that a column refuses would wedge its run.
+const int = (count: number) => Math.min(count, LARGEST_INT);
+const bigint = (amount: number | null) => (amount === null ? null : BigInt(Math.min(amount, Number.MAX_SAFE_INTEGER)));
+const text = (value: string) => value.replaceAll('\0', '\uFFFD');
+
+function stateParams(state: RunState): Statement['params'] {
+  const { status, output, error, totalTokens, costNanos, endedAt, leased, dueAt } = state;
+  return [status, output, error, int(totalTokens), bigint(costNanos), date(endedAt), leased, date(dueAt)];
+}
+
+export const FIRST_FENCE = 1;
+
+export function insertRun(run: RunIdentity, state: RunState): Statement {
+  return {
+    sql: `INSERT INTO "Run" ("id", "workspaceId", "workflowId", "versionId", "trigger", "createdAt", "fence",
+      "status", "output", "error", "totalTokens", "costNanos", "endedAt", "leased", "dueAt")
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    params: [
+      run.id,
+      run.workspaceId,
+      run.workflowId,
+      run.versionId,
+      run.trigger,
+      date(run.createdAt),
+      FIRST_FENCE,
+      ...stateParams(state),
+    ],
+  };
+}
+
+/** Fails its whole commit if someone has claimed the run since. */
+export function updateRun(runId: string, fence: number, state: RunState): Statement {
+  return {
+    sql: `UPDATE "Run" SET "status" = ?, "output" = ?, "error" = ?, "totalTokens" = ?, "costNanos" = ?, "endedAt" = ?,
+      "leased" = ?, "dueAt" = ? WHERE "id" = ? AND "fence" = ?`,
+    params: [...stateParams(state), runId, fence],
+    guarded: true,
+  };
+}
+
+export function claimRun(runId: string, fence: number, now: number, leaseEnd: number): Statement {
+  return {
+    sql: `UPDATE "Run" SET "fence" = "fence" + 1, "leased" = TRUE, "dueAt" = ?
+      WHERE "id" = ? AND "fence" = ? AND ("leased" = FALSE OR "dueAt" <= ?)`,
+    params: [date(leaseEnd), runId, fence, date(now)],
+    guarded: true,
+  };
+}
+
+/** For a server that knows it is the only one: whoever held a lease is gone. */
+export function expireLeases(now: number): Statement {
+  return { sql: 'UPDATE "Run" SET "dueAt" = ? WHERE "dueAt" > ? AND "leased" = TRUE', params: [date(now), date(now)] };
+}
+
+export function insertSegment({ id, workspaceId }: RunIdentity, sequence: number, body: string): Statement {
+  return {
+    sql: 'INSERT INTO "JournalSegment" ("runId", "sequence", "workspaceId", "body") VALUES (?, ?, ?, ?)',
+    params: [id, sequence, workspaceId, body],
+  };
+}
+
+export function insertIdempotencyKey({ id, workspaceId, workflowId }: RunIdentity, key: string): Statement {
+  return {
+    sql: 'INSERT INTO "IdempotencyKey" ("workspaceId", "workflowId", "key", "runId") VALUES (?, ?, ?, ?)',
+    params: [workspaceId, workflowId, key, id],
+  };
+}
+
+export function deleteSignal(id: string): Statement {
+  return { sql: 'DELETE FROM "Signal" WHERE "id" = ?', params: [id] };
+}
+
+export function insertApproval(
+  run: RunIdentity,
+  id: string,
+  node: string,
+  question: Question,
+  expiresAt: number | null,
+): Statement {
+  const { kind, audience = 'staff', prompt, fields = [] } = question;
+  return {
+    sql: `INSERT INTO "Approval" ("id", "workspaceId", "workflowId", "runId", "node", "kind", "audience", "prompt", "form",
+      "status", "createdAt", "expiresAt") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'open', ?, ?)`,
+    params: [
+      id,
+      run.workspaceId,
+      run.workflowId,
+      run.id,
+      node,
+      kind,
+      audience,
+      text(prompt),
+      JSON.stringify({ fields }),
+      new Date(),
+      date(expiresAt),
+    ],
+  };
+}
+
+export function withdrawApproval(id: string): Statement {
+  return {
+    sql: `UPDATE "Approval" SET "status" = 'withdrawn', "decidedAt" = ? WHERE "id" = ? AND "status" = 'open'`,
+    params: [new Date(), id],
+  };
+}
+
+export function insertLedgerEntry(
+  run: RunIdentity,
+  step: string,
+  call: OpenCall,
+  charge: Charge,
+  estimated: boolean,
+): Statement {
+  return {
+    sql: `INSERT INTO "LedgerEntry" ("id", "workspaceId", "workflowId", "runId", "step", "provider", "model", "inputTokens",
+      "outputTokens", "costNanos", "estimated", "createdAt") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+    params: [
+      ...[call.callId, run.workspaceId, run.workflowId, run.id, step, call.provider, text(call.model)],
+      ...[int(charge.inputTokens), int(charge.outputTokens), bigint(charge.costNanos), estimated, new Date()],
+    ],
+  };
+}
+
+export type RunLease = RunIdentity & { fence: number; leased: number; dueAt: number | null };
+
+export async function readLease(sql: Sql, runId: string): Promise<RunLease | undefined> {
+  const rows = await sql.query<RunLease>(
+    `SELECT "id", "workspaceId", "workflowId", "versionId", "trigger", "createdAt", "fence", "leased", "dueAt"
+      FROM "Run" WHERE "id" = ?`,
+    [runId],
+  );
+  return rows[0];
+}
+
+export function readSignals(sql: Sql, runId: string): Promise<{ id: string; body: string }[]> {
+  return sql.query('SELECT "id", "body" FROM "Signal" WHERE "runId" = ? ORDER BY "id"', [runId]);
+}
+
+export async function readIdempotencyKey(
+  sql: Sql,
+  workspaceId: string,
+  workflowId: string,
+  key: string,
+): Promise<string | undefined> {
+  const rows = await sql.query<{ runId: string }>(
+    'SELECT "runId" FROM "IdempotencyKey" WHERE "workspaceId" = ? AND "workflowId" = ? AND "key" = ?',
+    [workspaceId, workflowId, key],
+  );
+  return rows[0]?.runId;
+}
+
+export interface DueRun {
+  id: string;
+  workspaceId: string;
+  dueAt: number;
+}
+
+/** The runs that are due soonest, except in the given workspaces. */
+export function readDue(sql: Sql, by: number, except: string[], limit: number): Promise<DueRun[]> {
+  const filter = except.length > 0 ? `AND "workspaceId" NOT IN (${except.map(() => '?').join(', ')})` : '';
+  return sql.query(
+    `SELECT "id", "workspaceId", "dueAt" FROM "Run" WHERE "dueAt" <= ? ${filter} ORDER BY "dueAt" LIMIT ?`,
+    [date(by), ...except, limit],
+  );
+}
+
+export function readSignalled(sql: Sql, limit: number): Promise<{ runId: string }[]> {
+  return sql.query('SELECT DISTINCT "runId" FROM "Signal" LIMIT ?', [limit]);
+}

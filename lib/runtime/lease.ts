@@ -1,0 +1,177 @@
+import type { Entry } from '@/lib/engine/entries';
+import type { History } from '@/lib/engine/history';
+import { MillraceError } from '@/lib/errors';
+import type { Statement } from '@/lib/platform/database';
+import type { RunStatus, RunView } from '@/lib/services/runs/schema';
+import { toRunView } from '@/lib/services/runs/views';
+import type { Committer, GroupCommit } from './group-commit';
+import * as journal from './journal';
+
+export const LEASE_MS = 30_000;
+const RETRY_MS = 500;
+
+/** How a run stands at the moment of a commit. */
+export interface Standing {
+  status: RunStatus;
+  /** While anything is under way the lease is kept. Otherwise this commit gives it up. */
+  busy: boolean;
+  /** When a run that gives up its lease must be woken. */
+  wakeAt: number | null;
+}
+
+export interface LeaseHolder {
+  standing(): Standing;
+  /** The commit that gives up the lease is on its way. From here on nothing may be written. */
+  releasing(): void;
+  committed(run: RunView): void;
+  released(wakeAt: number | null): void;
+  /** Someone else has the run now, or the commit can never succeed. */
+  lost(error: unknown): void;
+}
+
+interface Waiter {
+  resolve(run: RunView): void;
+  reject(error: unknown): void;
+}
+
+interface Commit {
+  /** Whether an earlier commit has stored the run. */
+  wasStored: boolean;
+  statements: Statement[];
+  waiters: Waiter[];
+  standing: Standing;
+  run: RunView;
+}
+
+/** The right to write one run. Every commit renews it, and is refused if a later claim has raised the fence. */
+export class Lease implements Committer {
+  /** False from the moment it is being given up, or is lost. */
+  held = true;
+  renewedAt = 0;
+  private extras: Statement[] = [];
+  private waiters: Waiter[] = [];
+  private current: Commit | undefined;
+  private changedSince = false;
+  private loss: unknown;
+
+  /** `sequence` is that of the next segment, and 0 for a run that is not stored yet. */
+  constructor(
+    readonly run: journal.RunIdentity,
+    public fence: number,
+    private sequence: number,
+    private readonly history: History,
+    private readonly group: GroupCommit,
+    private readonly holder: LeaseHolder,
+  ) {
+    history.observe = (entry) => this.mirror(entry);
+  }
+
+  /** After a claim that followed this lease's own release. */
+  regain(fence: number): void {
+    this.fence = fence;
+    this.held = true;
+  }
+
+  /** Adds a statement to the commit that carries the journal's latest entries. */
+  attach(statement: Statement): void {
+    this.extras.push(statement);
+  }
+
+  /** Asks for a commit. */
+  touch(): void {
+    if (this.current) this.changedSince = true;
+    else if (this.held) this.group.enlist(this);
+  }
+
+  /** Resolves when all that the journal holds now is on disk. */
+  sync(): Promise<RunView> {
+    return new Promise((resolve, reject) => {
+      if (!this.held) throw this.loss ?? new Error('The lease was given up.');
+      this.waiters.push({ resolve, reject });
+      this.touch();
+    });
+  }
+
+  statements(): Statement[] {
+    if (this.loss) return [];
+    this.current ??= this.prepare();
+    return this.current.statements;
+  }
+
+  committed(): void {
+    if (!this.current) return;
+    const { waiters, standing, run } = this.current;
+    this.current = undefined;
+    for (const { resolve } of waiters) resolve(run);
+    this.holder.committed(run);
+    if (!standing.busy) this.holder.released(standing.wakeAt);
+    else if (this.changedSince) this.touch();
+  }
+
+  /** A stored run rides out a database outage, so that the outcome of a write in flight is not forgotten. */
+  failed(error: unknown): void {
+    if (this.current?.wasStored && error instanceof MillraceError && error.transient)
+      setTimeout(() => this.group.enlist(this), RETRY_MS).unref();
+    else this.abandon(error);
+  }
+
+  abandon(error: unknown): void {
+    if (this.loss) return;
+    this.loss = error;
+    this.held = false;
+    for (const { reject } of [...(this.current?.waiters ?? []), ...this.waiters]) reject(error);
+    this.current = undefined;
+    this.holder.lost(error);
+  }
+
+  private prepare(): Commit {
+    const { history, run, waiters, extras } = this;
+    const standing = this.holder.standing();
+    const { status, busy, wakeAt } = standing;
+    const { output, error, endedAt = null } = history.run;
+    const { totalTokens, costNanos } = history.spending;
+    this.renewedAt = Date.now();
+    const state: journal.RunState = {
+      status,
+      output: status === 'succeeded' ? JSON.stringify(output) : null,
+      error: status === 'failed' ? JSON.stringify(error) : null,
+      totalTokens,
+      costNanos,
+      endedAt,
+      leased: busy,
+      dueAt: busy ? this.renewedAt + LEASE_MS : wakeAt,
+    };
+
+    const wasStored = this.sequence > 0;
+    const statements = [wasStored ? journal.updateRun(run.id, this.fence, state) : journal.insertRun(run, state)];
+    const body = history.segments.take();
+    if (body) statements.push(journal.insertSegment(run, this.sequence++, body));
+    this.extras = [];
+    this.waiters = [];
+    this.changedSince = false;
+    if (!busy) {
+      this.held = false;
+      this.holder.releasing();
+    }
+    const view = toRunView(run, {
+      status,
+      output: output ?? null,
+      error: error ?? null,
+      totalTokens,
+      costNanos,
+      endedAt,
+    });
+    return { wasStored, statements: statements.concat(extras), waiters, standing, run: view };
+  }
+
+  /** The ledger and the list of approvals follow the journal, in the same commit. */
+  private mirror(entry: Entry): void {
+    if (entry.kind === 'answered' && entry.output === undefined) {
+      this.attach(journal.withdrawApproval(entry.detail.approvalId));
+    } else if (entry.kind === 'settled') {
+      const { callId, charge, estimated } = entry.detail;
+      const call = this.history.calls.get(callId);
+      if (call && charge) this.attach(journal.insertLedgerEntry(this.run, entry.address, call, charge, estimated));
+    }
+  }
+}

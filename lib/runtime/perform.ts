@@ -1,0 +1,125 @@
+import { Fault } from '@/lib/engine/fault';
+import type { Task } from '@/lib/engine/frame';
+import { Loop } from '@/lib/engine/loop';
+import { MillraceError, UnansweredError } from '@/lib/errors';
+import type { JsonObject } from '@/lib/json';
+import { Branch } from '@/lib/nodes/runner';
+import { runners } from '@/lib/nodes/runners';
+import type { Execution } from './execution';
+import { RunningStep } from './running-step';
+import { cancelled, outcomeUnknown } from './step-errors';
+
+/** Runs one task and tells the plan how it went. */
+export function perform(execution: Execution, task: Task): void {
+  const step = new RunningStep(execution, task);
+  if (task.node.definition.effect !== 'pure' || execution.isBackingOff(task)) {
+    task.onCancel = () => step.cancel();
+    execution.track(task.address, () => performInTime(execution, step));
+    return;
+  }
+  let result: unknown;
+  try {
+    result = run(step, task.node.config(task));
+  } catch (error) {
+    reportFailure(execution, step, error);
+    return;
+  }
+  reportResult(execution, step, result);
+}
+
+function run(step: RunningStep, config: JsonObject): unknown {
+  const { definition } = step.task.node;
+  const runner = runners.get(definition);
+  if (!runner) throw new TypeError(`No runner is registered for "${definition.type}".`);
+  return runner(config, step);
+}
+
+function reportResult({ plan }: Execution, { task, notes }: RunningStep, result: unknown): void {
+  if (result instanceof Loop) plan.repeat(task, result);
+  else if (result instanceof Branch) plan.finish(task, result.output, { port: result.port, notes });
+  else plan.finish(task, result, notes && { notes });
+}
+
+function reportFailure(execution: Execution, { task, notes }: RunningStep, error: unknown): void {
+  if (task.open && execution.lease.held) execution.plan.fail(task, presentable(execution, error), notes);
+}
+
+function presentable({ secrets, host, runId }: Execution, error: unknown): MillraceError {
+  if (error instanceof Fault) return error;
+  if (error instanceof MillraceError) return new MillraceError(error.code, secrets.maskText(error.message), error);
+  host.log.error(
+    { runId, stack: secrets.maskText(error instanceof Error ? String(error.stack) : String(error)) },
+    'step crashed',
+  );
+  return new MillraceError('INTERNAL_ERROR', "Millrace itself failed here. The server's log has the cause.");
+}
+
+async function performInTime(execution: Execution, step: RunningStep): Promise<void> {
+  const { task } = step;
+  const { plan, history, secrets } = execution;
+  try {
+    if (!task.open) return;
+    if (execution.isBackingOff(task)) {
+      await execution.backOff(step.pauseUntil(history.records.get(task.address)?.retryAt ?? 0));
+      plan.requeue(task);
+      return;
+    }
+    // The attempt before this one was cancelled in flight, and has only now landed.
+    if (history.records.get(task.address)?.port !== undefined) return plan.requeue(task);
+
+    plan.begin(task);
+    const { credentials } = task.frame.call.graph;
+    if (credentials.length > 0) secrets.learn(credentials, await execution.workspace.vault.reveal(credentials));
+    const result = await runWithEffect(execution, step, task.node.config(task));
+    if (!execution.lease.held || !(task.open || step.shielded)) return;
+    const mask = (output: unknown) => (output === task.input ? output : secrets.mask(output));
+    reportResult(
+      execution,
+      step,
+      result instanceof Branch ? new Branch(result.port, mask(result.output)) : mask(result),
+    );
+  } catch (error) {
+    reportFailure(execution, step, error);
+  }
+}
+
+/** The journal reaches the disk before the world is touched, and says of a write that it may have left. */
+async function runWithEffect(execution: Execution, step: RunningStep, config: JsonObject): Promise<unknown> {
+  const { history, lease } = execution;
+  const { task } = step;
+  const { definition } = task.node;
+  const effect = definition.effectOf?.(config) ?? definition.effect;
+  if (effect === 'composed') return run(step, config);
+
+  if (effect === 'write') await clearToSend(execution, step);
+  try {
+    await lease.sync();
+    if (!task.open) throw cancelled();
+    step.shielded = effect !== 'read';
+    return await run(step, config);
+  } catch (error) {
+    if (effect !== 'write') throw error;
+    if (step.shielded && leavesDoubt(error)) throw outcomeUnknown(presentable(execution, error).message);
+    history.add('cleared', task.address, undefined);
+    throw error;
+  }
+}
+
+/** Anything but a refusal by the other side, or a request that never left. */
+function leavesDoubt(error: unknown): boolean {
+  return !(error instanceof MillraceError) || error instanceof UnansweredError || error.code === 'DATABASE_UNAVAILABLE';
+}
+
+async function clearToSend({ history }: Execution, step: RunningStep): Promise<void> {
+  const { address } = step.task;
+  const record = history.records.get(address);
+  if (record?.inDoubt) {
+    const { status } = await step.ask(`doubt:${record.doubts}`, {
+      kind: 'outcome-unknown',
+      prompt: `Step "${address}" was sending a write, and no answer was recorded. It may have taken effect. Check with the other side, then choose whether to send it again.`,
+    });
+    if (status !== 'approved') throw outcomeUnknown('No answer to this write was recorded.');
+  }
+  if (!step.task.open) throw cancelled();
+  history.add('sending', address, undefined);
+}

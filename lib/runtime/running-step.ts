@@ -1,0 +1,187 @@
+import { createHash } from 'node:crypto';
+import type { Task } from '@/lib/engine/frame';
+import type { Answer, Question } from '@/lib/engine/question';
+import { MillraceError } from '@/lib/errors';
+import type { Graph } from '@/lib/graph/graph';
+import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
+import { describeMissing } from '@/lib/graph/problems';
+import { asStored, type JsonObject } from '@/lib/json';
+import type { Step } from '@/lib/nodes/runner';
+import { newId } from '@/lib/platform/ids';
+import type { Execution } from './execution';
+import { insertApproval } from './journal';
+import { cancelled } from './step-errors';
+
+/** What a runner is handed: one task's view of its run. */
+export class RunningStep implements Step {
+  notes: JsonObject | undefined;
+  /** Set while a write is in flight, which a cancellation lets land. */
+  shielded = false;
+  private controller: AbortController | undefined;
+  private interrupt: (() => void) | undefined;
+
+  constructor(
+    private readonly execution: Execution,
+    readonly task: Task,
+  ) {}
+
+  get input(): unknown {
+    return this.task.input;
+  }
+
+  inputs(): { node: string; value: unknown }[] {
+    const { task } = this;
+    return task.node.incoming
+      .filter(task.frame.isLive)
+      .map(({ from }) => ({ node: from.id, value: task.outputOf(from) }));
+  }
+
+  carrier<Carrier extends NodeDefinition>({ carries }: Carrier): ConfigOf<Carrier> | undefined {
+    return (carries && this.task.node.carriers[carries]?.(this.task)) as ConfigOf<Carrier> | undefined;
+  }
+
+  get signal(): AbortSignal {
+    this.controller ??= new AbortController();
+    if (!this.task.open) this.cancel();
+    return this.controller.signal;
+  }
+
+  cancel(): void {
+    if (!this.shielded) this.controller?.abort(cancelled());
+    this.interrupt?.();
+  }
+
+  get idempotencyKey(): string {
+    return createHash('sha256').update(`${this.execution.runId} ${this.task.address}`).digest('hex').slice(0, 32);
+  }
+
+  note(details: JsonObject): void {
+    this.notes = { ...this.notes, ...this.execution.secrets.mask(details) };
+  }
+
+  mask(text: string): string {
+    return this.execution.secrets.maskText(text);
+  }
+
+  get outbound(): Step['outbound'] {
+    return this.execution.host.outbound;
+  }
+
+  get meter(): Step['meter'] {
+    return this.execution.gate.meterFor(this.task);
+  }
+
+  get files(): Step['files'] {
+    const { workspace, secrets } = this.execution;
+    return {
+      read: (id) => workspace.files.read(id),
+      save: (name, mediaType, content) =>
+        workspace.files.save(secrets.maskText(name), mediaType, secrets.maskBytes(content)),
+    };
+  }
+
+  get listening(): boolean {
+    return this.execution.listening;
+  }
+
+  stream(channel: 'reply' | 'reasoning', text: string): void {
+    this.execution.host.watchers.token(this.execution.runId, { address: this.task.address, channel, text });
+  }
+
+  async once<Result>(key: string, work: () => Result | Promise<Result>): Promise<Result> {
+    const { history, secrets } = this.execution;
+    const known = history.recall(this.task.address, key);
+    if (known !== undefined) return known as Result;
+    if (!this.task.open) throw cancelled();
+    const result = asStored(secrets.mask(await work()));
+    history.remember(this.task.address, key, result);
+    return result as Result;
+  }
+
+  async ask(key: string, question: Question): Promise<Answer> {
+    const { history, lease, answers, alarms } = this.execution;
+    const { address, node } = this.task;
+    const known = history.recall(address, key);
+    if (known !== undefined) return known as Answer;
+    return this.pause((resume) => {
+      let open = history.records.get(address)?.question;
+      if (open?.key !== key) {
+        const { timeoutSeconds } = question;
+        open = {
+          key,
+          approvalId: newId('apr'),
+          expiresAt: timeoutSeconds ? Date.now() + Math.ceil(timeoutSeconds * 1000) : null,
+        };
+        history.add('asked', address, open);
+        lease.attach(insertApproval(lease.run, open.approvalId, node.id, question, open.expiresAt));
+      }
+      const { approvalId, expiresAt } = open;
+      const callOff = expiresAt === null ? undefined : alarms.set(expiresAt, () => this.execution.expire(approvalId));
+      answers.set(approvalId, resume);
+      return () => {
+        callOff?.();
+        answers.delete(approvalId);
+      };
+    });
+  }
+
+  async sleepUntil(time: number): Promise<void> {
+    const { history } = this.execution;
+    if (time <= Date.now()) return;
+    if (this.task.open && history.records.get(this.task.address)?.status !== 'waiting')
+      history.add('slept', this.task.address, undefined);
+    await this.pauseUntil(time);
+  }
+
+  pauseUntil(time: number): Promise<void> {
+    return this.pause((resume) => this.execution.alarms.set(time, resume));
+  }
+
+  callWorkflow(key: string, workflowId: string, input: unknown): Promise<unknown> {
+    const { versions } = this.execution.workspace;
+    return this.once(`${key}:result`, async () => {
+      // The version is journalled, so that a later publish cannot change a call that is under way.
+      const versionId = await this.once(`${key}:version`, () =>
+        versions.published(workflowId).then(
+          ({ id }) => id,
+          (error) => rethrowMissing(error, workflowId),
+        ),
+      );
+      return this.enter(key, (await versions.get(versionId)).graph, input);
+    });
+  }
+
+  private enter(key: string, graph: Graph, input: unknown): Promise<unknown> {
+    return this.pause((resolve, reject) => {
+      this.execution.plan.enter(this.task, key, graph, input, { resolve, reject });
+      return () => {};
+    });
+  }
+
+  /** Waits for something that needs no process to stay alive. `listen` gives the way to stop listening. */
+  private pause<Value = void>(
+    listen: (resume: (value: Value) => void, fail: (error: unknown) => void) => () => void,
+  ): Promise<Value> {
+    const { execution } = this;
+    return new Promise((resolve, reject) => {
+      if (!this.task.open) throw cancelled();
+      const ending =
+        <Outcome>(settle: (outcome: Outcome) => void) =>
+        (outcome: Outcome) => {
+          this.interrupt = undefined;
+          stopListening();
+          execution.working++;
+          settle(outcome);
+        };
+      const stopListening = listen(ending(resolve), ending(reject));
+      this.interrupt = () => ending(reject)(cancelled());
+      execution.working--;
+      execution.wake();
+    });
+  }
+}
+
+function rethrowMissing(error: unknown, workflowId: string): never {
+  const missing = error instanceof MillraceError && (error.code === 'NOT_FOUND' || error.code === 'NOT_PUBLISHED');
+  throw missing ? new MillraceError('UNKNOWN_RESOURCE', describeMissing('workflow', workflowId)) : error;
+}

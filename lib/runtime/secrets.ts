@@ -1,0 +1,75 @@
+import { MillraceError } from '@/lib/errors';
+import { describeMissing } from '@/lib/graph/problems';
+import { checkLimits } from '@/lib/json';
+
+const MASK = '[secret]';
+
+/** The ways a service is likely to echo a secret back. */
+function spellings(secret: string): string[] {
+  const json = JSON.stringify(secret).slice(1, -1);
+  const bytes = Buffer.from(secret);
+  return [
+    secret,
+    json,
+    json.replaceAll('/', '\\/'),
+    encodeURIComponent(bytes.toString()),
+    new URLSearchParams({ '': secret }).toString().slice(1),
+    bytes.toString('base64').replace(/=+$/, ''),
+  ];
+}
+
+/** The credentials that one run has been given. Everything that its steps bring back passes through here. */
+export class Secrets {
+  private readonly values = new Map<string, string>();
+  /** Longest first, so that a secret which holds another is masked whole. */
+  private needles: string[] = [];
+
+  learn(names: string[], revealed: ReadonlyMap<string, string>): void {
+    for (const name of names) {
+      const value = revealed.get(name);
+      if (value === undefined) {
+        this.values.delete(name);
+      } else if (value !== this.values.get(name)) {
+        this.values.set(name, value);
+        this.needles = [...new Set([...this.needles, ...spellings(value)])]
+          .filter(Boolean)
+          .sort((a, b) => b.length - a.length);
+      }
+    }
+  }
+
+  get(name: string): string {
+    const value = this.values.get(name);
+    if (value === undefined) throw new MillraceError('UNKNOWN_RESOURCE', describeMissing('credential', name));
+    return value;
+  }
+
+  maskText(text: string): string {
+    return this.needles.reduce((masked, needle) => masked.replaceAll(needle, MASK), text);
+  }
+
+  maskBytes(bytes: Uint8Array): Uint8Array {
+    const view = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+    const found = this.needles.filter((needle) => view.includes(needle));
+    if (found.length === 0) return bytes;
+    const asBytes = (needle: string) => Buffer.from(needle).toString('latin1');
+    return Buffer.from(
+      found.reduce((masked, needle) => masked.replaceAll(asBytes(needle), MASK), view.toString('latin1')),
+      'latin1',
+    );
+  }
+
+  mask<Value>(value: Value): Value {
+    if (this.needles.length === 0) return value;
+    checkLimits(value);
+    return this.masked(value) as Value;
+  }
+
+  private masked(value: unknown): unknown {
+    if (typeof value === 'string') return this.maskText(value);
+    if (typeof value === 'number') return this.needles.includes(String(value)) ? MASK : value;
+    if (typeof value !== 'object' || value === null) return value;
+    if (Array.isArray(value)) return value.map((item) => this.masked(item));
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [this.maskText(key), this.masked(member)]));
+  }
+}

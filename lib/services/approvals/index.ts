@@ -1,0 +1,95 @@
+import type { Answer } from '@/lib/engine/question';
+import { MillraceError, notFound } from '@/lib/errors';
+import { acceptInput } from '@/lib/graph/inputs';
+import type { JsonObject } from '@/lib/json';
+import type { Reader } from '@/lib/platform/database';
+import { newestFirst, type Page, type PageRequest, toPage } from '../paging';
+import { leaveSignal } from '../runs/signals';
+import type { Store } from '../store';
+import type { ApprovalView, Decision } from './schema';
+
+type Row = Awaited<ReturnType<Reader['approval']['findFirstOrThrow']>>;
+
+const CLOSED: Record<string, string> = {
+  approved: 'It was already approved.',
+  rejected: 'It was already rejected.',
+  withdrawn: 'Its step no longer waits for an answer.',
+};
+
+function toView(
+  { workspaceId: _, form, values, createdAt, expiresAt, decidedAt, ...row }: Row,
+  workflowName = '',
+): ApprovalView {
+  return {
+    ...row,
+    ...JSON.parse(form),
+    workflowName,
+    values: JSON.parse(values ?? 'null'),
+    createdAt: createdAt.toISOString(),
+    expiresAt: expiresAt?.toISOString() ?? null,
+    decidedAt: decidedAt?.toISOString() ?? null,
+  };
+}
+
+export function createApprovals(store: Store) {
+  async function toViews(rows: Row[]): Promise<ApprovalView[]> {
+    const ids = [...new Set(rows.map(({ workflowId }) => workflowId))];
+    const workflows = await store.read(({ workflow }) =>
+      workflow.findMany({ where: { id: { in: ids } }, select: { id: true, name: true } }),
+    );
+    const names = new Map(workflows.map(({ id, name }) => [id, name]));
+    return rows.map((row) => toView(row, names.get(row.workflowId)));
+  }
+
+  async function get(id: string): Promise<ApprovalView> {
+    const [view] = await toViews(await store.read(({ approval }) => approval.findMany({ where: { id } })));
+    if (!view) throw notFound('approval');
+    return view;
+  }
+
+  /** Of all the answers that arrive at once, the timeout included, this lets one through. */
+  function close({ id, runId }: ApprovalView, answer: Answer, decidedBy: string | null): Promise<boolean> {
+    const data = { status: answer.status, values: JSON.stringify(answer.values), decidedBy, decidedAt: new Date() };
+    return store.write(async (tables) => {
+      const { count } = await tables.approval.updateMany({ where: { id, status: 'open' }, data });
+      if (count > 0) await leaveSignal(tables, store.workspaceId, runId, { kind: 'answer', approvalId: id, answer });
+      return count > 0;
+    });
+  }
+
+  const isAnswerable = ({ status, expiresAt }: ApprovalView) =>
+    status === 'open' && !(expiresAt && Date.parse(expiresAt) <= Date.now());
+
+  return {
+    get,
+
+    async list(
+      { runId, open }: { runId: string | undefined; open: boolean },
+      page: PageRequest,
+    ): Promise<Page<ApprovalView>> {
+      const { where, order } = newestFirst(page);
+      const status = open ? 'open' : { not: 'open' };
+      const rows = await store.read(({ approval }) =>
+        approval.findMany({ where: { ...where, runId, status }, ...order }),
+      );
+      return toPage(await toViews(rows), page);
+    },
+
+    /** Stores the decision. The run acts on it when it is next advanced. */
+    async decide(id: string, { decision, values = {} }: Decision, actor: string): Promise<ApprovalView> {
+      const approval = await get(id);
+      const answer = (): Answer =>
+        decision === 'approve'
+          ? { status: 'approved', values: acceptInput(approval.fields, values) as JsonObject }
+          : { status: 'rejected', values };
+      const counted = isAnswerable(approval) && (await close(approval, answer(), actor));
+      const decided = await get(id);
+      if (!counted) throw new MillraceError('ALREADY_DECIDED', CLOSED[decided.status] ?? 'Its time limit has passed.');
+      return decided;
+    },
+
+    async expire(id: string): Promise<void> {
+      await close(await get(id), { status: 'timeout', values: {} }, null);
+    },
+  };
+}

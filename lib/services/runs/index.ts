@@ -1,0 +1,98 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { MillraceError, notFound } from '@/lib/errors';
+import { newestFirst, type Page, type PageRequest, toPage } from '../paging';
+import type { Store } from '../store';
+import { hasEnded, type RunStatus, type RunSummary, type RunView, type Trigger } from './schema';
+import { leaveSignal, type Signal } from './signals';
+import { StepLog } from './step-log';
+import { type RunOrigin, type RunProgress, toRunView } from './views';
+
+const SEGMENTS_AT_ONCE = 16;
+const COLUMNS = `"id", "workflowId", "versionId", "trigger", "createdAt", "status", "output", "error", "totalTokens",
+  "costNanos", "endedAt"`;
+
+type Row = RunOrigin & Omit<RunProgress, 'output' | 'error'> & { output: string | null; error: string | null };
+
+const fromRow = (row: Row) =>
+  toRunView(row, { ...row, output: JSON.parse(row.output ?? 'null'), error: JSON.parse(row.error ?? 'null') });
+
+export function createRuns(store: Store) {
+  async function find<Found>(id: string, columns: string): Promise<Found> {
+    const [row] = await store.select<Found>('Run', columns, '"id" = ?', [id]);
+    if (!row) throw notFound('run');
+    return row;
+  }
+
+  const statusOf = async (id: string) => (await find<{ status: RunStatus }>(id, '"status"')).status;
+  const signal = (id: string, message: Signal) =>
+    store.write((tables) => leaveSignal(tables, store.workspaceId, id, message));
+
+  /** The journal from a segment on, read a little at a time so that a long one stalls nobody. */
+  async function* segments(runId: string, from: number): AsyncGenerator<string> {
+    for (let first = from; ; first += SEGMENTS_AT_ONCE) {
+      const rows = await store.select<{ sequence: number; body: string }>(
+        'JournalSegment',
+        '"sequence", "body"',
+        '"runId" = ? AND "sequence" >= ? AND "sequence" < ?',
+        [runId, first, first + SEGMENTS_AT_ONCE],
+      );
+      for (const { body } of rows.sort((a, b) => a.sequence - b.sequence)) yield body;
+      if (rows.length < SEGMENTS_AT_ONCE) return;
+      await nextTurn();
+    }
+  }
+
+  return {
+    statusOf,
+    segments,
+
+    get: async (id: string): Promise<RunView> => fromRow(await find<Row>(id, COLUMNS)),
+
+    async list(
+      filter: { workflowId?: string | undefined; status?: RunStatus | undefined },
+      page: PageRequest,
+    ): Promise<Page<RunSummary>> {
+      const { where, order } = newestFirst(page);
+      const rows = await store.read(({ run }) =>
+        run.findMany({
+          where: { ...where, ...filter },
+          omit: { output: true },
+          include: { workflow: { select: { name: true } }, version: { select: { number: true } } },
+          ...order,
+        }),
+      );
+      const summaries = rows.map(({ workflow, version, ...row }) => {
+        const { output: _, ...view } = fromRow({
+          ...row,
+          trigger: row.trigger as Trigger,
+          status: row.status as RunStatus,
+          output: null,
+          costNanos: row.costNanos === null ? null : Number(row.costNanos),
+          createdAt: row.createdAt.getTime(),
+          endedAt: row.endedAt?.getTime() ?? null,
+        });
+        return { ...view, workflowName: workflow.name, version: version.number };
+      });
+      return toPage(summaries, page);
+    },
+
+    async stepLog(id: string): Promise<StepLog> {
+      await statusOf(id);
+      const log = new StepLog();
+      for await (const segment of segments(id, 0)) log.add(segment);
+      return log;
+    },
+
+    /** A run that has ended stays as it is. */
+    async requestCancel(id: string): Promise<void> {
+      if (!hasEnded(await statusOf(id))) await signal(id, { kind: 'cancel' });
+    },
+
+    async requestResume(id: string): Promise<void> {
+      const status = await statusOf(id);
+      if (status !== 'failed')
+        throw new MillraceError('NOT_RESUMABLE', `Only a failed run can be resumed, and this one is ${status}.`);
+      await signal(id, { kind: 'resume' });
+    },
+  };
+}
