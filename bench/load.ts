@@ -1,0 +1,35 @@
+import { Pool } from 'undici';
+import type { Workload } from './workloads';
+
+export interface Target {
+  origin: string;
+  path: string;
+  headers: Record<string, string>;
+}
+
+let serial = 0;
+
+/** Each client sends its next run when its last has answered. Every answer is checked. */
+export async function load({ origin, path, headers }: Target, workload: Workload, clients: number, seconds: number) {
+  const pool = new Pool(origin, { connections: clients });
+  const latencies: number[] = [];
+  const began = performance.now();
+  async function client(): Promise<void> {
+    while (performance.now() - began < seconds * 1000) {
+      const n = ++serial;
+      const body = JSON.stringify({ input: workload.input(n) });
+      const sentAt = performance.now();
+      const text = await (await pool.request({ method: 'POST', path, headers, body })).body.text();
+      latencies.push(performance.now() - sentAt);
+      const run = JSON.parse(text);
+      if (run.status !== 'succeeded' || !workload.isRight(n, run.output))
+        throw new Error(`${workload.title} answered ${text.slice(0, 300)}`);
+    }
+  }
+  await Promise.all(Array.from({ length: clients }, client));
+  const elapsed = (performance.now() - began) / 1000;
+  await pool.close();
+  latencies.sort((a, b) => a - b);
+  const percentile = (share: number) => latencies[Math.floor(latencies.length * share)] ?? Number.NaN;
+  return { runs: latencies.length, perSecond: latencies.length / elapsed, p50: percentile(0.5), p99: percentile(0.99) };
+}

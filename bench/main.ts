@@ -1,0 +1,56 @@
+// npm run bench [-- workload ...]. BENCH_SECONDS sets the length of each measurement.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { load } from './load';
+import { serveModels } from './models';
+import { startProduct } from './product';
+import { workloads } from './workloads';
+
+const SECONDS = Number(process.env.BENCH_SECONDS ?? 6);
+const round = (value: number) => Number(value.toPrecision(3));
+
+async function measure(modelHost: string, names: string[]): Promise<void> {
+  const product = await startProduct(modelHost);
+  try {
+    console.log(`Started in ${round(product.startMs)} ms, using ${round(product.memoryMb())} MB.`);
+    const rows: Record<string, unknown> = {};
+    let answered = 0;
+    for (const [name, workload] of Object.entries(workloads(modelHost))) {
+      if (names.length > 0 && !names.includes(name)) continue;
+      const { id } = await product.call<{ id: string }>('POST', '/workflows', workload.workflow);
+      await product.call('POST', `/workflows/${id}/publish`);
+      const target = { ...product, path: `/api/v1/workflows/${id}/runs?wait=60` };
+      const warmUp = await load(target, workload, workload.clients, SECONDS / 2);
+      const cpuBefore = product.cpuMs();
+      const busy = await load(target, workload, workload.clients, SECONDS);
+      const [cpuMs, memoryMb] = [product.cpuMs() - cpuBefore, product.memoryMb()];
+      const alone = await load(target, workload, 1, SECONDS / 3);
+      answered += warmUp.runs + busy.runs + alone.runs;
+      rows[workload.title] = {
+        clients: workload.clients,
+        'runs/s': round(busy.perSecond),
+        'CPU ms/run': round(cpuMs / busy.runs),
+        'p50 ms': round(busy.p50),
+        'p99 ms': round(busy.p99),
+        'p50 ms alone': round(alone.p50),
+        MB: round(memoryMb),
+      };
+    }
+    console.table(rows);
+    const { runs } = await product.call<{ runs: number }>('GET', '/usage');
+    if (runs !== answered) throw new Error(`${answered} runs were answered, but ${runs} are stored.`);
+    console.log(`All ${runs} runs are stored.`);
+  } finally {
+    await product.stop();
+  }
+}
+
+// The models get a process of their own, so that they do not slow the clients.
+if (process.send) {
+  process.on('disconnect', () => process.exit());
+  process.send(await serveModels());
+} else {
+  const models = fork(import.meta.filename, { execArgv: [] });
+  const [modelHost] = await once(models, 'message');
+  await measure(modelHost, process.argv.slice(2)).finally(() => models.disconnect());
+}

@@ -1,0 +1,33 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+interface ChatRequest {
+  model: string;
+  messages: { role: string; content: string }[];
+  tools?: { function: { name: string } }[];
+}
+
+function reply({ messages, tools }: ChatRequest) {
+  const last = messages.at(-1);
+  const name = last?.role === 'tool' ? undefined : tools?.[0]?.function.name;
+  if (name === undefined)
+    return { finish_reason: 'stop', message: { role: 'assistant', content: `ECHO:${last?.content}` } };
+  const call = { id: 'call_1', type: 'function', function: { name, arguments: '{"a":6,"b":7}' } };
+  return { finish_reason: 'tool_calls', message: { role: 'assistant', content: null, tool_calls: [call] } };
+}
+
+/** A chat-completions server that answers at once, or after a second for the model `slow`. Gives its host and port. */
+export async function serveModels(): Promise<string> {
+  const server = createServer({ keepAliveTimeout: 120_000 }, async (incoming, outgoing) => {
+    const request: ChatRequest = JSON.parse(await text(incoming));
+    if (request.model === 'slow') await sleep(1000);
+    const usage = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 };
+    const answer = { id: 'chat', created: 1, model: request.model, choices: [{ index: 0, ...reply(request) }], usage };
+    outgoing.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
+  });
+  await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
+  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
