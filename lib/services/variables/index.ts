@@ -63,16 +63,13 @@ export function createVariables(store: Store) {
     return createdAt;
   }
 
-  /** For answers to people, which should not lag behind another process. */
-  async function list(): Promise<VariableView[]> {
-    latest.forget('');
-    return (await rowsAt(await latest.get(''))).map(toView).sort((a, b) => (a.name < b.name ? -1 : 1));
-  }
-
   return {
     at,
     current: () => latest.get('').then(at),
-    list,
+
+    async list(): Promise<VariableView[]> {
+      return (await rowsAt(await latest.get(''))).map(toView).sort((a, b) => (a.name < b.name ? -1 : 1));
+    },
 
     async put(name: string, { type, value }: VariableInput): Promise<VariableView> {
       const updatedAt = await append(name, type, withinSize(JSON.stringify(value), LIMITS.variableBytes, 'variable'));

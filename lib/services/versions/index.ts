@@ -18,13 +18,11 @@ export interface CompiledVersion {
 
 type Row = Omit<VersionView, 'file'> & { file: string };
 
-/** Whoever adds a version first takes the lock on its workflow's row. */
+/** Whoever adds a version first takes the lock on its workflow's row, by an update that changes nothing. */
 async function lockWorkflow({ workflow }: Writer, id: string): Promise<void> {
-  const { count } = await workflow.updateMany({
-    where: { id, archivedAt: null },
-    data: { revision: { increment: 0 } },
-  });
-  if (count === 0) throw notFound('workflow');
+  const live = await workflow.findFirst({ where: { id, archivedAt: null }, select: { updatedAt: true } });
+  if (!live) throw notFound('workflow');
+  await workflow.updateMany({ where: { id }, data: live });
 }
 
 export function createVersions(store: Store, variables: Variables) {

@@ -1,0 +1,103 @@
+import { encode } from '@auth/core/jwt';
+import { expect, it, onTestFinished } from 'vitest';
+import { sessionCookie } from '@/lib/api/session';
+import { startApp } from '../support/app';
+import { describeOnBothDatabases } from '../support/database';
+import { refusal } from './suite';
+
+const operator = { name: 'Operator', email: 'Operator@Example.com', password: 'correct horse' };
+const colleague = { name: 'Colleague', email: 'colleague@example.com', password: 'battery staple' };
+
+describeOnBothDatabases('accounts', (fresh) => {
+  async function install(settings = {}) {
+    const app = await startApp({ ...(await fresh()), ...settings });
+    onTestFinished(app.stop);
+    const token = app.server.setupUrl.split('#token=')[1];
+    const { platform, services } = app.server;
+    const anyone = app.as();
+
+    /** With the cookie that next-auth would set. */
+    async function signIn(account: object) {
+      const { id } = await services.accounts.verify(account);
+      const { name } = sessionCookie(platform.settings.publicUrl);
+      return app.as({
+        cookie: `${name}=${await encode({ token: { sub: id }, secret: platform.keys.session, salt: name })}`,
+      });
+    }
+    const setUp = (account = operator) => anyone.request('POST', '/setup', { ...account, token });
+    return { app, anyone, setUp, signIn, ...services, database: platform.database };
+  }
+
+  it('makes one operator, with the printed link alone', async () => {
+    const { app, anyone, setUp, workspaces } = await install();
+    expect(await anyone.ok('GET', '/instance')).toEqual({ needsSetup: true, signUpOpen: false });
+    expect(await anyone.request('POST', '/setup', { ...operator, token: 'guess' })).toMatchObject(
+      refusal(403, 'INVALID_SETUP_TOKEN'),
+    );
+
+    const answers = await Promise.all([1, 2, 3].map((n) => setUp({ ...operator, email: `${n}@example.com` })));
+    expect(answers.map(({ status }) => status).sort()).toEqual([201, 409, 409]);
+    expect(await workspaces.list()).toHaveLength(1);
+    await app.restart();
+    expect(app.server.setupUrl).toBeUndefined();
+  });
+
+  it('keeps sign-up closed until the signed-in operator opens it', async () => {
+    const { app, anyone, setUp, signIn } = await install();
+    await setUp();
+    const signUp = (account: object) => anyone.request('POST', '/sign-up', account);
+    const open = { signUpOpen: true };
+    expect(await signUp(colleague)).toMatchObject(refusal(403, 'SIGN_UP_CLOSED'));
+    expect(await (await app.workspace()).request('PUT', '/instance', open)).toMatchObject(refusal(403, 'FORBIDDEN'));
+
+    const first = await signIn(operator);
+    await first.ok('PUT', '/instance', open);
+    expect(await signUp({ ...colleague, email: 'OPERATOR@example.com' })).toMatchObject(refusal(409, 'EMAIL_TAKEN'));
+    expect(await signUp({ ...colleague, password: 'short' })).toMatchObject(
+      refusal(400, 'INVALID_REQUEST', { field: 'password' }),
+    );
+    const { body } = await signUp(colleague);
+    const second = await signIn(colleague);
+    expect(await second.ok('GET', '/me')).toEqual(body);
+    expect(body.workspace.id).not.toBe((await first.ok('GET', '/me')).workspace.id);
+    expect(await second.request('PUT', '/instance', open)).toMatchObject(refusal(403, 'FORBIDDEN'));
+  });
+
+  it('limits guesses at a password, whether or not the address is known', async () => {
+    const { setUp, accounts } = await install();
+    await setUp();
+    expect(await accounts.verify({ ...operator, email: ' OPERATOR@example.COM' })).toMatchObject({
+      email: 'operator@example.com',
+    });
+    for (const { email } of [operator, colleague]) {
+      const guesses = await Promise.allSettled(
+        Array.from({ length: 12 }, () => accounts.verify({ email, password: 'guess' })),
+      );
+      const outcomes = guesses.map((guess) => guess.value ?? guess.reason?.code ?? 'wrong');
+      expect(outcomes.sort()).toEqual([...Array(2).fill('TOO_MANY_ATTEMPTS'), ...Array(10).fill('wrong')]);
+    }
+  });
+
+  it("takes a cookie only from Millrace's own pages", async () => {
+    const { app, setUp, signIn } = await install({ MILLRACE_PUBLIC_URL: 'https://flows.example.com' });
+    await setUp();
+    const person = await signIn(operator);
+    const statusWith = async (headers) => (await person.request('POST', '/keys', { name: 'Key' }, headers)).status;
+    expect(await statusWith({ 'sec-fetch-site': 'same-origin' })).toBe(201);
+    expect(await statusWith({ origin: 'https://flows.example.com' })).toBe(201);
+    expect(await statusWith({ origin: app.server.url })).toBe(201);
+    expect(await statusWith({ 'sec-fetch-site': 'cross-site' })).toBe(403);
+    expect(await statusWith({ 'sec-fetch-site': 'same-site' })).toBe(403);
+    expect(await statusWith({ origin: 'https://elsewhere.example.com' })).toBe(403);
+    expect(await statusWith({ origin: 'null' })).toBe(403);
+  });
+
+  it('ends a session with its membership', async () => {
+    const { setUp, signIn, database } = await install();
+    await setUp();
+    const person = await signIn(operator);
+    await person.ok('GET', '/me');
+    await database.unscoped.write(({ membership }) => membership.deleteMany());
+    expect(await person.request('GET', '/me')).toMatchObject(refusal(401, 'UNAUTHORIZED'));
+  });
+});
