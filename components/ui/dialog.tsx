@@ -44,5 +44,5 @@ export function Dialog({ open, onOpenChange, title, description, wide, children 
 }
 
 export function DialogActions({ children }: { children: ReactNode }) {
-  return <div className="mt-5 flex flex-wrap justify-end gap-2">{children}</div>;
+  return <div className="flex flex-wrap justify-end gap-2 not-in-[form.grid]:mt-5">{children}</div>;
 }

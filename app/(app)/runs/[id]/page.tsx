@@ -1,0 +1,7 @@
+import { RunPage } from '@/components/runs/run-page';
+
+export const metadata = { title: 'Run' };
+
+export default function Page() {
+  return <RunPage />;
+}

@@ -1,0 +1,1 @@
+export { Standalone as default } from '@/components/shell/standalone';

@@ -1,0 +1,16 @@
+import Link from 'next/link';
+import { Standalone } from '@/components/shell/standalone';
+
+export default function NotFound() {
+  return (
+    <Standalone>
+      <h1 className="font-semibold text-lg tracking-tight">No such page</h1>
+      <p className="mt-1 text-muted">
+        The address may be mistyped.{' '}
+        <Link href="/workflows" className="link">
+          Go to your workflows
+        </Link>
+      </p>
+    </Standalone>
+  );
+}

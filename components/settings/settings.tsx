@@ -1,0 +1,72 @@
+'use client';
+
+import type { ReactNode } from 'react';
+import type { InstanceView, MeView } from '@/lib/services/accounts/schema';
+import { api } from '../api/client';
+import { useAction, useApi } from '../api/queries';
+import { Page } from '../shell/page';
+import { Field } from '../ui/field';
+import { Switch } from '../ui/input';
+import { ErrorState, Skeleton } from '../ui/states';
+import { toast } from '../ui/toast';
+
+function Section({ title, children }: { title: string; children: ReactNode }) {
+  return (
+    <section className="mb-2">
+      <h2 className="mb-2 font-semibold">{title}</h2>
+      <div className="card p-4">{children}</div>
+    </section>
+  );
+}
+
+function Facts({ facts }: { facts: Record<string, ReactNode> }) {
+  return (
+    <dl className="grid gap-2.5">
+      {Object.entries(facts).map(([name, value]) => (
+        <div key={name} className="flex gap-4">
+          <dt className="w-28 shrink-0 text-muted">{name}</dt>
+          <dd className="wrap-anywhere">{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function SignUpSwitch() {
+  const { data, error, refetch } = useApi<InstanceView>('/instance');
+  const change = useAction((signUpOpen: boolean) => api.put<InstanceView>('/instance', { signUpOpen }), {
+    refresh: ['/instance'],
+    onSuccess: ({ signUpOpen }) => toast.success(signUpOpen ? 'Sign-up is open.' : 'Sign-up is closed.'),
+  });
+  if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <Skeleton rows={1} />;
+  return (
+    <Field
+      inline
+      label="Open sign-up"
+      help={`Anyone who can reach ${location.origin}/sign-up can create an account, with a separate workspace.`}
+    >
+      <Switch checked={data.signUpOpen} onCheckedChange={(open) => change.mutate(open)} />
+    </Field>
+  );
+}
+
+export function Settings() {
+  const { data } = useApi<MeView>('/me');
+  if (!data?.user) return null;
+  const { user, workspace } = data;
+  return (
+    <Page narrow title="Settings">
+      <Section title="Account">
+        <Facts facts={{ Name: user.name, 'E-mail address': user.email }} />
+      </Section>
+      <Section title="Workspace">
+        <Facts facts={{ Name: workspace.name, Id: <code className="text-xs">{workspace.id}</code> }} />
+      </Section>
+      {user.isOperator && (
+        <Section title="This instance">
+          <SignUpSwitch />
+        </Section>
+      )}
+    </Page>
+  );
+}

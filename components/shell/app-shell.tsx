@@ -1,0 +1,66 @@
+'use client';
+
+import { Menu as MenuIcon } from 'lucide-react';
+import { usePathname } from 'next/navigation';
+import { Dialog } from 'radix-ui';
+import { type ReactNode, useEffect, useState } from 'react';
+import type { MeView } from '@/lib/services/accounts/schema';
+import { signInPath } from '../accounts/return-path';
+import { useApi } from '../api/queries';
+import { ErrorState } from '../ui/states';
+import { Wordmark } from './logo';
+import { Sidebar } from './sidebar';
+
+function PhoneBar({ me }: { me: MeView }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <header className="flex h-12 shrink-0 items-center justify-between border-b pr-1 pl-4 md:hidden">
+      <Wordmark />
+      <Dialog.Root open={open} onOpenChange={setOpen}>
+        <Dialog.Trigger aria-label="Open navigation" className="grid size-11 place-items-center rounded-md text-muted">
+          <MenuIcon aria-hidden className="size-5" />
+        </Dialog.Trigger>
+        <Dialog.Portal>
+          <Dialog.Overlay className="fixed inset-0 z-40 bg-scrim" />
+          <Dialog.Content
+            aria-describedby={undefined}
+            className="fixed inset-y-0 right-0 z-40 flex border-l bg-canvas shadow-float"
+          >
+            <Dialog.Title className="sr-only">Navigation</Dialog.Title>
+            <Sidebar me={me} onNavigate={() => setOpen(false)} />
+          </Dialog.Content>
+        </Dialog.Portal>
+      </Dialog.Root>
+    </header>
+  );
+}
+
+export function AppShell({ children }: { children: ReactNode }) {
+  const { data: me, error, refetch } = useApi<MeView>('/me');
+  const inEditor = usePathname().startsWith('/workflows/');
+  const signedOut = error?.status === 401;
+  useEffect(() => {
+    // A full load, so that nothing cached outlives the session and a page with unsaved work can object.
+    if (signedOut) location.replace(signInPath(location.pathname + location.search));
+  }, [signedOut]);
+
+  if (!me) return <main>{error && !signedOut && <ErrorState error={error} onRetry={refetch} />}</main>;
+  return (
+    <div className="flex h-dvh max-md:flex-col">
+      <a href="#content" className="floating fixed top-2 left-2 px-3 py-2 not-focus:sr-only">
+        Skip to content
+      </a>
+      <PhoneBar me={me} />
+      <aside aria-label="Sidebar" className="flex border-r max-md:hidden">
+        <Sidebar me={me} rail={inEditor} />
+      </aside>
+      <main
+        id="content"
+        tabIndex={-1}
+        className="relative flex min-h-0 min-w-0 flex-1 flex-col overflow-y-auto bg-surface outline-none"
+      >
+        {children}
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,100 @@
+import clsx from 'clsx';
+import { Activity, Braces, Inbox, KeyRound, LockKeyhole, type LucideIcon, Settings, Workflow } from 'lucide-react';
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import type { MeView } from '@/lib/services/accounts/schema';
+import type { ApprovalView } from '@/lib/services/approvals/schema';
+import type { UsageView } from '@/lib/services/usage/schema';
+import { useApi, useApiList } from '../api/queries';
+import { formatCost, formatCount } from '../format';
+import { Badge } from '../ui/badge';
+import { Tooltip } from '../ui/tooltip';
+import { AccountMenu } from './account-menu';
+import { Wordmark } from './logo';
+
+interface SidebarProps {
+  me: MeView;
+  /** Icons only. */
+  rail?: boolean;
+  onNavigate?: () => void;
+}
+
+interface ItemProps extends Omit<SidebarProps, 'me'> {
+  href: string;
+  label: string;
+  icon: LucideIcon;
+  count?: string | undefined;
+}
+
+function Item({ href, label, icon: Icon, count, rail, onNavigate }: ItemProps) {
+  const current = usePathname().startsWith(href);
+  const link = (
+    <Link
+      href={href}
+      // The editor's first load should hold the editor alone.
+      prefetch={rail ? false : 'auto'}
+      onClick={onNavigate}
+      aria-label={count ? `${label}, ${count} open` : label}
+      aria-current={current ? 'page' : undefined}
+      className={clsx(
+        'relative flex h-10 items-center gap-2.5 rounded-md px-2 font-medium md:h-8',
+        current ? 'bg-accent-soft text-accent' : 'text-muted hover:bg-hover hover:text-ink',
+      )}
+    >
+      <Icon aria-hidden className="size-4 shrink-0" strokeWidth={1.75} />
+      {!rail && <span className="flex-1">{label}</span>}
+      {count &&
+        (rail ? (
+          <span className="absolute top-1 right-1 size-2 rounded-full bg-warning" />
+        ) : (
+          <Badge tone="warning">{count}</Badge>
+        ))}
+    </Link>
+  );
+  return rail ? (
+    <Tooltip label={label} side="right">
+      {link}
+    </Tooltip>
+  ) : (
+    link
+  );
+}
+
+function MonthUsage() {
+  const { data } = useApi<UsageView>('/usage', { refetchInterval: 15_000 });
+  if (!data) return null;
+  return (
+    <section aria-label="Usage this month" className="card mb-2 px-3 py-2.5 tabular-nums">
+      <p className="text-faint text-xs">This month</p>
+      <p className="font-semibold text-base">{formatCost(data.costUsd)}</p>
+      <p className="text-muted text-xs">
+        {formatCount(data.runs, 'run')} · {formatCount(data.totalTokens, 'token')}
+      </p>
+    </section>
+  );
+}
+
+export function Sidebar({ me, ...shared }: SidebarProps) {
+  const open = useApiList<ApprovalView>('/approvals', { search: { status: 'open' }, refetchInterval: 10_000 });
+  const count = open.data?.length ? `${open.data.length}${open.hasNextPage ? '+' : ''}` : undefined;
+  const { rail } = shared;
+  return (
+    <div className={clsx('flex flex-col overflow-y-auto p-2', rail ? 'w-12' : 'w-64 md:w-56')}>
+      <div className="mb-3 flex h-8 shrink-0 items-center px-1">
+        <Wordmark markOnly={rail} />
+      </div>
+      <nav aria-label="Main" className="grid flex-1 content-start gap-0.5 pb-4">
+        <Item {...shared} href="/workflows" label="Workflows" icon={Workflow} />
+        <Item {...shared} href="/runs" label="Runs" icon={Activity} />
+        <Item {...shared} href="/approvals" label="Approvals" icon={Inbox} count={count} />
+        <hr className="m-2" />
+        <Item {...shared} href="/variables" label="Variables" icon={Braces} />
+        <Item {...shared} href="/credentials" label="Credentials" icon={LockKeyhole} />
+        <Item {...shared} href="/keys" label="API keys" icon={KeyRound} />
+        <Item {...shared} href="/settings" label="Settings" icon={Settings} />
+      </nav>
+      {!rail && <MonthUsage />}
+      <AccountMenu me={me} rail={rail} />
+    </div>
+  );
+}
