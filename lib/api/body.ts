@@ -2,9 +2,10 @@ import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
 import { checkLimits, isObject } from '@/lib/json';
-import { formatBytes } from '@/lib/limits';
+import { formatBytes, LIMITS } from '@/lib/limits';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
+const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
 
 export const bodyTooLarge = (maxBytes: number) =>
   new MillraceError('BODY_TOO_LARGE', `The request body is larger than the limit of ${formatBytes(maxBytes)}.`);
@@ -30,6 +31,22 @@ function readBytes(incoming: IncomingMessage, maxBytes: number): Promise<Buffer>
   });
 }
 
+/** Before parsing, which takes seconds over millions of levels, and before validation, which recurses. */
+function checkDepth(bytes: Buffer): void {
+  let depth = 0;
+  let inText = false;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE) inText = !inText;
+    else if (inText) at += byte === BACKSLASH ? 1 : 0;
+    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--;
+    else if ((byte === OPEN_LIST || byte === OPEN_OBJECT) && ++depth > LIMITS.valueDepth) {
+      const message = `The request body is nested more than ${LIMITS.valueDepth} levels deep at byte ${at}.`;
+      throw new MillraceError('NESTING_TOO_DEEP', message);
+    }
+  }
+}
+
 function parse(bytes: Buffer): unknown {
   try {
     return JSON.parse(utf8.decode(bytes));
@@ -40,30 +57,20 @@ function parse(bytes: Buffer): unknown {
   }
 }
 
-function faultOf(value: unknown): MillraceError | undefined {
-  try {
-    if (checkLimits(value).exact) return undefined;
-    return new MillraceError('INVALID_REQUEST', 'A number is too large to hold. Send it as text.');
-  } catch (error) {
-    if (error instanceof MillraceError) return error;
-    throw error;
-  }
-}
-
-function faultAt(field: string | undefined, code: string, message: string): MillraceError {
-  return new MillraceError(code, `${field ?? 'The request body'}: ${message}`, { details: { field } });
+function invalid(field: string | undefined, message: string): MillraceError {
+  return new MillraceError('INVALID_REQUEST', `${field ?? 'The request body'}: ${message}`, { details: { field } });
 }
 
 /** The body is JSON whatever its Content-Type says, and an absent one counts as `{}`. */
 export async function readJson(incoming: IncomingMessage, maxBytes: number): Promise<unknown> {
   const bytes = await readBytes(incoming, maxBytes);
   if (bytes.length === 0) return {};
+  checkDepth(bytes);
   const body = parse(bytes);
-  // Before any schema, because validation recurses.
-  const fault = faultOf(body);
-  if (!fault) return body;
-  const field = isObject(body) ? Object.keys(body).find((name) => faultOf([body[name]])) : undefined;
-  throw faultAt(field, fault.code, fault.message);
+  if (checkLimits(body).exact) return body;
+  // JSON.parse reads 1e999 as Infinity, which would be stored as null.
+  const field = isObject(body) ? Object.keys(body).find((name) => !checkLimits(body[name]).exact) : undefined;
+  throw invalid(field, 'A number is too large to hold. Send it as text.');
 }
 
 /** Fails with the first fault, and its path as `field`. */
@@ -74,5 +81,5 @@ export function validate<Schema extends z.ZodType>(schema: Schema, value: unknow
   const unknownKey = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
   const field = z.core.toDotPath([...issue.path, ...unknownKey]) || undefined;
   const message = unknownKey.length > 0 ? 'There is no such field. Remove it, or check its spelling' : issue.message;
-  throw faultAt(field, 'INVALID_REQUEST', message.endsWith('.') ? message : `${message}.`);
+  throw invalid(field, message.endsWith('.') ? message : `${message}.`);
 }

@@ -65,7 +65,13 @@ describeOnSqlite('bad input', (fresh) => {
 
   it('refuses deep nesting', async () => {
     const deep = `{"format":1,"nodes":${'['.repeat(200_000)}${']'.repeat(200_000)}}`;
-    expect(await create(deep)).toMatchObject(refusal(400, 'NESTING_TOO_DEEP', { field: 'nodes' }));
+    expect(await create(deep)).toMatchObject(
+      refusal(400, 'NESTING_TOO_DEEP', { message: expect.stringContaining('at byte 119') }),
+    );
+  });
+
+  it('does not count brackets in text as nesting', async () => {
+    expect((await create(saying(`\\"${'['.repeat(200)}\\`, '['.repeat(200)))).status).toBe(201);
   });
 
   it('refuses an oversized body, with a stated length or without', async () => {
