@@ -13,7 +13,7 @@ export async function until<T>(check: () => T | Promise<T>, what: string, limitM
 }
 
 /** Speaks the REST API as one caller. `url` is asked for each request, so a client outlives a restart. */
-export function client(url: () => string, identity: Headers = {}) {
+function client(url: () => string, identity: Headers = {}) {
   /** A body that is text, bytes or a form goes as it is. Any other goes as JSON. */
   function send(method: string, path: string, body?: unknown, headers: Headers = {}) {
     const isRaw = typeof body === 'string' || body instanceof Uint8Array || body instanceof FormData;
