@@ -15,7 +15,6 @@ import { createVersions } from './versions';
 import { createWorkflows } from './workflows';
 import { createWorkspaces, describeWorkspace } from './workspaces';
 
-export type { VariableSnapshot } from './variables';
 export type { CompiledVersion } from './versions';
 
 const MAX_BUNDLES = 1000;
