@@ -9,7 +9,7 @@ const relative = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
 /** An unknown price is never shown as free, and a fraction of a cent is never rounded to nothing. */
 export function formatCost(costUsd: number | null): string {
   if (costUsd === null) return 'price unknown';
-  return (costUsd === 0 || costUsd >= 1 ? cents : fractions).format(costUsd);
+  return (costUsd === 0 || costUsd >= 0.1 ? cents : fractions).format(costUsd);
 }
 
 export function formatCount(count: number, noun?: string): string {

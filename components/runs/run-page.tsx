@@ -21,7 +21,7 @@ import { FailureNotice } from './failure-notice';
 import { RunDuration } from './run-duration';
 import { RunSteps } from './run-steps';
 import { useStep } from './step-detail';
-import { hasEnded, useRun } from './use-run';
+import { useRun } from './use-run';
 import { ValueView } from './value-view';
 
 function Controls({ run, onResumed }: { run: RunView; onResumed: () => void }) {
@@ -40,7 +40,7 @@ function Controls({ run, onResumed }: { run: RunView; onResumed: () => void }) {
           Open workflow
         </Link>
       </Button>
-      {!hasEnded(run.status) && (
+      {!run.endedAt && (
         <Button icon={Ban} busy={cancel.isPending} onClick={askToCancel}>
           Cancel run
         </Button>
@@ -139,7 +139,7 @@ export function RunPage() {
       {error && <Notice tone="warning">Live updates have stopped for now. {error.message}</Notice>}
       <Figures run={run} />
       {run.error && run.status === 'failed' && <FailureNotice failure={run.error} />}
-      {!hasEnded(run.status) && <OpenApprovals runId={run.id} />}
+      {!run.endedAt && <OpenApprovals runId={run.id} />}
       <div className="grid grid-cols-1 gap-4 lg:auto-cols-fr lg:grid-flow-col">
         {first && <ValueView label="Run input" value={first.input} />}
         {run.status === 'succeeded' && <ValueView label="Run output" value={run.output} />}

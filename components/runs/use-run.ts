@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'react';
-import type { RunEvents, RunStatus, RunView, StepState } from '@/lib/services/runs/schema';
+import type { RunEvents, RunView, StepState } from '@/lib/services/runs/schema';
 import { type ApiError, api, apiUrl } from '../api/client';
 
 export type Streamed = Record<RunEvents['token']['channel'], string>;
@@ -17,10 +17,6 @@ export interface LiveRun {
 const NOTHING: LiveRun = { run: undefined, steps: new Map(), tokens: new Map(), error: undefined };
 const BATCH_MS = 50;
 const RECONNECT_MS = 3000;
-
-export function hasEnded(status: RunStatus): boolean {
-  return status === 'succeeded' || status === 'failed' || status === 'cancelled';
-}
 
 function follow(runId: string, publish: (live: LiveRun) => void) {
   const steps = new Map<string, StepState>();
@@ -69,7 +65,7 @@ function follow(runId: string, publish: (live: LiveRun) => void) {
       change();
     });
     on('run', (run) => {
-      if (hasEnded(run.status)) close();
+      if (run.endedAt) close();
       change({ run, error: undefined });
     });
     // An EventSource never says what went wrong, so a plain request finds out.
