@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MillraceError } from '@/lib/errors';
 import { guardedFetch, type Outbound, readBody } from '@/lib/platform/outbound';
 import { chat } from './chat';
 import { type Access, accessOf, bearer, type Endpoint } from './endpoint';
@@ -52,9 +53,9 @@ export async function listModels(endpoint: Omit<Endpoint, 'model'>, outbound: Ou
 export async function testModel(endpoint: Endpoint, caller: Caller): Promise<{ milliseconds: number }> {
   const began = performance.now();
   const messages = [{ role: 'user' as const, content: [{ type: 'text' as const, text: 'Say OK.' }] }];
-  await chat({ ...endpoint, models: [], maxTokens: 16 }, { messages }, {}, caller).catch((error) => {
+  await chat({ ...endpoint, models: [], maxTokens: 16 }, { messages }, {}, caller).catch((error: unknown) => {
     // A model that is still thinking at the cap has answered all the same.
-    if (error.code !== 'EMPTY_REPLY') throw error;
+    if (!(error instanceof MillraceError && error.code === 'EMPTY_REPLY')) throw error;
   });
   return { milliseconds: Math.round(performance.now() - began) };
 }

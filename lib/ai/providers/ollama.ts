@@ -1,4 +1,5 @@
-import { Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
+import { ReadableStream as WebStream } from 'node:stream/web';
 import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4StreamPart } from '@ai-sdk/provider';
 import { LRUCache } from 'lru-cache';
 import { MillraceError } from '@/lib/errors';
@@ -58,8 +59,8 @@ export class OllamaModel implements LanguageModelV4 {
   }
 
   async doStream(options: LanguageModelV4CallOptions) {
-    const parts = Readable.from(partsOf(await this.fitted(options, true)));
-    return { stream: Readable.toWeb(parts) as ReadableStream<LanguageModelV4StreamPart> };
+    const parts = WebStream.from(partsOf(await this.fitted(options, true)));
+    return { stream: parts as ReadableStream<LanguageModelV4StreamPart> };
   }
 
   /** Context takes memory, so the size that the prompt is likely to need comes first, then the most that it can. */

@@ -1,10 +1,23 @@
-import { Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import type { FetchOptions, Outbound, OutboundResponse } from './types';
 
 const BODILESS = new Set([204, 205, 304]);
 
+// `Readable.toWeb` would read a body that has already failed as an empty one.
+function asWebStream(body: Readable): ReadableStream<Uint8Array> {
+  const chunks = body[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: () => void body.destroy(),
+  });
+}
+
 export function asWebResponse({ status, headers, body }: OutboundResponse): Response {
-  if (!BODILESS.has(status)) return new Response(Readable.toWeb(body) as ReadableStream, { status, headers });
+  if (!BODILESS.has(status)) return new Response(asWebStream(body), { status, headers });
   body.resume();
   return new Response(null, { status, headers });
 }
