@@ -1,0 +1,24 @@
+import { type InputField, isRequired } from '@/lib/graph/inputs';
+
+const SAMPLES: Record<InputField['type'], unknown> = {
+  any: 'text',
+  text: 'text',
+  number: 1,
+  boolean: true,
+  list: [],
+  object: {},
+  file: 'ID_OF_AN_UPLOADED_FILE',
+};
+
+const shellQuoted = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
+
+/** A command that runs the published workflow, with a sample for each input that it needs. */
+export function curlExample(origin: string, workflowId: string, inputs: InputField[]): string {
+  const input = Object.fromEntries(inputs.filter(isRequired).map(({ name, type }) => [name, SAMPLES[type]]));
+  return [
+    `curl ${shellQuoted(`${origin}/api/v1/workflows/${workflowId}/runs?wait=30`)}`,
+    '-H "Authorization: Bearer $MILLRACE_KEY"',
+    "-H 'Content-Type: application/json'",
+    `-d ${shellQuoted(JSON.stringify({ input }))}`,
+  ].join(' \\\n  ');
+}

@@ -1,0 +1,109 @@
+import type { NodeProps } from '@xyflow/react';
+import clsx from 'clsx';
+import { CircleAlert, Plus, TriangleAlert } from 'lucide-react';
+import { memo } from 'react';
+import { useShallow } from 'zustand/shallow';
+import { formatCost, formatCount, formatDuration } from '@/components/format';
+import { StatusIcon } from '@/components/ui/badge';
+import { CARD, FRAME } from '@/lib/graph/editing/geometry';
+import type { WorkflowNode } from '@/lib/graph/workflow';
+import { catalogue } from '@/lib/nodes/catalogue';
+import { NodeIcon } from '../node-icon';
+import { essentialsOf, titleOf } from '../node-text';
+import type { Activity } from '../state/activity';
+import { useSession, useStudio } from '../state/context';
+import type { CanvasNode } from './elements';
+import { PortHandles } from './port-handles';
+
+function ProblemMark({ id }: { id: string }) {
+  const [blocking, text] = useStudio(
+    useShallow(({ problemsByNode }) => {
+      const own = problemsByNode.get(id);
+      return [own?.some((problem) => problem.blocking), own?.map(({ message }) => message).join('\n')] as const;
+    }),
+  );
+  if (!text) return null;
+  const Icon = blocking ? CircleAlert : TriangleAlert;
+  return (
+    <span role="img" aria-label={text} title={text} className={blocking ? 'text-danger' : 'text-warning'}>
+      <Icon aria-hidden className="size-4" />
+    </span>
+  );
+}
+
+function Header({ node }: { node: WorkflowNode }) {
+  return (
+    <div className="flex min-w-0 items-center gap-2.5 px-3" style={{ height: CARD.header }}>
+      <NodeIcon definition={catalogue.get(node.type)} />
+      <div className="min-w-0 flex-1">
+        <div className="truncate font-medium leading-4">{titleOf(node)}</div>
+        <div className="truncate font-mono text-[11px] text-faint leading-4">{node.id}</div>
+      </div>
+      <ProblemMark id={node.id} />
+    </div>
+  );
+}
+
+function ActivityLine({ activity: { status, count, durationMs, usage } }: { activity: Activity }) {
+  const facts = [
+    count > 1 && `${formatCount(count)}×`,
+    durationMs === null ? status : formatDuration(durationMs),
+    usage && formatCount(usage.totalTokens, 'token'),
+    usage && formatCost(usage.costUsd),
+  ];
+  return (
+    <div className="absolute bottom-full left-1 mb-1 flex items-center gap-1 whitespace-nowrap text-[11px] text-muted tabular-nums">
+      <StatusIcon status={status} />
+      {facts.filter(Boolean).join(' · ')}
+    </div>
+  );
+}
+
+const sameLook = (a: NodeProps<CanvasNode>, b: NodeProps<CanvasNode>) => a.data === b.data;
+
+export const NodeCard = memo(function NodeCard({ data: { node, ports } }: NodeProps<CanvasNode>) {
+  const activity = useStudio((state) => state.activity.get(node.id));
+  const definition = catalogue.get(node.type);
+  const essentials = essentialsOf(node);
+  return (
+    <div
+      data-status={activity?.status}
+      className={clsx('node bg-raised shadow-card', definition?.carries && 'carrier')}
+    >
+      {activity && <ActivityLine activity={activity} />}
+      <Header node={node} />
+      <p className={clsx('truncate px-3 text-xs', essentials ? 'text-muted' : 'text-faint')}>
+        {essentials || definition?.summary}
+      </p>
+      <PortHandles node={node.id} ports={ports} />
+    </div>
+  );
+}, sameLook);
+
+export const LoopFrame = memo(function LoopFrame({ data: { node, ports } }: NodeProps<CanvasNode>) {
+  const { store } = useSession();
+  const activity = useStudio((state) => state.activity.get(node.id));
+  const isEmpty = useStudio(({ file }) => !file.nodes.some(({ parent }) => parent === node.id));
+  const anchor = { kind: 'inside', node: node.id } as const;
+  return (
+    <div data-status={activity?.status} className="node bg-category-logic/4">
+      {activity && <ActivityLine activity={activity} />}
+      <div className="pointer-events-auto flex items-center justify-between rounded-t-[inherit] border-b bg-raised">
+        <Header node={node} />
+        <p className="min-w-0 flex-1 truncate px-3 text-right text-muted text-xs">{essentialsOf(node)}</p>
+      </div>
+      {isEmpty && (
+        <button
+          type="button"
+          onClick={() => store.setState({ menu: { kind: 'add', placement: { anchor } } })}
+          className="nodrag pointer-events-auto absolute flex items-center justify-center gap-1.5 rounded-lg border border-line-strong border-dashed text-muted text-xs hover:bg-hover"
+          style={{ inset: FRAME.side, top: FRAME.top }}
+        >
+          <Plus aria-hidden className="size-3.5" />
+          Add or drag a node here
+        </button>
+      )}
+      <PortHandles node={node.id} ports={ports} />
+    </div>
+  );
+}, sameLook);

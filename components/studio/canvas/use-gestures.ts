@@ -1,0 +1,97 @@
+import {
+  type Connection,
+  type EdgeChange,
+  type FinalConnectionState,
+  type NodeChange,
+  type ReactFlowProps,
+  useReactFlow,
+} from '@xyflow/react';
+import { useMemo, useState } from 'react';
+import { toast } from '@/components/ui/toast';
+import { canConnect, connect } from '@/lib/graph/editing/edges';
+import { boxesOf, CARD, withContents } from '@/lib/graph/editing/geometry';
+import { findNode } from '@/lib/graph/editing/nodes';
+import { dropNodes } from '@/lib/graph/editing/placement';
+import { catalogue } from '@/lib/nodes/catalogue';
+import { useSession } from '../state/context';
+import type { CanvasEdge, CanvasNode, Drag } from './elements';
+import { anchorAt } from './port-handles';
+import { edgeOf } from './ports';
+
+/** Turns what React Flow reports into edits of the file. */
+export function useGestures() {
+  const { store } = useSession();
+  const flow = useReactFlow<CanvasNode, CanvasEdge>();
+  const [drag, setDrag] = useState<Drag>();
+
+  const handlers = useMemo(() => {
+    const { edit, select } = store.getState();
+
+    function applySelection(changes: (NodeChange | EdgeChange)[]): void {
+      const toggles = changes.filter((change) => change.type === 'select');
+      if (toggles.length === 0) return;
+      const selection = new Set(store.getState().selection);
+      for (const { id, selected } of toggles) selection[selected ? 'add' : 'delete'](id);
+      select(selection);
+    }
+
+    function applyMoves(changes: NodeChange[]): void {
+      const moves = changes.filter((change) => change.type === 'position');
+      const [first] = moves;
+      const { file } = store.getState();
+      const from = first && boxesOf(file, catalogue).get(first.id);
+      if (!from || !first.position) return;
+      const ids = moves.map(({ id }) => id);
+      const by = { x: first.position.x - from.x, y: first.position.y - from.y };
+      setDrag(first.dragging ? { ids: withContents(file, ids), by } : undefined);
+      if (!first.dragging && (by.x || by.y)) edit(() => dropNodes(file, ids, by, catalogue), `move ${ids}`);
+    }
+
+    function allowed(connection: Connection) {
+      const edge = edgeOf(connection);
+      return edge && canConnect(store.getState().file, edge, catalogue) ? edge : undefined;
+    }
+
+    function join(connection: Connection): void {
+      const edge = allowed(connection);
+      const { file } = store.getState();
+      if (edge) edit(() => connect(file, edge));
+      else if (findNode(file, connection.source)?.parent !== findNode(file, connection.target)?.parent) {
+        toast.error('An edge cannot cross the border of a For each. Connect the loop itself.');
+      }
+    }
+
+    /** A drag that misses every port joins the card under it, or else adds a node there. */
+    function finishLoose(event: MouseEvent | TouchEvent, { isValid, fromHandle }: FinalConnectionState): void {
+      const pointer = 'changedTouches' in event ? event.changedTouches[0] : event;
+      if (isValid || !fromHandle || !pointer) return;
+      const { nodeId, type, id = null } = fromHandle;
+      const under = document.elementFromPoint(pointer.clientX, pointer.clientY);
+      const other = under?.closest<HTMLElement>('.react-flow__node')?.dataset.id;
+      if (other === nodeId) return;
+      if (other && type === 'source') join({ source: nodeId, sourceHandle: id, target: other, targetHandle: null });
+      else if (other) join({ source: other, sourceHandle: null, target: nodeId, targetHandle: id });
+      const port = flow.getNode(nodeId)?.data.ports.find((own) => own.type === type && own.id === id);
+      const anchor = port && anchorAt(nodeId, port);
+      if (!anchor || !under?.classList.contains('react-flow__pane')) return;
+      const { x, y } = flow.screenToFlowPosition({ x: pointer.clientX, y: pointer.clientY });
+      const at = anchor.kind === 'slot' ? { x: x - CARD.width / 2, y } : { x, y: y - CARD.header / 2 };
+      store.setState({ menu: { kind: 'add', placement: { anchor, at } } });
+    }
+
+    return {
+      onNodesChange(changeset) {
+        applySelection(changeset.toArray());
+        applyMoves(changeset.toArray());
+      },
+      onEdgesChange: (changeset) => applySelection(changeset.toArray()),
+      isValidConnection: ({ source, target, sourceHandle = null, targetHandle = null }) =>
+        allowed({ source, target, sourceHandle, targetHandle }) !== undefined,
+      onConnect: join,
+      onConnectEnd: finishLoose,
+      onNodeDoubleClick: () => store.setState({ wanted: { field: undefined } }),
+    } satisfies ReactFlowProps<CanvasNode, CanvasEdge>;
+  }, [store, flow]);
+
+  return { drag, handlers };
+}

@@ -1,0 +1,52 @@
+import { useReactFlow, useReactFlowStoreApi } from '@xyflow/react';
+import { useMemo } from 'react';
+import { type Box, boundsOf, boxesOf, CARD, type Point } from '@/lib/graph/editing/geometry';
+import { catalogue } from '@/lib/nodes/catalogue';
+import { useSession } from '../state/context';
+
+const MARGIN = 56;
+const GLIDE = { duration: 180, interpolate: 'linear' } as const;
+export const FIT = { padding: 0.12, maxZoom: 1 };
+
+/** The least shift that brings a span into a window. Its start wins if it does not fit. */
+function shiftInto(start: number, length: number, room: number): number {
+  return Math.max(MARGIN - start, Math.min(0, room - MARGIN - start - length));
+}
+
+/** Moves the camera. It reads the file rather than the drawn nodes, so it is right straight after an edit. */
+export function useView() {
+  const flow = useReactFlow();
+  const { viewportStore } = useReactFlowStoreApi();
+  const { store } = useSession();
+  return useMemo(() => {
+    function boundsOfNodes(ids: Iterable<string>): Box | undefined {
+      const boxes = boxesOf(store.getState().file, catalogue);
+      const found = [...ids].flatMap((id) => boxes.get(id) ?? []);
+      return found.length > 0 ? boundsOf(found) : undefined;
+    }
+    return {
+      fit: () => requestAnimationFrame(() => flow.fitView({ ...FIT, ...GLIDE })),
+      zoomIn: () => flow.zoomIn(GLIDE),
+      zoomOut: () => flow.zoomOut(GLIDE),
+      /** Where a card goes to have its header under a point of the screen. */
+      cardAt(screen: Point): Point {
+        const { x, y } = flow.screenToFlowPosition(screen);
+        return { x: x - CARD.width / 2, y: y - CARD.header / 2 };
+      },
+      centre(): Point {
+        const { width, height } = viewportStore.getState();
+        const { x, y, zoom } = flow.getViewport();
+        return { x: (width / 2 - x) / zoom - CARD.width / 2, y: (height / 2 - y) / zoom - CARD.header };
+      },
+      reveal(ids: Iterable<string>): void {
+        const box = boundsOfNodes(ids);
+        if (!box) return;
+        const { width, height } = viewportStore.getState();
+        const { x, y, zoom } = flow.getViewport();
+        const dx = shiftInto(box.x * zoom + x, box.width * zoom, width);
+        const dy = shiftInto(box.y * zoom + y, box.height * zoom, height);
+        if (dx || dy) void flow.setViewport({ x: x + dx, y: y + dy, zoom }, GLIDE);
+      },
+    };
+  }, [flow, viewportStore, store]);
+}

@@ -1,0 +1,54 @@
+import { useEffect } from 'react';
+import { useSession } from '../state/context';
+import { onlySelectedNode } from '../state/store';
+import { matches } from './keys';
+import { useClipboard } from './use-clipboard';
+import { type Command, useCommands } from './use-commands';
+
+const isWithin = ({ target }: Event, selector: string) =>
+  target instanceof Element && target.closest(selector) !== null;
+const isTyping = (event: Event) => isWithin(event, 'input, textarea, select, [contenteditable]');
+const isInOverlay = (event: Event) => isWithin(event, '[role=dialog], [role=menu]');
+
+/** Puts the keyboard on a node of the canvas, from where the arrows move it. */
+export function focusNode(id: string | undefined): void {
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
+  document.querySelector<HTMLElement>(`.react-flow__node[data-id="${id}"]`)?.focus({ preventScroll: true });
+}
+
+export function useShortcuts(): void {
+  const { store } = useSession();
+  const commands = useCommands();
+  const clipboard = useClipboard();
+  useEffect(() => {
+    function press(event: KeyboardEvent): void {
+      if (isInOverlay(event)) return;
+      if (isTyping(event) && event.key === 'Escape') {
+        if (!event.defaultPrevented) focusNode(onlySelectedNode(store.getState())?.id);
+        return;
+      }
+      const command = Object.values<Command>(commands).find(({ keys }) => keys?.some((key) => matches(key, event)));
+      if (!command || (isTyping(event) && !command.whileTyping)) return;
+      if (command.applies && !command.applies(store.getState())) return;
+      event.preventDefault();
+      command.run();
+    }
+    function transfer(event: ClipboardEvent): void {
+      if (isTyping(event) || isInOverlay(event) || !event.clipboardData) return;
+      if (event.type === 'paste') {
+        clipboard.paste(event.clipboardData.getData('text/plain'));
+        return;
+      }
+      const text = document.getSelection()?.toString() ? undefined : clipboard.copy();
+      if (text === undefined) return;
+      event.preventDefault();
+      event.clipboardData.setData('text/plain', text);
+      if (event.type === 'cut') commands.remove.run();
+    }
+    const listening = new AbortController();
+    const { signal } = listening;
+    document.addEventListener('keydown', press, { signal });
+    for (const type of ['copy', 'cut', 'paste'] as const) document.addEventListener(type, transfer, { signal });
+    return () => listening.abort();
+  }, [store, commands, clipboard]);
+}

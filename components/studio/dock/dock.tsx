@@ -1,0 +1,68 @@
+import { ChevronDown, CircleCheck } from 'lucide-react';
+import { Badge } from '@/components/ui/badge';
+import { IconButton } from '@/components/ui/button';
+import { useSession, useStudio } from '../state/context';
+import { blockingCount, type StudioState } from '../state/store';
+import { useTestRun } from '../state/test-run';
+import { Checks } from './checks';
+import { TestForm } from './test-form';
+import { RunFacts, TestResult } from './test-result';
+
+const TOGGLE =
+  '-mb-px flex h-9 shrink-0 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted hover:text-ink aria-expanded:border-accent aria-expanded:text-ink';
+
+function TestRunFacts() {
+  const run = useTestRun()?.run;
+  return run && <RunFacts run={run} />;
+}
+
+/** The strip under the canvas. The test panel stays mounted while it is folded, so its input is kept. */
+export function Dock() {
+  const { store } = useSession();
+  const dock = useStudio((state) => state.dock);
+  const blocking = useStudio(blockingCount);
+  const warnings = useStudio(({ problems }) => problems.length) - blocking;
+  const toggle = (panel: StudioState['dock']) => ({
+    className: TOGGLE,
+    'aria-expanded': dock === panel,
+    onClick: () => store.setState({ dock: dock === panel ? undefined : panel }),
+  });
+  return (
+    <section aria-label="Checks and tests" className="shrink-0 border-t bg-surface">
+      <div className={`flex items-center gap-4 px-4 ${dock ? 'border-b' : ''}`}>
+        <button type="button" {...toggle('checks')}>
+          Checks
+          {blocking > 0 && <Badge tone="danger">{blocking} blocking</Badge>}
+          {warnings > 0 && <Badge tone="warning">{warnings}</Badge>}
+          {blocking + warnings === 0 && <CircleCheck role="img" aria-label="pass" className="size-3.5 text-success" />}
+        </button>
+        <button type="button" {...toggle('test')}>
+          Test run
+        </button>
+        <div className="flex min-w-0 flex-1 justify-end">
+          <TestRunFacts />
+        </div>
+        {dock && (
+          <IconButton
+            size="sm"
+            icon={ChevronDown}
+            label="Fold the panel"
+            onClick={() => store.setState({ dock: undefined })}
+          />
+        )}
+      </div>
+      {dock === 'checks' && (
+        <div className="h-[min(11rem,25vh)] overflow-y-auto">
+          <Checks />
+        </div>
+      )}
+      <div
+        hidden={dock !== 'test'}
+        className="grid h-[min(18rem,34vh)] grid-cols-[2fr_3fr] divide-x *:min-w-0 *:overflow-y-auto"
+      >
+        <TestForm />
+        <TestResult />
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,106 @@
+import { ArrowUpRight, Square, X } from 'lucide-react';
+import Link from 'next/link';
+import { api } from '@/components/api/client';
+import { useAction, useApi } from '@/components/api/queries';
+import { ApprovalCard } from '@/components/approvals/approval-card';
+import { formatCost, formatCount, formatDuration } from '@/components/format';
+import { FailureNotice } from '@/components/runs/failure-notice';
+import { ValueView } from '@/components/runs/value-view';
+import { StatusBadge } from '@/components/ui/badge';
+import { Button, IconButton } from '@/components/ui/button';
+import { Notice, Skeleton } from '@/components/ui/states';
+import { findNode } from '@/lib/graph/editing/nodes';
+import type { ApprovalView } from '@/lib/services/approvals/schema';
+import type { RunView } from '@/lib/services/runs/schema';
+import { useView } from '../canvas/use-view';
+import { useSession, useStudio } from '../state/context';
+import { useTestRun } from '../state/test-run';
+
+const MOST_APPROVALS = 10;
+
+export function RunFacts({ run: { status, usage, createdAt, endedAt } }: { run: RunView }) {
+  const facts = [
+    endedAt && formatDuration(Date.parse(endedAt) - Date.parse(createdAt)),
+    usage.totalTokens > 0 && formatCount(usage.totalTokens, 'token'),
+    formatCost(usage.costUsd),
+  ];
+  return (
+    <span
+      role="status"
+      aria-label="Test run"
+      className="flex min-w-0 items-center gap-2 text-muted text-xs tabular-nums"
+    >
+      <StatusBadge status={status} />
+      <span className="truncate">{facts.filter(Boolean).join(' · ')}</span>
+    </span>
+  );
+}
+
+function OpenApprovals({ runId }: { runId: string }) {
+  // A run may ask again, or ask on a second branch, with no change of its status.
+  const { data } = useApi<{ items: ApprovalView[] }>('/approvals', { search: { runId }, refetchInterval: 1500 });
+  return data?.items.slice(0, MOST_APPROVALS).map((approval) => <ApprovalCard key={approval.id} approval={approval} />);
+}
+
+function Outcome({ run }: { run: RunView }) {
+  const { store } = useSession();
+  const view = useView();
+  const isWaiting = useStudio(({ activity }) => [...activity.values()].some(({ status }) => status === 'waiting'));
+  const failed = useStudio(({ file }) => findNode(file, run.error?.node)?.id);
+  function showStep(node: string): void {
+    store.setState({ selection: new Set([node]), tab: 'run' });
+    view.reveal([node]);
+  }
+  if (run.status === 'succeeded') return <ValueView label="Output" value={run.output} />;
+  if (run.status === 'cancelled') return <p className="text-muted">The run was cancelled.</p>;
+  if (!run.error)
+    return isWaiting || run.status === 'waiting' ? <OpenApprovals runId={run.id} /> : <Skeleton rows={2} />;
+  return (
+    <>
+      <FailureNotice failure={run.error} />
+      {failed && (
+        <Button size="sm" className="justify-self-start" onClick={() => showStep(failed)}>
+          Show the step
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function TestResult() {
+  const { store } = useSession();
+  const runId = useStudio((state) => state.runId);
+  const { run, error } = useTestRun() ?? {};
+  const cancel = useAction(() => api.post(`/runs/${runId}/cancel`));
+  if (!runId) {
+    return (
+      <p className="grid h-full place-items-center text-balance p-6 text-center text-faint">
+        Run the draft to see its path on the canvas, with the time and cost of each step.
+      </p>
+    );
+  }
+  return (
+    <div className="grid grid-cols-1 content-start gap-3 p-3">
+      <div className="flex h-7 items-center gap-1">
+        <h3 className="flex-1 font-medium text-muted">Result</h3>
+        <Button asChild size="sm" variant="ghost" icon={ArrowUpRight}>
+          <Link href={`/runs/${runId}`}>Open the run</Link>
+        </Button>
+        {run?.endedAt === null ? (
+          <Button size="sm" icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate()}>
+            Cancel
+          </Button>
+        ) : (
+          <IconButton
+            size="sm"
+            icon={X}
+            label="Clear the run from the canvas"
+            onClick={() => store.setState({ runId: undefined })}
+          />
+        )}
+      </div>
+      {error && <Notice tone="warning">{error.message}</Notice>}
+      {run ? <Outcome run={run} /> : <Skeleton rows={2} />}
+    </div>
+  );
+}

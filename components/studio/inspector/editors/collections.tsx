@@ -1,0 +1,100 @@
+import { Plus, X } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import { flushSync } from 'react-dom';
+import { Button, IconButton } from '@/components/ui/button';
+import { Input } from '@/components/ui/input';
+import type { JsonObject } from '@/lib/json';
+import { useDraft } from '../use-draft';
+
+export const CONTROLS = 'input, textarea, select, [contenteditable], [role=switch]';
+
+interface ItemsProps<Item> {
+  label: string;
+  items: Item[];
+  blank: Item;
+  onChange(items: Item[]): void;
+  children(item: Item, change: (item: Item) => void, label: string): ReactNode;
+}
+
+/** A list that can be added to and taken from. A new item gets the cursor. */
+export function Items<Item>({ label, items, blank, onChange, children }: ItemsProps<Item>) {
+  const list = useRef<HTMLUListElement>(null);
+  function add(): void {
+    flushSync(() => onChange([...items, blank]));
+    list.current?.lastElementChild?.querySelector<HTMLElement>(CONTROLS)?.focus();
+  }
+  return (
+    <div className="grid min-w-0 flex-1 grid-cols-1 gap-1.5">
+      <ul ref={list} aria-label={label} className="grid grid-cols-1 gap-1.5 empty:hidden">
+        {items.map((item, index) => (
+          <li key={index} className="flex items-start gap-1">
+            <div className="min-w-0 flex-1">
+              {children(item, (changed) => onChange(items.with(index, changed)), `${label} ${index + 1}`)}
+            </div>
+            <IconButton
+              size="sm"
+              className="mt-1"
+              icon={X}
+              label={`Remove ${label} ${index + 1}`}
+              onClick={() => onChange(items.toSpliced(index, 1))}
+            />
+          </li>
+        ))}
+      </ul>
+      <Button size="sm" icon={Plus} aria-label={`Add to ${label}`} className="justify-self-start" onClick={add}>
+        Add
+      </Button>
+    </div>
+  );
+}
+
+interface EntriesProps {
+  label: string;
+  value: JsonObject | undefined;
+  onChange(value: JsonObject | undefined): void;
+  /** Gives nothing, rather than `{}`, when no entry is left. */
+  optional?: boolean;
+  children(value: unknown, change: (value: unknown) => void, label: string): ReactNode;
+}
+
+/** Names, each with a value. A row reaches the file once it has a name that no row above it has. */
+export function Entries({ label, value, onChange, optional, children }: EntriesProps) {
+  const [rows, hold] = useDraft(value, () => Object.entries(value ?? {}));
+  function change(changed: [string, unknown][]): void {
+    const named = changed.filter(([name], index) => name && changed.findIndex(([other]) => other === name) === index);
+    const next = optional && named.length === 0 ? undefined : Object.fromEntries(named);
+    hold(changed, next);
+    onChange(next);
+  }
+  return (
+    <Items<[string, unknown]> label={label} items={rows} blank={['', '']} onChange={change}>
+      {(row, changeRow, rowLabel) => {
+        const [name, member] = row;
+        const isRepeat = name !== '' && rows.find(([other]) => other === name) !== row;
+        const fault = isRepeat
+          ? 'This name is used above, so the row is left out.'
+          : !name && member
+            ? 'Give it a name, or it is left out.'
+            : '';
+        return (
+          <div className="flex flex-wrap items-start gap-1.5">
+            <Input
+              id={undefined}
+              aria-label={`${rowLabel} name`}
+              aria-invalid={fault !== ''}
+              placeholder="Name"
+              spellCheck={false}
+              className="max-w-26 font-mono text-xs!"
+              value={name}
+              onChange={({ target }) => changeRow([target.value, member])}
+            />
+            <div className={typeof member === 'object' && member !== null ? 'w-full' : 'min-w-32 flex-1'}>
+              {children(member, (changed) => changeRow([name, changed]), `${rowLabel} value`)}
+            </div>
+            {fault && <p className="w-full text-danger text-xs">{fault}</p>}
+          </div>
+        );
+      }}
+    </Items>
+  );
+}

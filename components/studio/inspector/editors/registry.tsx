@@ -1,0 +1,37 @@
+import type { ComponentType } from 'react';
+import type { Editor } from '@/lib/graph/fields';
+import type { EditorProps } from './props';
+import { SecretEditor } from './secret';
+import { ChoiceEditor, NumberEditor, TextEditor, ToggleEditor, WorkflowEditor } from './simple';
+import { GroupEditor, ListEditor, PairsEditor, RowsEditor } from './structured';
+import { ValueEditor, ValuesEditor } from './value';
+
+interface Entry {
+  Control: ComponentType<EditorProps>;
+  /** The control has room for a template. The others are swapped for a text field when the value is one. */
+  takesTemplates?: boolean;
+}
+
+const EDITORS: Record<Editor, Entry> = {
+  text: { Control: TextEditor, takesTemplates: true },
+  longText: { Control: TextEditor, takesTemplates: true },
+  expression: { Control: TextEditor, takesTemplates: true },
+  value: { Control: ValueEditor, takesTemplates: true },
+  values: { Control: ValuesEditor, takesTemplates: true },
+  secret: { Control: SecretEditor, takesTemplates: true },
+  workflow: { Control: WorkflowEditor },
+  number: { Control: NumberEditor },
+  toggle: { Control: ToggleEditor },
+  choice: { Control: ChoiceEditor },
+  list: { Control: ListEditor },
+  pairs: { Control: PairsEditor },
+  group: { Control: GroupEditor },
+  rows: { Control: RowsEditor },
+};
+
+export const takesTemplates = (editor: Editor) => EDITORS[editor].takesTemplates === true;
+
+export function FieldEditor(props: EditorProps) {
+  const { Control } = EDITORS[props.field.editor];
+  return <Control {...props} />;
+}

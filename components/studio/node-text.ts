@@ -1,0 +1,12 @@
+import { withDefaults } from '@/lib/graph/fields';
+import type { WorkflowNode } from '@/lib/graph/workflow';
+import { catalogue } from '@/lib/nodes/catalogue';
+
+export function titleOf({ label, type }: WorkflowNode): string {
+  return label || catalogue.get(type)?.title || type;
+}
+
+export function essentialsOf({ type, config }: WorkflowNode): string {
+  const definition = catalogue.get(type);
+  return definition?.essentials?.(withDefaults(definition.fields, config)).slice(0, 200) ?? '';
+}

@@ -1,0 +1,40 @@
+import { useEffect } from 'react';
+import { compile } from '@/lib/graph/compile';
+import { missingResources, type Resource } from '@/lib/graph/problems';
+import { catalogue } from '@/lib/nodes/catalogue';
+import { useSession } from './context';
+import { indexed } from './store';
+import { useCredentials, useVariables, useWorkflows } from './use-resources';
+
+const QUIET_MS = 200;
+
+/** Runs the server's own checks whenever editing pauses. */
+export function useChecks(): void {
+  const { store, workflowId } = useSession();
+  const [credentials, variables, workflows] = [useCredentials(), useVariables(), useWorkflows()];
+  useEffect(() => {
+    const callable = workflows?.filter(({ id, publishedVersion }) => publishedVersion !== null || id === workflowId);
+    const names = {
+      credential: credentials?.map(({ name }) => name),
+      variable: variables?.map(({ name }) => name),
+      workflow: callable?.map(({ id }) => id),
+    };
+    // Nothing is called missing from a list that has not loaded.
+    const exists = ({ kind, name }: Resource) => names[kind]?.includes(name) ?? true;
+    function check(): void {
+      const compiled = compile(store.getState().file, catalogue);
+      store.setState({ compiled, ...indexed([...compiled.problems, ...missingResources(compiled.resources, exists)]) });
+    }
+    let timer = setTimeout(check);
+    const unsubscribe = store.subscribe(({ file }, previous) => {
+      if (file === previous.file) return;
+      clearTimeout(timer);
+      const isStructural = file.edges !== previous.file.edges || file.nodes.length !== previous.file.nodes.length;
+      timer = setTimeout(check, isStructural ? 0 : QUIET_MS);
+    });
+    return () => {
+      clearTimeout(timer);
+      unsubscribe();
+    };
+  }, [store, workflowId, credentials, variables, workflows]);
+}

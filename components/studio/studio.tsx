@@ -1,0 +1,95 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { ReactFlowProvider } from '@xyflow/react';
+import { FileQuestion, LoaderCircle } from 'lucide-react';
+import Link from 'next/link';
+import { useEffect, useState } from 'react';
+import { api } from '@/components/api/client';
+import { Button } from '@/components/ui/button';
+import { EmptyState, ErrorState } from '@/components/ui/states';
+import { layOutMissing } from '@/lib/graph/layout';
+import { catalogue } from '@/lib/nodes/catalogue';
+import type { WorkflowView } from '@/lib/services/workflows/schema';
+import { Canvas } from './canvas/canvas';
+import { CommandMenu } from './commands/command-menu';
+import { Palette } from './commands/palette';
+import { useShortcuts } from './commands/use-shortcuts';
+import { Dock } from './dock/dock';
+import { Header, SaveTrouble } from './header';
+import { Inspector } from './inspector/inspector';
+import { Autosave } from './state/autosave';
+import { type Session, SessionContext } from './state/context';
+import { createStudioStore } from './state/store';
+import { TestRunProvider } from './state/test-run';
+import { useChecks } from './state/use-checks';
+
+function Workbench() {
+  useChecks();
+  useShortcuts();
+  return (
+    <div className="studio flex h-full min-h-0 flex-col">
+      <Header />
+      <div className="flex min-h-0 flex-1 max-md:flex-col">
+        <Palette />
+        <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+          <div className="relative min-h-0 flex-1">
+            <Canvas />
+            <SaveTrouble />
+            <CommandMenu />
+          </div>
+          <Dock />
+        </div>
+        <Inspector />
+      </div>
+    </div>
+  );
+}
+
+function openSession(workflow: WorkflowView): Session {
+  const store = createStudioStore(layOutMissing(workflow.file, catalogue));
+  return { workflowId: workflow.id, store, autosave: new Autosave(store, workflow) };
+}
+
+function Editor({ workflow }: { workflow: WorkflowView }) {
+  const [session] = useState(() => openSession(workflow));
+  useEffect(() => session.autosave.watch(), [session]);
+  return (
+    <SessionContext value={session}>
+      <ReactFlowProvider>
+        <TestRunProvider>
+          <Workbench />
+        </TestRunProvider>
+      </ReactFlowProvider>
+    </SessionContext>
+  );
+}
+
+export function Studio({ id }: { id: string }) {
+  // The draft is read once for each visit. From then on the editor owns it, and a cached copy would be out of date.
+  const { data, error, refetch } = useQuery({
+    queryKey: ['studio', id],
+    queryFn: () => api.get<WorkflowView>(`/workflows/${encodeURIComponent(id)}`),
+    staleTime: Number.POSITIVE_INFINITY,
+    gcTime: 0,
+  });
+  if (data) return <Editor key={id} workflow={data} />;
+  if (error?.status === 404) {
+    const back = (
+      <Button asChild>
+        <Link href="/workflows">All workflows</Link>
+      </Button>
+    );
+    return (
+      <EmptyState icon={FileQuestion} title="There is no such workflow" action={back}>
+        It may have been archived, or belong to another workspace.
+      </EmptyState>
+    );
+  }
+  if (error) return <ErrorState error={error} onRetry={refetch} />;
+  return (
+    <div role="status" aria-label="Loading" className="grid h-full place-items-center">
+      <LoaderCircle aria-hidden className="size-5 text-faint motion-safe:animate-spin" />
+    </div>
+  );
+}

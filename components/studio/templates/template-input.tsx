@@ -1,0 +1,69 @@
+import clsx from 'clsx';
+import { lazy, Suspense, useDeferredValue, useMemo } from 'react';
+import { isTemplate } from '@/lib/expression';
+import type { Field } from '@/lib/graph/fields';
+import { useTemplates } from './context';
+import { glimpse } from './vocabulary';
+
+// CodeMirror is a fifth of the editor's script, and the canvas has no need of it.
+const CodeField = lazy(() => import('./code-field'));
+
+interface TemplateInputProps {
+  field: Pick<Field, 'label' | 'editor' | 'secret' | 'rewrite' | 'placeholder'>;
+  value: string;
+  onChange(text: string): void;
+}
+
+function Preview({ field: { editor, rewrite }, text }: { field: TemplateInputProps['field']; text: string }) {
+  const { vocabulary } = useTemplates();
+  const preview = useMemo(() => vocabulary?.preview(text, { editor, rewrite }), [vocabulary, text, editor, rewrite]);
+  if (!preview) return null;
+  return (
+    <output
+      aria-label="Preview"
+      aria-live="off"
+      title="With the values of the last run"
+      className="wrap-anywhere flex gap-1.5 rounded-b-[inherit] border-t bg-sunken px-2.5 py-1 text-muted text-xs"
+    >
+      <span className="text-faint">=</span>
+      <span className={clsx('line-clamp-4 whitespace-pre-wrap', 'error' in preview && 'text-warning')}>
+        {'error' in preview ? preview.error : glimpse(preview.value, 400)}
+      </span>
+    </output>
+  );
+}
+
+export function TemplateInput({ field, value, onChange }: TemplateInputProps) {
+  const bare = field.editor === 'expression';
+  const settled = useDeferredValue(value);
+  return (
+    <div className="control px-0! focus-within:border-accent focus-within:outline-2 focus-within:outline-accent/30 has-aria-invalid:border-danger">
+      <div
+        className={clsx('px-2.5', bare && 'font-mono text-xs', field.editor === 'longText' && '[--least-height:70px]')}
+      >
+        <Suspense
+          fallback={
+            <div
+              aria-busy
+              className="wrap-anywhere min-h-[var(--least-height,30px)] whitespace-pre-wrap py-1.25 leading-5"
+            >
+              {value}
+            </div>
+          }
+        >
+          <CodeField
+            key={field.editor}
+            label={field.label}
+            value={value}
+            onChange={onChange}
+            placeholder={field.placeholder}
+            bare={bare}
+            multiline={['longText', 'value', 'values'].includes(field.editor)}
+            secret={field.secret === true}
+          />
+        </Suspense>
+      </div>
+      {(bare ? settled !== '' : isTemplate(settled)) && <Preview field={field} text={settled} />}
+    </div>
+  );
+}
