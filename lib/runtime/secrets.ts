@@ -6,11 +6,13 @@ const MASK = '[secret]';
 
 /** The ways a service is likely to echo a secret back. */
 function spellings(secret: string): string[] {
-  const json = JSON.stringify(secret).slice(1, -1);
+  const quoted = (text: string) => JSON.stringify(text).slice(1, -1);
+  const json = quoted(secret);
   const bytes = Buffer.from(secret);
   return [
     secret,
     json,
+    quoted(json),
     json.replaceAll('/', '\\/'),
     encodeURIComponent(bytes.toString()),
     new URLSearchParams({ '': secret }).toString().slice(1),

@@ -27,7 +27,7 @@ const PROGRAMS = {
 };
 const PAGES = {
   title: 'Building the pages',
-  inputs: [...LIBRARY, 'app', 'components', 'public', 'next.config.ts', 'next.config.mjs', 'postcss.config.mjs'],
+  inputs: [...LIBRARY, 'app', 'components', 'public', 'auth.ts', 'next.config.ts', 'postcss.config.mjs'],
   stamp: '.next/.stamp',
   run: () =>
     run(process.execPath, ['node_modules/next/dist/bin/next', 'build'], {

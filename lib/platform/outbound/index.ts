@@ -4,7 +4,7 @@ import type { Settings } from '../settings';
 import { isLocalOllamaCall } from './addresses';
 import { exchange, type Hop } from './exchange';
 import { firstHop, isRead, nextHop } from './hops';
-import { openPools, type Pools } from './pools';
+import type { Pools } from './pools';
 import type { Outbound, OutboundResponse } from './types';
 
 export { OLLAMA_ADDRESS } from './addresses';
@@ -39,7 +39,7 @@ export function createOutbound({ allowHosts }: Pick<Settings, 'allowHosts'>): Ou
   let opening: Promise<Pools> | undefined;
   return {
     async request(request) {
-      opening ??= openPools(allowHosts);
+      opening ??= import('./pools').then(({ openPools }) => openPools(allowHosts));
       const pools = await opening;
       const hop = firstHop(request);
       const exempt = request.modelCall && isLocalOllamaCall(hop.method, hop.url);

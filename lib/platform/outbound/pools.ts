@@ -1,6 +1,6 @@
 import { lookup } from 'node:dns';
 import { isIP, type LookupFunction } from 'node:net';
-import type { Dispatcher } from 'undici';
+import { Agent, type Dispatcher, Pool } from 'undici';
 import { MillraceError } from '@/lib/errors';
 import type { Settings } from '../settings';
 import { isListed, isPublicAddress } from './addresses';
@@ -35,8 +35,7 @@ function guardedLookup({ hostname, port: written, protocol }: URL, allowHosts: S
     });
 }
 
-export async function openPools(allowHosts: Settings['allowHosts']): Promise<Pools> {
-  const { Agent, Pool } = await import('undici');
+export function openPools(allowHosts: Settings['allowHosts']): Pools {
   // Each request has one deadline of its own. A pool opens as many connections as there are requests.
   const options = { headersTimeout: 0, bodyTimeout: 0, allowH2: false };
   const connect = { timeout: CONNECT_TIMEOUT_MS, autoSelectFamily: true };

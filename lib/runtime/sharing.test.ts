@@ -1,0 +1,68 @@
+import { expect, test } from 'vitest';
+import { MillraceError } from '@/lib/errors';
+import { ConflictError } from '@/lib/platform/database';
+import { GroupCommit } from './group-commit';
+import { Places } from './places';
+import { Turns } from './turns';
+
+function recordingSql(refuse) {
+  const transactions = [];
+  const transact = async (statements) => {
+    const error = refuse?.(statements.map(({ sql }) => sql));
+    if (error) throw error;
+    transactions.push(statements.map(({ sql }) => sql));
+  };
+  return { transact, transactions };
+}
+
+const writeAll = (sql, names) => {
+  const group = new GroupCommit(sql);
+  return Promise.allSettled(names.map((name) => group.write({ sql: name, params: [] })));
+};
+
+test('writes made in one turn share one transaction', async () => {
+  const sql = recordingSql();
+  await writeAll(sql, ['a', 'b', 'c']);
+  expect(sql.transactions).toEqual([['a', 'b', 'c']]);
+});
+
+test("one write's conflict fails no other", async () => {
+  const sql = recordingSql((names) => names.includes('c') && new ConflictError());
+  const results = await writeAll(sql, ['a', 'b', 'c', 'd']);
+  expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'fulfilled', 'rejected', 'fulfilled']);
+  expect(sql.transactions.flat()).toEqual(['a', 'b', 'd']);
+});
+
+test('an outage fails the whole group at the first try', async () => {
+  let tries = 0;
+  const sql = recordingSql(() => ++tries && new MillraceError('DATABASE_UNAVAILABLE', '', { transient: true }));
+  expect((await writeAll(sql, ['a', 'b'])).map(({ status }) => status)).toEqual(['rejected', 'rejected']);
+  expect(tries).toBe(1);
+});
+
+test("a workspace that has used its turn waits for the next round, and another's work goes first", async () => {
+  const turns = new Turns();
+  const order = [];
+  const hog = (name) => (deadline) => {
+    while (performance.now() < deadline + 0.01);
+    order.push(name);
+  };
+  for (const name of ['batch 1', 'batch 2', 'batch 3']) turns.take('busy', hog(name));
+  turns.take('quiet', () => order.push('chat'));
+  await expect.poll(() => order).toEqual(['batch 1', 'chat', 'batch 2', 'batch 3']);
+});
+
+test('runs past the bound enter in order as places come free, and other workspaces are not held up', () => {
+  const places = new Places(1);
+  const entered = [];
+  const arrive = (workspace, run) =>
+    places.whenFree(workspace, run, () => {
+      places.take(workspace);
+      entered.push(run);
+    });
+  for (const run of ['a', 'b', 'c', 'b']) arrive('busy', run);
+  arrive('quiet', 'x');
+  expect(entered).toEqual(['a', 'x']);
+  for (let left = 0; left < 3; left++) places.leave('busy');
+  expect([entered, places.fullWorkspaces]).toEqual([['a', 'x', 'b', 'c'], ['quiet']]);
+});
