@@ -23,6 +23,7 @@ CREATE TABLE "Workspace" (
     "id" TEXT COLLATE "C" NOT NULL,
     "name" TEXT COLLATE "C" NOT NULL,
     "variablesRevision" INTEGER NOT NULL DEFAULT 0,
+    "defaultModel" TEXT COLLATE "C",
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Workspace_pkey" PRIMARY KEY ("id")
@@ -78,6 +79,7 @@ CREATE TABLE "Workflow" (
     "workspaceId" TEXT COLLATE "C" NOT NULL,
     "name" TEXT COLLATE "C" NOT NULL,
     "description" TEXT COLLATE "C" NOT NULL,
+    "folder" TEXT COLLATE "C",
     "draft" TEXT COLLATE "C" NOT NULL,
     "revision" INTEGER NOT NULL DEFAULT 1,
     "publishedVersionId" TEXT COLLATE "C",
@@ -96,6 +98,8 @@ CREATE TABLE "Version" (
     "number" INTEGER,
     "revision" INTEGER NOT NULL,
     "file" TEXT COLLATE "C" NOT NULL,
+    "note" TEXT COLLATE "C",
+    "publishedBy" TEXT COLLATE "C",
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Version_pkey" PRIMARY KEY ("id")
@@ -177,8 +181,8 @@ CREATE TABLE "Approval" (
 CREATE TABLE "LedgerEntry" (
     "id" TEXT COLLATE "C" NOT NULL,
     "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "workflowId" TEXT COLLATE "C" NOT NULL,
-    "runId" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C",
+    "runId" TEXT COLLATE "C",
     "step" TEXT COLLATE "C" NOT NULL,
     "provider" TEXT COLLATE "C" NOT NULL,
     "model" TEXT COLLATE "C" NOT NULL,
@@ -189,6 +193,29 @@ CREATE TABLE "LedgerEntry" (
     "createdAt" TIMESTAMP(3) NOT NULL,
 
     CONSTRAINT "LedgerEntry_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "MemoryTurn" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "session" TEXT COLLATE "C" NOT NULL,
+    "position" INTEGER NOT NULL,
+    "runId" TEXT COLLATE "C" NOT NULL,
+    "step" TEXT COLLATE "C" NOT NULL,
+    "messages" TEXT COLLATE "C",
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "MemoryTurn_pkey" PRIMARY KEY ("workspaceId","session","position")
+);
+
+-- CreateTable
+CREATE TABLE "CachedReply" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "key" TEXT COLLATE "C" NOT NULL,
+    "reply" TEXT COLLATE "C" NOT NULL,
+    "expiresAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "CachedReply_pkey" PRIMARY KEY ("workspaceId","key")
 );
 
 -- CreateTable
@@ -244,6 +271,12 @@ CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspace
 
 -- CreateIndex
 CREATE INDEX "LedgerEntry_runId_idx" ON "LedgerEntry"("runId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "MemoryTurn_runId_step_key" ON "MemoryTurn"("runId", "step");
+
+-- CreateIndex
+CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
 
 -- CreateIndex
 CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");

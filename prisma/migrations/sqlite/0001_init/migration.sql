@@ -19,6 +19,7 @@ CREATE TABLE "Workspace" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "name" TEXT NOT NULL,
     "variablesRevision" INTEGER NOT NULL DEFAULT 0,
+    "defaultModel" TEXT,
     "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
 );
 
@@ -72,6 +73,7 @@ CREATE TABLE "Workflow" (
     "workspaceId" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "description" TEXT NOT NULL,
+    "folder" TEXT,
     "draft" TEXT NOT NULL,
     "revision" INTEGER NOT NULL DEFAULT 1,
     "publishedVersionId" TEXT,
@@ -88,6 +90,8 @@ CREATE TABLE "Version" (
     "number" INTEGER,
     "revision" INTEGER NOT NULL,
     "file" TEXT NOT NULL,
+    "note" TEXT,
+    "publishedBy" TEXT,
     "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
     CONSTRAINT "Version_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
@@ -164,8 +168,8 @@ CREATE TABLE "Approval" (
 CREATE TABLE "LedgerEntry" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "workspaceId" TEXT NOT NULL,
-    "workflowId" TEXT NOT NULL,
-    "runId" TEXT NOT NULL,
+    "workflowId" TEXT,
+    "runId" TEXT,
     "step" TEXT NOT NULL,
     "provider" TEXT NOT NULL,
     "model" TEXT NOT NULL,
@@ -174,6 +178,29 @@ CREATE TABLE "LedgerEntry" (
     "costNanos" BIGINT,
     "estimated" BOOLEAN NOT NULL,
     "createdAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "MemoryTurn" (
+    "workspaceId" TEXT NOT NULL,
+    "session" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "runId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "messages" TEXT,
+    "createdAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "session", "position")
+);
+
+-- CreateTable
+CREATE TABLE "CachedReply" (
+    "workspaceId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "reply" TEXT NOT NULL,
+    "expiresAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "key")
 );
 
 -- CreateTable
@@ -227,6 +254,12 @@ CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspace
 
 -- CreateIndex
 CREATE INDEX "LedgerEntry_runId_idx" ON "LedgerEntry"("runId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "MemoryTurn_runId_step_key" ON "MemoryTurn"("runId", "step");
+
+-- CreateIndex
+CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
 
 -- CreateIndex
 CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");
