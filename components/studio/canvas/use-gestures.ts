@@ -11,7 +11,7 @@ import { toast } from '@/components/ui/toast';
 import { canConnect, connect } from '@/lib/graph/editing/edges';
 import { boxesOf, CARD, withContents } from '@/lib/graph/editing/geometry';
 import { findNode } from '@/lib/graph/editing/nodes';
-import { dropNodes } from '@/lib/graph/editing/placement';
+import { dropNodes, inLine } from '@/lib/graph/editing/placement';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { useSession } from '../state/context';
 import type { CanvasEdge, CanvasNode, Drag } from './elements';
@@ -26,6 +26,7 @@ export function useGestures() {
 
   const handlers = useMemo(() => {
     const { edit, select } = store.getState();
+    let wasDragging = false;
 
     function applySelection(changes: (NodeChange | EdgeChange)[]): void {
       const toggles = changes.filter((change) => change.type === 'select');
@@ -39,11 +40,16 @@ export function useGestures() {
       const moves = changes.filter((change) => change.type === 'position');
       const [first] = moves;
       const { file } = store.getState();
-      const from = first && boxesOf(file, catalogue).get(first.id);
-      if (!from || !first.position) return;
+      if (!first?.position) return;
+      const boxes = boxesOf(file, catalogue);
+      const from = boxes.get(first.id) ?? first.position;
       const ids = moves.map(({ id }) => id);
-      const by = { x: first.position.x - from.x, y: first.position.y - from.y };
-      setDrag(first.dragging ? { ids: withContents(file, ids), by } : undefined);
+      const moving = withContents(file, ids);
+      // An arrow key's step is smaller than the pull of a neighbour, so only the pointer is pulled into line.
+      const to = first.dragging || wasDragging ? inLine(first.position, boxes, moving) : first.position;
+      const by = { x: to.x - from.x, y: to.y - from.y };
+      wasDragging = first.dragging === true;
+      setDrag(first.dragging ? { ids: moving, by } : undefined);
       if (!first.dragging && (by.x || by.y)) edit(() => dropNodes(file, ids, by, catalogue), `move ${ids}`);
     }
 

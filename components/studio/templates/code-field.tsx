@@ -1,4 +1,10 @@
-import { acceptCompletion, autocompletion } from '@codemirror/autocomplete';
+import {
+  acceptCompletion,
+  autocompletion,
+  closeCompletion,
+  completionKeymap,
+  currentCompletions,
+} from '@codemirror/autocomplete';
 import { history, historyKeymap, standardKeymap } from '@codemirror/commands';
 import { Annotation, Compartment, Transaction } from '@codemirror/state';
 import { EditorView, keymap, placeholder as showPlaceholder } from '@codemirror/view';
@@ -39,7 +45,7 @@ export default function CodeField({ label, value, onChange, placeholder, bare, m
       view.dispatch({ changes: { from, to, insert: text }, selection: { anchor: from + text.length } });
       view.focus();
     }
-    const view = new EditorView({
+    const view: EditorView = new EditorView({
       parent: host.current ?? undefined,
       extensions: [
         theme,
@@ -47,8 +53,11 @@ export default function CodeField({ label, value, onChange, placeholder, bare, m
         history(),
         labelling.of([]),
         EditorView.lineWrapping,
-        autocompletion({ override: [(context) => suggest(context)], icons: false }),
+        autocompletion({ override: [(context) => suggest(context)], icons: false, defaultKeymap: false }),
         keymap.of([
+          // Escape leaves the field, unless there is a list on show for it to close.
+          { key: 'Escape', run: () => currentCompletions(view.state).length > 0 && closeCompletion(view) },
+          ...completionKeymap.filter(({ key }) => key !== 'Escape'),
           { key: 'Tab', run: acceptCompletion },
           { key: 'Enter', run: () => !multiline, shift: () => !multiline },
           ...standardKeymap,

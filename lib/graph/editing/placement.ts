@@ -77,3 +77,12 @@ export function moveInto(file: WorkflowFile, id: string, loop: string | undefine
   const { x, y } = freeSpot(rest, wanted, loop, catalogue);
   return shiftNodes(updateNode(file, id, { parent: loop }), [id], { x: x - box.x, y: y - box.y });
 }
+
+const PULL = 8;
+
+/** The point, moved onto the left or the top edge of another node if one is very near. */
+export function inLine(point: Point, boxes: Map<string, Box>, moving: ReadonlySet<string>): Point {
+  const others = [...boxes].filter(([id]) => !moving.has(id)).map(([, box]) => box);
+  const pulled = (axis: 'x' | 'y') => (others.find((box) => Math.abs(box[axis] - point[axis]) < PULL) ?? point)[axis];
+  return { x: pulled('x'), y: pulled('y') };
+}
