@@ -12,14 +12,13 @@ export function isFileReference(value: unknown): value is FileReference {
   return (
     isObject(value) &&
     typeof value.id === 'string' &&
-    /^[\w-]+$/.test(value.id) &&
     typeof value.name === 'string' &&
     typeof value.mediaType === 'string' &&
     typeof value.bytes === 'number'
   );
 }
 
-export const fileUrl = (id: string) => apiUrl(`/files/${id}`);
+export const fileUrl = (id: string) => apiUrl(`/files/${encodeURIComponent(id)}`);
 
 export function uploadFile(file: File): Promise<FileReference> {
   const form = new FormData();

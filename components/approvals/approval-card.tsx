@@ -2,8 +2,10 @@
 
 import { Check, RotateCw, X } from 'lucide-react';
 import Link from 'next/link';
+import type { MouseEvent, ReactNode } from 'react';
 import type { ApprovalView, Decision } from '@/lib/services/approvals/schema';
 import { api } from '../api/client';
+import { fileUrl } from '../api/files';
 import { useAction } from '../api/queries';
 import { InputForm } from '../inputs/input-form';
 import { LongText } from '../runs/value-parts';
@@ -36,6 +38,13 @@ const TONES: Record<ApprovalView['status'], Tone> = {
   withdrawn: 'neutral',
 };
 
+/** A decided card leaves at once, so the second half of a double click would land on the next one. */
+function ignoreRepeat(event: MouseEvent) {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 function DecisionForm({ approval }: { approval: ApprovalView }) {
   const words = WORDS[approval.kind];
   const decide = useAction(
@@ -50,12 +59,17 @@ function DecisionForm({ approval }: { approval: ApprovalView }) {
     <InputForm fields={approval.fields} onSubmit={(values) => decide.mutate({ decision: 'approve', values })}>
       {approval.kind === 'outcome-unknown' && (
         <Notice tone="warning">
-          Millrace was interrupted while this step was sending, so it cannot tell whether the other side acted. Check
-          there first. <b>Send again</b> may make it happen twice. <b>Do not send</b> fails the step.
+          If it did arrive, <b>Send again</b> makes it happen twice. <b>Do not send</b> fails the step.
         </Notice>
       )}
-      <div className="flex gap-2 max-sm:*:flex-1">
-        <Button type="submit" variant="primary" icon={words.icon} busy={chosen === 'approve'} disabled={!!chosen}>
+      <div className="flex gap-2 max-sm:*:flex-1" onClickCapture={ignoreRepeat}>
+        <Button
+          type="submit"
+          variant={approval.kind === 'outcome-unknown' ? 'secondary' : 'primary'}
+          icon={words.icon}
+          busy={chosen === 'approve'}
+          disabled={!!chosen}
+        >
           {words.approve}
         </Button>
         <Button
@@ -71,13 +85,14 @@ function DecisionForm({ approval }: { approval: ApprovalView }) {
   );
 }
 
-export function ApprovalCard({ approval }: { approval: ApprovalView }) {
+export function ApprovalCard({ approval, checkbox }: { approval: ApprovalView; checkbox?: ReactNode }) {
   const { status, values, decidedBy, decidedAt, expiresAt } = approval;
   const outcome = { ...WORDS[approval.kind], timeout: 'Timed out', withdrawn: 'Withdrawn' }[status];
   return (
     <article aria-label={`${approval.workflowName}: ${approval.node}`} className="card grid grid-cols-1 gap-3 p-4">
       <header className="flex items-start justify-between gap-3">
-        <div className="min-w-0">
+        {checkbox}
+        <div className="min-w-0 flex-1">
           <Link href={`/runs/${approval.runId}`} className="block truncate font-medium hover:underline">
             {approval.workflowName}
           </Link>
@@ -96,6 +111,17 @@ export function ApprovalCard({ approval }: { approval: ApprovalView }) {
       <LongText text={approval.prompt} first={4000} className="text-[15px] leading-6" />
       {status === 'open' && <DecisionForm approval={approval} />}
       {values && Object.keys(values).length > 0 && <ValueView label="Answer" value={values} />}
+      {approval.fields.map(({ name, type }) => {
+        const id = values?.[name];
+        return (
+          type === 'file' &&
+          typeof id === 'string' && (
+            <a key={name} href={fileUrl(id)} download className="link">
+              Download “{name}”
+            </a>
+          )
+        );
+      })}
       {decidedAt && (
         <p className="wrap-anywhere text-muted text-xs">
           {outcome}

@@ -8,6 +8,7 @@ import { Listing } from '../ui/listing';
 import { EmptyState } from '../ui/states';
 import { Tab, TabList, TabPanel, Tabs } from '../ui/tabs';
 import { ApprovalCard } from './approval-card';
+import { OpenApprovals } from './open-approvals';
 
 const EMPTY = {
   open: (
@@ -27,7 +28,13 @@ function Approvals({ status }: { status: keyof typeof EMPTY }) {
   return (
     <div className="mt-4 grid grid-cols-1 gap-3">
       <Listing query={query} empty={EMPTY[status]}>
-        {(approvals) => approvals.map((approval) => <ApprovalCard key={approval.id} approval={approval} />)}
+        {(approvals) =>
+          status === 'open' ? (
+            <OpenApprovals approvals={approvals} />
+          ) : (
+            approvals.map((approval) => <ApprovalCard key={approval.id} approval={approval} />)
+          )
+        }
       </Listing>
     </div>
   );

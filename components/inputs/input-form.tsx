@@ -17,22 +17,32 @@ const PLACEHOLDERS: Partial<Record<InputField['type'], string>> = {
 };
 
 interface ControlProps {
-  type: InputField['type'];
+  field: InputField;
   text: string;
   onChange: (text: string) => void;
   onBusy: (busy: boolean) => void;
 }
 
-function Control({ type, text, onChange, onBusy }: ControlProps) {
+function Control({ field: { type, default: fallback }, text, onChange, onBusy }: ControlProps) {
+  // An emptied field means its default, except that text may be empty.
+  const placeholder = (type !== 'text' && toText(fallback)) || PLACEHOLDERS[type];
   if (type === 'boolean') return <Switch checked={text === 'true'} onCheckedChange={(on) => onChange(`${on}`)} />;
   if (type === 'file') return <FileInput value={text} onChange={onChange} onBusy={onBusy} />;
   if (type === 'number')
-    return <Input type="number" step="any" value={text} onChange={(event) => onChange(event.target.value)} />;
+    return (
+      <Input
+        type="number"
+        step="any"
+        placeholder={placeholder}
+        value={text}
+        onChange={(event) => onChange(event.target.value)}
+      />
+    );
   return (
     <Textarea
       value={text}
       onChange={(event) => onChange(event.target.value)}
-      placeholder={PLACEHOLDERS[type]}
+      placeholder={placeholder}
       className={type === 'list' || type === 'object' ? 'font-mono' : 'min-h-8!'}
     />
   );
@@ -79,7 +89,7 @@ export function InputForm({ fields, initial, onSubmit, children }: InputFormProp
           error={refusal?.details?.field === field.name ? refusal.message : undefined}
         >
           <Control
-            type={field.type}
+            field={field}
             text={typed.get(field.name) ?? toText(fieldOf(initial, field.name) ?? field.default)}
             onChange={(text) => setTyped((before) => new Map(before).set(field.name, text))}
             onBusy={(busy) => setUploads((count) => count + (busy ? 1 : -1))}

@@ -8,7 +8,7 @@ import type { WorkflowSummary } from '@/lib/services/workflows/schema';
 import { useApiList } from '../api/queries';
 import { formatCost, formatCount } from '../format';
 import { Page } from '../shell/page';
-import { STATUSES, StatusBadge } from '../ui/badge';
+import { STATUSES, StatusBadge, StatusIcon } from '../ui/badge';
 import { Select } from '../ui/input';
 import { Listing } from '../ui/listing';
 import { EmptyState } from '../ui/states';
@@ -32,7 +32,19 @@ const COLUMNS: Column<RunSummary>[] = [
       </>
     ),
   },
-  { title: 'Status', cell: ({ status }) => <StatusBadge status={status} /> },
+  {
+    title: 'Status',
+    cell: ({ status }) => (
+      <>
+        <span className="sm:hidden">
+          <StatusIcon status={status} />
+        </span>
+        <span className="max-sm:hidden">
+          <StatusBadge status={status} />
+        </span>
+      </>
+    ),
+  },
   { title: 'Version', secondary: true, cell: ({ version }) => (version === null ? 'Draft' : `v${version}`) },
   { title: 'Started', secondary: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
   { title: 'Duration', kind: 'number', secondary: true, cell: (run) => <RunDuration run={run} /> },

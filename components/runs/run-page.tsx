@@ -1,6 +1,7 @@
 'use client';
 
 import { Ban, Pencil, Play, SearchX } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import type { ApprovalView } from '@/lib/services/approvals/schema';
@@ -8,7 +9,6 @@ import type { RunView } from '@/lib/services/runs/schema';
 import type { VersionView } from '@/lib/services/versions/schema';
 import { api } from '../api/client';
 import { useAction, useApi, useApiList } from '../api/queries';
-import { ApprovalCard } from '../approvals/approval-card';
 import { formatCost, formatCount, formatDateTime } from '../format';
 import { Page } from '../shell/page';
 import { StatusBadge } from '../ui/badge';
@@ -23,6 +23,11 @@ import { RunSteps } from './run-steps';
 import { useStep } from './step-detail';
 import { useRun } from './use-run';
 import { ValueView } from './value-view';
+
+// Its form brings the schema library, which most runs never need.
+const ApprovalCard = dynamic(async () => (await import('../approvals/approval-card')).ApprovalCard, {
+  loading: () => <Skeleton rows={2} />,
+});
 
 function Controls({ run, onResumed }: { run: RunView; onResumed: () => void }) {
   const refresh = ['/runs', '/approvals'];
@@ -84,7 +89,7 @@ function Figures({ run }: { run: RunView }) {
   );
 }
 
-function OpenApprovals({ runId }: { runId: string }) {
+function Questions({ runId }: { runId: string }) {
   const query = useApiList<ApprovalView>('/approvals', { search: { runId }, refetchInterval: 2000 });
   if (!query.data?.length) return null;
   return (
@@ -139,7 +144,7 @@ export function RunPage() {
       {error && <Notice tone="warning">Live updates have stopped for now. {error.message}</Notice>}
       <Figures run={run} />
       {run.error && run.status === 'failed' && <FailureNotice failure={run.error} />}
-      {!run.endedAt && <OpenApprovals runId={run.id} />}
+      {!run.endedAt && <Questions runId={run.id} />}
       <div className="grid grid-cols-1 gap-4 lg:auto-cols-fr lg:grid-flow-col">
         {first && <ValueView label="Run input" value={first.input} />}
         {run.status === 'succeeded' && <ValueView label="Run output" value={run.output} />}

@@ -10,6 +10,8 @@ import { FailureNotice } from './failure-notice';
 import type { Streamed } from './use-run';
 import { ValueView } from './value-view';
 
+const PROGRESS = ['status', 'attempts', 'durationMs'] as const;
+
 interface StepDetailProps {
   runId: string;
   address: string;
@@ -25,7 +27,7 @@ export function useStep(runId: string, address: string | undefined) {
 export function StepDetail({ runId, address, state, streamed }: StepDetailProps) {
   const { data, error, refetch } = useStep(runId, address);
   const step = data?.items[0];
-  const outdated = data && state && (state.status !== step?.status || state.attempts !== step.attempts) && state;
+  const outdated = data && state && PROGRESS.some((fact) => state[fact] !== step?.[fact]) && state;
   useEffect(() => {
     if (outdated) refetch();
   }, [outdated, refetch]);

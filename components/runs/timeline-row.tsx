@@ -29,7 +29,7 @@ function Bar({ step, span: { from, to } }: { step: StepState; span: Span }) {
     <span className="flex h-1.5 w-1/5 shrink-0 rounded-full bg-hover @max-md:hidden">
       <span style={{ width: share(start - from) }} />
       <span
-        className="min-w-1.5 rounded-full opacity-75"
+        className="min-w-1.5 shrink-0 rounded-full opacity-75"
         style={{ width: share(step.durationMs ?? to - start), background: `var(--color-status-${step.status})` }}
       />
     </span>

@@ -43,7 +43,7 @@ export function ValueTable({ rows }: { rows: JsonObject[] }) {
             <tr key={index} className="border-t align-top">
               <td className="px-3 py-1.5 font-mono text-faint text-xs leading-5">{index}</td>
               {columns.map((name) => (
-                <td key={name} className="min-w-28 px-3 py-1">
+                <td key={name} className="min-w-28 max-w-80 px-3 py-1">
                   {Object.hasOwn(row, name) && <Fold value={row[name]} />}
                 </td>
               ))}

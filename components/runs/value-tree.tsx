@@ -14,6 +14,19 @@ function isBranch(value: unknown): value is object {
   return false;
 }
 
+function glimpse(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value.slice(0, 80));
+  if (typeof value !== 'object' || value === null) return String(value);
+  return Array.isArray(value) ? '[…]' : '{…}';
+}
+
+function summarise(value: object): string {
+  if (Array.isArray(value)) return formatCount(value.length, 'item');
+  const names = Object.keys(value);
+  const first = names.slice(0, 4).map((name) => `${name.slice(0, 40)}: ${glimpse(Reflect.get(value, name))}`);
+  return `{ ${first.join(', ')}${names.length > first.length ? ', …' : ''} }`;
+}
+
 function Leaf({ value, first }: { value: unknown; first: number }) {
   if (isFileReference(value)) return <FileLink file={value} />;
   if (typeof value === 'string' && value) return <LongText text={value} first={first} />;
@@ -24,7 +37,7 @@ function Leaf({ value, first }: { value: unknown; first: number }) {
 function Key({ name }: { name: string }) {
   return (
     <span className="max-w-48 shrink-0 truncate font-mono text-muted text-xs leading-5" title={name}>
-      {name}
+      {name}:
     </span>
   );
 }
@@ -45,13 +58,13 @@ export function Fold({ name, value, opened = false }: { name?: string; value: un
         type="button"
         aria-expanded={open}
         onClick={() => setOpen(!open)}
-        className="flex h-6 items-center gap-2 rounded"
+        className="flex h-6 max-w-full items-center gap-2 rounded"
       >
         <ChevronRight aria-hidden className={clsx('-mr-1 size-3 shrink-0 text-faint', open && 'rotate-90')} />
         {name !== undefined && <Key name={name} />}
-        <span className="whitespace-nowrap text-faint text-xs">
-          {Array.isArray(value) ? formatCount(value.length, 'item') : formatCount(Object.keys(value).length, 'field')}
-        </span>
+        {(!open || name === undefined || Array.isArray(value)) && (
+          <span className="truncate text-faint text-xs">{summarise(value)}</span>
+        )}
       </button>
       {open && (
         <div className="ml-1.5 border-l pl-1.5">

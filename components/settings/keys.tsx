@@ -48,6 +48,7 @@ function NewKey({ onClose }: { onClose: () => void }) {
   return (
     <Dialog
       open
+      guarded
       onOpenChange={onClose}
       title={data ? 'Copy your key now' : 'New API key'}
       description={data ? 'It is shown only this once.' : 'It can do everything in this workspace.'}

@@ -56,6 +56,7 @@ function Editor<Item extends Named>({ kind, item, onClose }: EditorProps<Item>) 
   return (
     <Dialog
       open
+      guarded
       wide={kind.noun === 'variable'}
       onOpenChange={onClose}
       title={item ? `${kind.editVerb} ${item.name}` : `New ${kind.noun}`}

@@ -1,13 +1,19 @@
 'use client';
 
-import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { Tooltip } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { ConfirmDialog } from '../ui/confirm';
 import { Toaster } from '../ui/toast';
 
 function createClient(): QueryClient {
-  return new QueryClient({
+  const client = new QueryClient({
+    queryCache: new QueryCache({
+      // The shell leaves for the sign-in page once it, too, is refused.
+      onError({ status }, { queryKey }) {
+        if (status === 401 && queryKey[0] !== 'me') client.invalidateQueries({ queryKey: ['me'] });
+      },
+    }),
     defaultOptions: {
       // The server is often on this machine, and then it answers although the browser is offline.
       queries: {
@@ -17,6 +23,7 @@ function createClient(): QueryClient {
       mutations: { networkMode: 'always' },
     },
   });
+  return client;
 }
 
 export function Providers({ children }: { children: ReactNode }) {

@@ -9,10 +9,12 @@ interface DialogProps {
   title: string;
   description?: ReactNode;
   wide?: boolean;
+  /** A stray click outside does not close it, because that would lose what it holds. */
+  guarded?: boolean;
   children: ReactNode;
 }
 
-export function Dialog({ open, onOpenChange, title, description, wide, children }: DialogProps) {
+export function Dialog({ open, onOpenChange, title, description, wide, guarded, children }: DialogProps) {
   // Radix returns focus only to a Trigger, and these dialogs are opened from anywhere.
   const opener = useRef<Element>(null);
   return (
@@ -21,6 +23,7 @@ export function Dialog({ open, onOpenChange, title, description, wide, children 
         <Radix.Overlay className="fixed inset-0 z-50 grid grid-cols-1 items-start justify-items-center overflow-y-auto bg-scrim p-4 sm:pt-[12vh]">
           <Radix.Content
             {...(description ? {} : { 'aria-describedby': undefined })}
+            onInteractOutside={(event) => guarded && event.preventDefault()}
             onOpenAutoFocus={() => {
               opener.current = document.activeElement;
             }}

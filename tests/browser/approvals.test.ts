@@ -1,75 +1,79 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { until } from '../support/app';
 import { describeInBrowser, expectAccessible, OPERATOR, PHONE } from '../support/browser';
 import { ask, line, post } from '../support/flows';
+import { serve } from '../support/loopback';
 
-describe('approvals', () => {
-  const settings = { MILLRACE_ALLOW_HOSTS: '' };
-  let charges = 0;
-  // It takes each request and never answers.
-  const shop = createServer(() => charges++);
-  beforeAll(async () => {
-    await once(shop.listen(0, '127.0.0.1'), 'listening');
-    settings.MILLRACE_ALLOW_HOSTS = `127.0.0.1:${shop.address().port}`;
-  });
-  afterAll(() => void shop.close());
+describeInBrowser(
+  'the inbox',
+  (site) => {
+    it('takes typed fields and a file on a phone, and records who decided', async () => {
+      const fields = [
+        { name: 'amount', type: 'number', default: 12.5 },
+        { name: 'reason', type: 'text' },
+        { name: 'urgent', type: 'boolean' },
+        { name: 'tags', type: 'list', optional: true },
+        { name: 'receipt', type: 'file' },
+      ];
+      const run = await site.api.runOnce(line([ask('review', { prompt: 'Refund <b>this</b>?', fields })]));
+      const page = await site.open('/workflows', PHONE);
+      await page.getByRole('button', { name: 'Open navigation' }).tap();
+      await page.getByRole('link', { name: 'Approvals, 1 open' }).tap();
+      await page.getByText('Refund <b>this</b>?').waitFor();
+      const approve = () => page.getByRole('button', { name: 'Approve' }).tap();
 
-  describeInBrowser(
-    'the inbox',
-    (site) => {
-      it('takes typed fields and a file on a phone, and records who decided', async () => {
-        const fields = [
-          { name: 'amount', type: 'number', default: 12.5 },
-          { name: 'reason', type: 'text' },
-          { name: 'urgent', type: 'boolean' },
-          { name: 'tags', type: 'list', optional: true },
-          { name: 'receipt', type: 'file' },
-        ];
-        const run = await site.api.runOnce(line([ask('review', { prompt: 'Refund <b>this</b>?', fields })]));
-        const page = await site.open('/workflows', PHONE);
-        await page.getByRole('button', { name: 'Open navigation' }).tap();
-        await page.getByRole('link', { name: 'Approvals, 1 open' }).tap();
-        await page.getByText('Refund <b>this</b>?').waitFor();
-        const approve = () => page.getByRole('button', { name: 'Approve' }).tap();
+      await approve();
+      await page.getByText('"reason" is required').waitFor();
+      await expectAccessible(page);
+      await page.getByLabel('reason').fill('007');
+      await page.getByLabel('urgent').tap();
+      await page
+        .getByLabel('receipt')
+        .setInputFiles({ name: 'receipt.txt', mimeType: 'text/plain', buffer: Buffer.from('Paid') });
+      await page.getByText('Uploaded', { exact: true }).waitFor();
+      await approve();
+      await page.getByText('Nothing is waiting for you').waitFor();
 
-        await approve();
-        await page.getByText('"reason" is required').waitFor();
-        await expectAccessible(page);
-        await page.getByLabel('reason').fill('007');
-        await page.getByLabel('urgent').tap();
-        await page
-          .getByLabel('receipt')
-          .setInputFiles({ name: 'receipt.txt', mimeType: 'text/plain', buffer: Buffer.from('Paid') });
-        await page.getByText('Uploaded', { exact: true }).waitFor();
-        await approve();
-        await page.getByText('Nothing is waiting for you').waitFor();
+      const { values } = (await site.api.ok('GET', `/runs/${run.id}?wait=25`)).output;
+      expect(values).toEqual({ amount: 12.5, reason: '007', urgent: true, receipt: expect.any(String) });
+      expect(await (await page.request.get(`/api/v1/files/${values.receipt}`)).text()).toBe('Paid');
+      await page.getByRole('tab', { name: 'Decided' }).tap();
+      await page.getByText(`Approved by ${OPERATOR.email}`).waitFor();
+    });
 
-        const { values } = (await site.api.ok('GET', `/runs/${run.id}?wait=25`)).output;
-        expect(values).toEqual({ amount: 12.5, reason: '007', urgent: true, receipt: expect.any(String) });
-        expect(await (await page.request.get(`/api/v1/files/${values.receipt}`)).text()).toBe('Paid');
-        await page.getByRole('tab', { name: 'Decided' }).tap();
-        await page.getByText(`Approved by ${OPERATOR.email}`).waitFor();
-      });
+    it('decides several at once, and holds back one that arrives while the person reads', async () => {
+      const id = await site.api.publish(line([ask('review', { prompt: 'Order {{ begin.n }}?' })]));
+      const runs = [await site.api.run(id, { n: 1 }), await site.api.run(id, { n: 2 })];
+      const page = await site.open('/approvals');
+      await page.getByLabel('Select all').check();
+      const late = await site.api.run(id, { n: 3 });
+      await page.getByRole('button', { name: 'Show 1 new question' }).waitFor();
+      expect(await page.getByRole('article').count()).toBe(2);
+      await expectAccessible(page);
+      await page.getByRole('button', { name: 'Approve 2' }).click();
+      await page.getByRole('dialog').getByRole('button', { name: 'Approve' }).click();
 
-      it('asks about a write that a crash cut short, and does not send it again when told not to', async () => {
-        const url = `http://${settings.MILLRACE_ALLOW_HOSTS}/charges`;
-        const run = await site.api.run(await site.api.publish(line([post('charge', { url })])), {}, 0);
-        const page = await site.open(`/runs/${run.id}`);
-        await until(() => charges === 1, 'the request');
-        await page.getByRole('treeitem', { name: /Running.*charge/ }).waitFor();
-        await site.product.kill();
-        await page.getByText('Live updates have stopped').waitFor();
-        await site.product.start();
+      await page.getByText('Order 3?').waitFor();
+      const now = await Promise.all([...runs, late].map((run) => site.api.ok('GET', `/runs/${run.id}?wait=25`)));
+      expect(now.map(({ status }) => status)).toEqual(['succeeded', 'succeeded', 'waiting']);
+    });
 
-        await page.getByRole('button', { name: 'Send again' }).waitFor();
-        await expectAccessible(page);
-        await page.getByRole('button', { name: 'Do not send' }).click();
-        await page.getByText('OUTCOME_UNKNOWN').first().waitFor();
-        expect(charges).toBe(1);
-      }, 60_000);
-    },
-    { settings },
-  );
-});
+    it('asks about a write that a crash cut short, and does not send it again when told not to', async () => {
+      const silentShop = await serve(() => {});
+      const run = await site.api.run(await site.api.publish(line([post('charge', silentShop)])), {}, 0);
+      const page = await site.open(`/runs/${run.id}`);
+      await until(() => silentShop.calls.length === 1, 'the request');
+      await page.getByRole('treeitem', { name: /Running.*charge/ }).waitFor();
+      await site.product.kill();
+      await page.getByText('Live updates have stopped').waitFor();
+      await site.product.start();
+
+      await page.getByRole('button', { name: 'Send again' }).waitFor();
+      await expectAccessible(page);
+      await page.getByRole('button', { name: 'Do not send' }).click();
+      await page.getByText('OUTCOME_UNKNOWN').first().waitFor();
+      expect(silentShop.calls).toHaveLength(1);
+    }, 60_000);
+  },
+  { settings: { MILLRACE_ALLOW_HOSTS: '127.0.0.1' } },
+);

@@ -103,6 +103,14 @@ describeInBrowser('the workspace pages', (site) => {
     await page.getByRole('cell', { name: 'Test key', exact: true }).waitFor();
   });
 
+  it('asks for a sign-in when the session ends under an open page', async () => {
+    const page = await site.open('/settings');
+    await page.getByRole('switch').waitFor();
+    await page.context().clearCookies();
+    await page.getByRole('link', { name: 'Variables' }).click();
+    await page.waitForURL('/sign-in?next=%2Fvariables');
+  });
+
   it.each([
     ['on a desk, light', { colorScheme: 'light' }],
     ['on a phone, dark', { colorScheme: 'dark', ...PHONE }],

@@ -123,7 +123,6 @@ export interface Site {
 interface SiteOptions {
   /** Leaves the instance as it first starts: no account, no `api`, and pages signed out. */
   fresh?: boolean;
-  /** Read just before the product starts. */
   settings?: Record<string, string>;
 }
 
