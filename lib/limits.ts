@@ -45,6 +45,12 @@ export const LIMITS = {
   expressionsPerText: 1000,
   /** For one evaluation of one text. A unit is about one operator, one list item or four characters. */
   expressionWork: 30_000_000,
+  /** A regular expression written by a tenant. */
+  patternCharacters: 2000,
+  /** One call of a tenant's function. */
+  codeSeconds: 60,
+  codeMemoryBytes: 128 * MIB,
+  consoleCharacters: 16_000,
 } as const;
 
 export function formatBytes(bytes: number): string {

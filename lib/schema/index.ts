@@ -1,0 +1,6 @@
+export { schemaField } from './field';
+export { inlineRefs } from './inline';
+export { schemaOfInputs } from './inputs';
+export { matchesPattern } from './pattern';
+export { validateJson } from './validate';
+export { describeViolations, type Violation } from './violations';
