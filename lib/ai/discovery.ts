@@ -40,12 +40,12 @@ async function namesAt(access: Access, outbound: Outbound): Promise<string[]> {
 }
 
 /** The names that the provider offers to this key, sorted. */
-export async function listModels(endpoint: Omit<Endpoint, 'model'>, outbound: Outbound): Promise<string[]> {
+export async function listModels(endpoint: Omit<Endpoint, 'model'>, caller: Caller): Promise<string[]> {
   const access = accessOf({ ...endpoint, timeoutSeconds: LIST_TIMEOUT_SECONDS });
   try {
-    return (await namesAt(access, outbound)).sort();
+    return (await namesAt(access, caller.outbound)).sort();
   } catch (error) {
-    throw explain(unwrap(error), 'The list of models', access, (text) => text);
+    throw explain(unwrap(error), 'The list of models', access, (text) => caller.mask(text));
   }
 }
 

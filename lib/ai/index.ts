@@ -1,4 +1,5 @@
 export { chat } from './chat';
 export { listModels, testModel } from './discovery';
+export type { ModelConfig } from './endpoint';
 export { findJson } from './reply';
-export type { ChatRequest, ChatResult, ImagePart } from './types';
+export type { Caller, ChatRequest, ChatResult, ImagePart } from './types';

@@ -35,6 +35,12 @@ export interface Step {
     save(name: string, mediaType: string, content: Uint8Array): Promise<FileReference>;
   };
 
+  /** The workspace's cache of model replies. Secrets are masked. */
+  readonly replies: {
+    get(key: string): Promise<unknown>;
+    put(key: string, reply: unknown, seconds: number): Promise<void>;
+  };
+
   /** Whether anyone follows the run live, so that streaming is worth its cost. */
   readonly listening: boolean;
   /** Shows a piece of a reply to those who follow the run. It is not stored. */

@@ -80,6 +80,14 @@ export class RunningStep implements Step {
     };
   }
 
+  get replies(): Step['replies'] {
+    const { workspace, secrets } = this.execution;
+    return {
+      get: (key) => workspace.replies.get(key),
+      put: (key, reply, seconds) => workspace.replies.put(key, secrets.mask(reply), seconds),
+    };
+  }
+
   get listening(): boolean {
     return this.execution.listening;
   }

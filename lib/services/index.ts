@@ -6,6 +6,8 @@ import { createApprovals } from './approvals';
 import { createFiles } from './files';
 import { createKeyHolders, createKeys } from './keys';
 import { createMemory } from './memory';
+import { createModels } from './models';
+import { createReplies } from './replies';
 import { createRuns } from './runs';
 import { createStore, type Store } from './store';
 import { createUsage } from './usage';
@@ -22,6 +24,7 @@ const MAX_BUNDLES = 1000;
 function bundle(platform: Platform, store: Store, forgetKey: (hash: string) => void) {
   const variables = createVariables(store);
   const versions = createVersions(store, variables);
+  const vault = createVault(store, platform.keys.vault);
   return {
     id: store.workspaceId,
     describe: () => describeWorkspace(store),
@@ -30,7 +33,9 @@ function bundle(platform: Platform, store: Store, forgetKey: (hash: string) => v
     runs: createRuns(store),
     approvals: createApprovals(store),
     variables,
-    vault: createVault(store, platform.keys.vault),
+    vault,
+    models: createModels(store, variables, vault),
+    replies: createReplies(store, platform.database.sql),
     files: createFiles(store, platform.files),
     keys: createKeys(store, forgetKey),
     usage: createUsage(store),

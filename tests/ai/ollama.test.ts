@@ -72,7 +72,7 @@ describeWithProgram('ollama', 'real Ollama', (program) => {
 
   it('lists its models, passes the test call, and names a model that it lacks', async () => {
     const { step } = fakeStep();
-    expect(await listModels(ollama.config, step.outbound)).toEqual(['toy-chat:latest']);
+    expect(await listModels(ollama.config, step)).toEqual(['toy-chat:latest']);
     expect(await testModel(ollama.config, step)).toHaveProperty('milliseconds');
     await expect(testModel({ ...ollama.config, model: 'absent' }, step)).rejects.toThrow(/404.*'absent' not found/);
   });

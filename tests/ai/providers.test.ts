@@ -56,7 +56,7 @@ describe.each([
   it('keeps a wrong key out of the error, though the server repeats it', async () => {
     const [config, { step }] = [{ ...(await start()).config, apiKey: 'written-in-the-file' }, fakeStep()];
     await expect(testModel(config, step)).rejects.toThrow(/401\. Check the API key.*\[secret\]$/);
-    await expect(listModels(config, step.outbound)).rejects.toThrow(/401\. Check the API key.*\[secret\]$/);
+    await expect(listModels(config, step)).rejects.toThrow(/401\. Check the API key.*\[secret\]$/);
   });
 
   it("never sends anything from the operator's environment", async () => {
@@ -66,13 +66,13 @@ describe.each([
     }
     const [{ config, calls }, { step }] = [await start(), fakeStep()];
     const keyless = { ...config, apiKey: undefined };
-    await Promise.allSettled([testModel(keyless, step), listModels(keyless, step.outbound)]);
+    await Promise.allSettled([testModel(keyless, step), listModels(keyless, step)]);
     expect(calls).toHaveLength(2);
     expect(JSON.stringify(calls)).not.toContain('of-the-operator');
   });
 
   it('lists its models', async () => {
-    expect(await listModels((await start()).config, fakeStep().step.outbound)).toEqual(models);
+    expect(await listModels((await start()).config, fakeStep().step)).toEqual(models);
   });
 });
 

@@ -5,6 +5,7 @@ import { approvalRoutes } from './approvals';
 import { credentialRoutes } from './credentials';
 import { fileRoutes } from './files';
 import { keyRoutes } from './keys';
+import { modelRoutes } from './models';
 import { runRoutes } from './runs';
 import { usageRoutes } from './usage';
 import { variableRoutes } from './variables';
@@ -18,6 +19,7 @@ export const routes: Route[] = [
   ...approvalRoutes,
   ...variableRoutes,
   ...credentialRoutes,
+  ...modelRoutes,
   ...fileRoutes,
   ...keyRoutes,
   ...usageRoutes,

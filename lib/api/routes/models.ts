@@ -1,0 +1,29 @@
+import { Secrets } from '@/lib/runtime/secrets';
+import { defaultModelView, modelInput, modelListView, modelTestView } from '@/lib/services/models/schema';
+import { route } from '../route';
+
+const asking = { method: 'post', body: modelInput } as const;
+const path = '/workspace/default-model';
+
+export const modelRoutes = [
+  route(
+    { ...asking, path: '/models/list', summary: "List a provider's models", response: modelListView },
+    ({ workspace, runtime: { outbound }, body }) =>
+      workspace.models.list(body.model, { outbound, secrets: new Secrets() }),
+  ),
+  route(
+    { ...asking, path: '/models/test', summary: 'Test a model with a call of a few tokens', response: modelTestView },
+    ({ workspace, runtime: { outbound }, body }) =>
+      workspace.models.test(body.model, { outbound, secrets: new Secrets() }),
+  ),
+  route({ method: 'get', path, summary: 'Get the default model', response: defaultModelView }, ({ workspace }) =>
+    workspace.models.getDefault(),
+  ),
+  route(
+    { method: 'put', path, summary: 'Set the default model', body: modelInput, response: defaultModelView },
+    ({ workspace, body }) => workspace.models.setDefault(body.model),
+  ),
+  route({ method: 'delete', path, summary: 'Clear the default model' }, ({ workspace }) =>
+    workspace.models.removeDefault(),
+  ),
+];
