@@ -37,6 +37,12 @@ export const LIMITS = {
   /** One outbound request or model call, from start to last byte. */
   outboundSeconds: 3600,
   fallbackModels: 10,
+  /** Sessions and processes that are open at once. A call past either limit waits for one to come free. */
+  mcpSessionsPerWorkspace: 16,
+  mcpProcesses: 64,
+  /** One MCP server's list of tools. */
+  mcpToolPages: 100,
+  mcpToolListBytes: 4 * MIB,
   /** A picture shown to a model. */
   imageBytes: 20 * MIB,
   /** One expression, without its braces. */

@@ -2,6 +2,7 @@ import type { Catalogue, NodeDefinition } from '@/lib/graph/node';
 import { aiModel } from './ai/ai-model/definition';
 import { aiPrompt } from './ai/ai-prompt/definition';
 import { http } from './connect/http/definition';
+import { mcp } from './connect/mcp/definition';
 import { callWorkflow } from './logic/call-workflow/definition';
 import { condition } from './logic/condition/definition';
 import { forEach } from './logic/for-each/definition';
@@ -12,6 +13,7 @@ import { wait } from './logic/wait/definition';
 import { message } from './output/message/definition';
 import { output } from './output/output/definition';
 import { askPerson } from './people/ask-person/definition';
+import { code } from './processing/code/definition';
 import { set } from './processing/set/definition';
 import { start } from './trigger/start/definition';
 
@@ -27,8 +29,10 @@ const definitions: NodeDefinition[] = [
   wait,
   callWorkflow,
   set,
+  code,
   askPerson,
   http,
+  mcp,
   message,
   output,
 ];

@@ -1,5 +1,6 @@
 import { runAiPrompt } from './ai/ai-prompt/run';
 import { runHttp } from './connect/http/run';
+import { runMcp } from './connect/mcp/run';
 import { runCallWorkflow } from './logic/call-workflow/run';
 import { runCondition } from './logic/condition/run';
 import { runForEach } from './logic/for-each/run';
@@ -10,6 +11,7 @@ import { runWait } from './logic/wait/run';
 import { runMessage } from './output/message/run';
 import { runOutput } from './output/output/run';
 import { runAskPerson } from './people/ask-person/run';
+import { runCode } from './processing/code/run';
 import { runSet } from './processing/set/run';
 import type { Runner } from './runner';
 import { runStart } from './trigger/start/run';
@@ -25,8 +27,10 @@ const all: Runner[] = [
   runWait,
   runCallWorkflow,
   runSet,
+  runCode,
   runAskPerson,
   runHttp,
+  runMcp,
   runMessage,
   runOutput,
 ];

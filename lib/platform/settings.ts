@@ -8,6 +8,9 @@ interface AllowedHost {
   port?: number;
 }
 
+/** An MCP server that workspaces may start. */
+export type McpCommand = z.output<typeof mcpCommand>;
+
 export interface Settings {
   port: number;
   host: string;
@@ -16,6 +19,7 @@ export interface Settings {
   /** A PostgreSQL URL. Without one, the database is SQLite in the data folder. */
   databaseUrl?: string;
   allowHosts: AllowedHost[];
+  mcpCommands: McpCommand[];
   /** An origin, with no slash at its end. */
   publicUrl?: string;
   logLevel: (typeof LOG_LEVELS)[number];
@@ -48,6 +52,38 @@ const allowHosts = z.string().transform((list, context) =>
     }),
 );
 
+const mcpCommand = z
+  .strictObject({
+    command: z.string().min(1),
+    args: z.array(z.string()).default([]),
+    /** A workflow gives exactly these. */
+    env: z.record(z.string(), z.string()).default({}),
+    /** A workflow may give these, with any value. */
+    workspaceEnv: z.array(z.string()).default([]),
+    /** Added by Millrace, and masked in all that the server says. */
+    secretEnv: z.record(z.string(), z.string()).default({}),
+  })
+  .refine(({ env, workspaceEnv, secretEnv }) => {
+    const names = [...Object.keys(env), ...workspaceEnv, ...Object.keys(secretEnv)];
+    return new Set(names).size === names.length;
+  }, 'a variable is named twice');
+
+const mcpCommands = z.string().transform((text, context) => {
+  let entries: unknown;
+  try {
+    entries = JSON.parse(text);
+  } catch {
+    // The parser's message quotes the text.
+  }
+  const { data, error } = z.array(mcpCommand).safeParse(entries);
+  for (const { path, message } of error?.issues ?? []) {
+    const [index, ...member] = path;
+    if (typeof index !== 'number') context.addIssue('must be a JSON list, such as [{"command": "mcp-server-time"}]');
+    else context.addIssue(`has a fault in ${[`entry ${index + 1}`, ...member].join(', ')}: ${message}`);
+  }
+  return data ?? [];
+});
+
 const isOrigin = (text: string) => /^https?:\/\/[^/?#@]+\/?$/i.test(text) && URL.canParse(text);
 const key = z.string().trim().min(MIN_KEY_LENGTH, `must have at least ${MIN_KEY_LENGTH} characters`).optional();
 
@@ -65,6 +101,7 @@ const variables = z.object({
     .regex(/^postgres(ql)?:\/\//, 'must start with postgresql://, or be unset to use SQLite')
     .optional(),
   MILLRACE_ALLOW_HOSTS: allowHosts.default([]),
+  MILLRACE_MCP_COMMANDS: mcpCommands.default([]),
   MILLRACE_PUBLIC_URL: z
     .string()
     .refine(isOrigin, 'must be an address with no path, such as https://flows.example.com')
@@ -88,6 +125,7 @@ export function readSettings(env: Environment): Settings {
     dataDir: resolve(data.MILLRACE_DATA_DIR),
     databaseUrl: data.DATABASE_URL,
     allowHosts: data.MILLRACE_ALLOW_HOSTS,
+    mcpCommands: data.MILLRACE_MCP_COMMANDS,
     publicUrl: data.MILLRACE_PUBLIC_URL,
     logLevel: data.MILLRACE_LOG_LEVEL,
     vaultKey: data.MILLRACE_VAULT_KEY,

@@ -1,4 +1,3 @@
-import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { JsonObject } from '@/lib/json';
 
 /** A server at a URL, or one that a command starts. */
@@ -18,7 +17,12 @@ export interface McpTool {
   readOnly: boolean;
 }
 
-export type McpResult = CallToolResult;
+export interface McpResult {
+  /** The text parts, and a mention of each other part. */
+  text: string;
+  structured: unknown;
+  attachments: { name: string; mediaType: string; content: Uint8Array }[];
+}
 
 export interface McpOptions {
   /** For all of it: connecting, every page and the answer. */
