@@ -9,7 +9,8 @@ export async function bundle(entryPoints) {
     absWorkingDir: ROOT,
     entryPoints,
     outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
+    // Chunks lie beside the entries, so that any of them finds the sandbox's worker next to itself.
+    chunkNames: 'chunk-[name]-[hash]',
     bundle: true,
     splitting: true,
     format: 'esm',
@@ -17,7 +18,7 @@ export async function bundle(entryPoints) {
     target: 'node20',
     sourcemap: true,
     sourcesContent: false,
-    external: ['better-sqlite3', 'pg-native', 'next', 'playwright-core'],
+    external: ['better-sqlite3', 'pg-native', 'next', 'playwright-core', '@jitl/quickjs-wasmfile-release-sync'],
     // Bundled CommonJS still calls require() for Node's own modules.
     banner: {
       js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",

@@ -23,7 +23,7 @@ const PROGRAMS = {
   title: 'Bundling the server and the CLI',
   inputs: [...LIBRARY, 'server.ts', 'cli.ts'],
   stamp: 'dist/.stamp',
-  run: () => bundle({ server: 'server.ts', cli: 'cli.ts' }),
+  run: () => bundle({ server: 'server.ts', cli: 'cli.ts', 'sandbox-worker': 'lib/platform/sandbox/sandbox-worker.js' }),
 };
 const PAGES = {
   title: 'Building the pages',
