@@ -2,6 +2,7 @@ import { History } from 'lucide-react';
 import Link from 'next/link';
 import { useStore } from 'zustand';
 import { useAction } from '@/components/api/queries';
+import { formatCost } from '@/components/format';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/states';
@@ -17,6 +18,7 @@ export function Header() {
   const { store, autosave, workflowId } = useSession();
   const { test } = useCommands();
   const name = useStudio(({ file }) => file.name);
+  const budgetUsd = useStudio(({ file }) => file.budgetUsd);
   const { kind } = useStore(autosave.status);
   const { publishedVersion, hasChanges } = useStore(autosave.remote);
   return (
@@ -49,7 +51,8 @@ export function Header() {
       >
         {SAVE_WORDS[kind]}
       </span>
-      <Button asChild variant="ghost" icon={History}>
+      {budgetUsd !== undefined && <Badge className="max-lg:hidden">At most {formatCost(budgetUsd)} a run</Badge>}
+      <Button asChild variant="ghost" icon={History} className="max-sm:hidden">
         <Link href={`/runs?workflowId=${workflowId}`}>Runs</Link>
       </Button>
       <Tooltip label={test.label} shortcut={describeKeys(test.keys)}>

@@ -1,5 +1,5 @@
 import { withDefaults } from '@/lib/graph/fields';
-import type { WorkflowNode } from '@/lib/graph/workflow';
+import type { WorkflowEdge, WorkflowNode } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
 
 export function titleOf({ label, type }: WorkflowNode): string {
@@ -9,4 +9,8 @@ export function titleOf({ label, type }: WorkflowNode): string {
 export function essentialsOf({ type, config }: WorkflowNode): string {
   const definition = catalogue.get(type);
   return definition?.essentials?.(withDefaults(definition.fields, config)).slice(0, 200) ?? '';
+}
+
+export function describeEdge({ from, port, slot, to }: WorkflowEdge): string {
+  return `From ${from}${port ? ` (${port})` : ''} to ${slot ? `the ${slot} port of ` : ''}${to}`;
 }

@@ -46,22 +46,32 @@ function affordable(ids: string[], edges: WorkflowEdge[]): WorkflowEdge[] {
 function inColumns(blocks: Map<string, Block>, allEdges: WorkflowEdge[]): Block {
   const edges = allEdges.filter(({ from, to, retry }) => !retry && blocks.has(from) && blocks.has(to));
   const graph = new Graph().setGraph({ rankdir: 'LR', ranksep: CARD.gapX, nodesep: CARD.gapY });
+  // Dagre keeps its nodes in plain objects, where a bare id such as `constructor` is not safe.
   for (const [id, block] of blocks) {
     graph.setNode(`#${id}`, { width: boundsOfBlock(block).width, height: CARD.header + CARD.essentials });
   }
   for (const { from, to } of affordable([...blocks.keys()], edges).reverse()) graph.setEdge(`#${from}`, `#${to}`, {});
   runDagre(graph);
 
-  const floors = new Map<number, number>();
-  return [...blocks]
-    .map(([id, block]) => ({ block, centre: graph.node(`#${id}`) as Point }))
-    .sort((a, b) => a.centre.y - b.centre.y)
-    .flatMap(({ block, centre }) => {
-      const { width, height } = boundsOfBlock(block);
-      const y = Math.max(centre.y, floors.get(centre.x) ?? 0);
-      floors.set(centre.x, y + height + CARD.gapY);
-      return movedTo(block, { x: centre.x - width / 2, y });
+  const centreOf = (key: string) => graph.node(key) as Point;
+  const columns = new Map<number, string[]>();
+  for (const key of graph.nodes().sort((a, b) => centreOf(a).x - centreOf(b).x || centreOf(a).y - centreOf(b).y)) {
+    if (!columns.get(centreOf(key).x)?.push(key)) columns.set(centreOf(key).x, [key]);
+  }
+  // Dagre takes every block for one card high. A taller one pushes down those below it, and what follows them.
+  const pushes = new Map<string, number>();
+  return [...columns].flatMap(([centre, keys]) => {
+    const x = centre - Math.max(...keys.map((key) => graph.node(key).width)) / 2;
+    let floor = 0;
+    return keys.flatMap((key) => {
+      const inherited = (graph.predecessors(key) ?? []).map((source) => pushes.get(source) ?? 0);
+      const y = Math.max(centreOf(key).y + (inherited.length > 0 ? Math.min(...inherited) : 0), floor);
+      const block = blocks.get(key.slice(1)) ?? [];
+      pushes.set(key, y - centreOf(key).y);
+      floor = y + boundsOfBlock(block).height + CARD.gapY;
+      return movedTo(block, { x, y });
     });
+  });
 }
 
 function placeAll(file: WorkflowFile, catalogue: Catalogue): Block {

@@ -1,6 +1,7 @@
 import './canvas.css';
-import { Background, MiniMap, ReactFlow } from '@xyflow/react';
+import { Background, MiniMap, Panel, ReactFlow } from '@xyflow/react';
 import { type DragEvent, memo, useMemo, useState } from 'react';
+import { Kbd } from '@/components/ui/kbd';
 import { boxesOf } from '@/lib/graph/editing/geometry';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { NODE_TYPE_DATA, useAddNode } from '../commands/use-add-node';
@@ -10,7 +11,7 @@ import { type CanvasEdge, type CanvasNode, dragged, Elements } from './elements'
 import { LoopFrame, NodeCard } from './node-card';
 import { Toolbar } from './toolbar';
 import { useGestures } from './use-gestures';
-import { FIT, useView } from './use-view';
+import { FIT, useSteadyCentre, useView } from './use-view';
 import { Wire } from './wire';
 
 const NODE_TYPES = { card: NodeCard, loop: LoopFrame };
@@ -22,8 +23,14 @@ const miniMapColour = ({ type, data }: CanvasNode) =>
   `color-mix(in srgb, ${colourOf(catalogue.get(data.node.type))} ${type === 'loop' ? 15 : 55}%, transparent)`;
 
 const Furniture = memo(function Furniture() {
+  const isBare = useStudio(({ file }) => file.nodes.length <= 1);
   return (
     <>
+      {isBare && (
+        <Panel position="top-center" className="pointer-events-none mt-16! text-center text-muted">
+          Drag from a port, or press <Kbd>A</Kbd>, to add the next step.
+        </Panel>
+      )}
       <Background gap={20} size={1.2} />
       <Toolbar />
       <MiniMap
@@ -46,6 +53,7 @@ export function Canvas() {
   const { drag, handlers } = useGestures();
   const addNode = useAddNode();
   const view = useView();
+  useSteadyCentre();
 
   const nodes = useMemo(() => elements.nodes(file, boxesOf(file, catalogue), selection), [elements, file, selection]);
   const edges = useMemo(() => elements.edges(file, nodes, selection), [elements, file, nodes, selection]);

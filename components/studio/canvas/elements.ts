@@ -3,7 +3,7 @@ import { edgeKey } from '@/lib/graph/editing/edges';
 import type { Box, Point } from '@/lib/graph/editing/geometry';
 import type { WorkflowEdge, WorkflowFile, WorkflowNode } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
-import { titleOf } from '../node-text';
+import { describeEdge, titleOf } from '../node-text';
 import type { Selection } from '../state/store';
 import { LOOSE, PORT_SIZE, type Port, portIdsOf, portsOn } from './ports';
 
@@ -88,6 +88,7 @@ export class Elements {
         sourceHandle,
         targetHandle,
         selected,
+        ariaLabel: describeEdge(edge),
         data: { edge, loose: sourceHandle === LOOSE || targetHandle === LOOSE },
       };
       this.knownEdges.set(edge, element);

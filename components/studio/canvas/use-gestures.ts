@@ -9,7 +9,7 @@ import {
 import { useMemo, useState } from 'react';
 import { toast } from '@/components/ui/toast';
 import { canConnect, connect } from '@/lib/graph/editing/edges';
-import { boxesOf, CARD, withContents } from '@/lib/graph/editing/geometry';
+import { type Box, boxesOf, CARD, withContents } from '@/lib/graph/editing/geometry';
 import { findNode } from '@/lib/graph/editing/nodes';
 import { dropNodes, inLine } from '@/lib/graph/editing/placement';
 import { catalogue } from '@/lib/nodes/catalogue';
@@ -26,7 +26,8 @@ export function useGestures() {
 
   const handlers = useMemo(() => {
     const { edit, select } = store.getState();
-    let wasDragging = false;
+    /** The boxes as they were when the drag under way began. */
+    let boxesAtStart: Map<string, Box> | undefined;
 
     function applySelection(changes: (NodeChange | EdgeChange)[]): void {
       const toggles = changes.filter((change) => change.type === 'select');
@@ -41,14 +42,14 @@ export function useGestures() {
       const [first] = moves;
       const { file } = store.getState();
       if (!first?.position) return;
-      const boxes = boxesOf(file, catalogue);
+      const boxes = boxesAtStart ?? boxesOf(file, catalogue);
       const from = boxes.get(first.id) ?? first.position;
       const ids = moves.map(({ id }) => id);
       const moving = withContents(file, ids);
       // An arrow key's step is smaller than the pull of a neighbour, so only the pointer is pulled into line.
-      const to = first.dragging || wasDragging ? inLine(first.position, boxes, moving) : first.position;
+      const to = first.dragging || boxesAtStart ? inLine(first.position, boxes, moving) : first.position;
       const by = { x: to.x - from.x, y: to.y - from.y };
-      wasDragging = first.dragging === true;
+      boxesAtStart = first.dragging ? boxes : undefined;
       setDrag(first.dragging ? { ids: moving, by } : undefined);
       if (!first.dragging && (by.x || by.y)) edit(() => dropNodes(file, ids, by, catalogue), `move ${ids}`);
     }
@@ -74,7 +75,7 @@ export function useGestures() {
       const { nodeId, type, id = null } = fromHandle;
       const under = document.elementFromPoint(pointer.clientX, pointer.clientY);
       const other = under?.closest<HTMLElement>('.react-flow__node')?.dataset.id;
-      if (other === nodeId) return;
+      if (other === nodeId || under?.matches('.port')) return;
       if (other && type === 'source') join({ source: nodeId, sourceHandle: id, target: other, targetHandle: null });
       else if (other) join({ source: other, sourceHandle: null, target: nodeId, targetHandle: id });
       const port = flow.getNode(nodeId)?.data.ports.find((own) => own.type === type && own.id === id);

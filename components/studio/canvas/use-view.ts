@@ -1,12 +1,12 @@
 import { useReactFlow, useReactFlowStoreApi } from '@xyflow/react';
-import { useMemo } from 'react';
+import { useEffect, useMemo } from 'react';
 import { type Box, boundsOf, boxesOf, CARD, type Point } from '@/lib/graph/editing/geometry';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { useSession } from '../state/context';
 
 const MARGIN = 56;
 const GLIDE = { duration: 180, interpolate: 'linear' } as const;
-export const FIT = { padding: 0.12, maxZoom: 1 };
+export const FIT = { padding: { x: '40px', top: '48px', bottom: '72px' }, maxZoom: 1 } as const;
 
 /** The least shift that brings a span into a window. Its start wins if it does not fit. */
 function shiftInto(start: number, length: number, room: number): number {
@@ -49,4 +49,18 @@ export function useView() {
       },
     };
   }, [flow, viewportStore, store]);
+}
+
+/** Keeps the middle of the view in the middle as the panel under the canvas opens and folds. */
+export function useSteadyCentre(): void {
+  const flow = useReactFlow();
+  const { viewportStore } = useReactFlowStoreApi();
+  useEffect(
+    () =>
+      viewportStore.subscribe(({ height, transform: [x, y, zoom] }, before) => {
+        if (before.height === 0 || height === before.height) return;
+        void flow.setViewport({ x, y: y + (height - before.height) / 2, zoom });
+      }),
+    [flow, viewportStore],
+  );
 }

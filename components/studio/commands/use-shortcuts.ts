@@ -23,12 +23,14 @@ export function useShortcuts(): void {
   useEffect(() => {
     function press(event: KeyboardEvent): void {
       if (isInOverlay(event)) return;
-      if (isTyping(event) && event.key === 'Escape') {
+      if (event.key === 'Escape' && (isTyping(event) || isWithin(event, '[data-form]'))) {
         if (!event.defaultPrevented) focusNode(onlySelectedNode(store.getState())?.id);
         return;
       }
       const command = Object.values<Command>(commands).find(({ keys }) => keys?.some((key) => matches(key, event)));
       if (!command || (isTyping(event) && !command.whileTyping)) return;
+      // A stray key on one of the inspector's buttons should not delete the node that it shows.
+      if (isWithin(event, '[data-form]') && !event.metaKey && !event.ctrlKey) return;
       if (command.applies && !command.applies(store.getState())) return;
       event.preventDefault();
       command.run();

@@ -5,6 +5,7 @@ import { edgeKey, FIRST_RETRY, updateEdge } from '@/lib/graph/editing/edges';
 import { type WorkflowEdge, workflowFile } from '@/lib/graph/workflow';
 import { LIMITS } from '@/lib/limits';
 import { useCommands } from '../commands/use-commands';
+import { describeEdge } from '../node-text';
 import { useEdit } from '../state/context';
 import { CheckedNumber } from './checked-input';
 
@@ -19,11 +20,7 @@ export function EdgePanel({ edge }: { edge: WorkflowEdge }) {
     <div data-form className="grid grid-cols-1 gap-4 overflow-y-auto p-4">
       <header>
         <h2 className="font-semibold">{edge.retry ? 'Retry edge' : 'Edge'}</h2>
-        <p className="wrap-anywhere mt-1 text-muted">
-          From <code>{edge.from}</code>
-          {edge.port && ` (${edge.port})`} to {edge.slot && `the ${edge.slot} port of `}
-          <code>{edge.to}</code>
-        </p>
+        <p className="wrap-anywhere mt-1 text-muted">{describeEdge(edge)}</p>
       </header>
       {edge.retry && (
         <CheckedNumber

@@ -30,7 +30,7 @@ export function LastStep({ node }: { node: string }) {
     );
   }
   return (
-    <div className="grid grid-cols-1 gap-3 p-4">
+    <div className="grid grid-cols-1 gap-3 p-4 [&_time]:basis-full">
       {passes.length > 1 && (
         <Select aria-label="Pass" value={address} onChange={({ target }) => setChosen(target.value)}>
           {[...new Set([...failed.slice(0, MOST_PASSES), ...passes.slice(-MOST_PASSES)])].map((pass) => (

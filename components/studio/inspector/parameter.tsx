@@ -28,7 +28,9 @@ export function Parameter({ node, field, value, problems }: ParameterProps) {
   const canSwap = !field.literal && !takesTemplates(field.editor);
   const asText = canSwap && (askedForText || (typeof value === 'string' && isTemplate(value)));
   const isInline = field.editor === 'toggle' && !asText;
-  const errors = problems.filter(({ blocking }) => blocking).map(({ message }) => message);
+  const errors = problems
+    .filter(({ blocking }) => blocking)
+    .map(({ message }) => message.replace(`${field.label}: `, ''));
 
   return (
     <div data-field={field.name} className="group/field relative grid grid-cols-1 gap-1.5">

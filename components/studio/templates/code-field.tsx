@@ -6,7 +6,7 @@ import {
   currentCompletions,
 } from '@codemirror/autocomplete';
 import { history, historyKeymap, standardKeymap } from '@codemirror/commands';
-import { Annotation, Compartment, Transaction } from '@codemirror/state';
+import { Annotation, Compartment, EditorState, Transaction } from '@codemirror/state';
 import { EditorView, keymap, placeholder as showPlaceholder } from '@codemirror/view';
 import { useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { useFieldControl } from '@/components/ui/field';
@@ -53,6 +53,11 @@ export default function CodeField({ label, value, onChange, placeholder, bare, m
         history(),
         labelling.of([]),
         EditorView.lineWrapping,
+        // A carriage return that the file holds is kept. One that comes with pasted text is not.
+        EditorState.lineSeparator.of('\n'),
+        EditorView.clipboardInputFilter.of((text) =>
+          multiline ? text.replace(/\r\n?/g, '\n') : text.replace(/^[\r\n]+|[\r\n]+$/g, '').replace(/[\r\n]+/g, ' '),
+        ),
         autocompletion({ override: [(context) => suggest(context)], icons: false, defaultKeymap: false }),
         keymap.of([
           // Escape leaves the field, unless there is a list on show for it to close.

@@ -8,6 +8,9 @@ import { useDraft } from '../use-draft';
 
 export const CONTROLS = 'input, textarea, select, [contenteditable], [role=switch]';
 
+/** A row's parts are its direct children, so a part that holds more rows can take a whole line beneath the rest. */
+export const ROW = 'flex flex-wrap items-start gap-x-1 gap-y-1.5';
+
 interface ItemsProps<Item> {
   label: string;
   items: Item[];
@@ -27,10 +30,8 @@ export function Items<Item>({ label, items, blank, onChange, children }: ItemsPr
     <div className="grid min-w-0 flex-1 grid-cols-1 gap-1.5">
       <ul ref={list} aria-label={label} className="grid grid-cols-1 gap-1.5 empty:hidden">
         {items.map((item, index) => (
-          <li key={index} className="flex items-start gap-1">
-            <div className="min-w-0 flex-1">
-              {children(item, (changed) => onChange(items.with(index, changed)), `${label} ${index + 1}`)}
-            </div>
+          <li key={index} className={ROW}>
+            {children(item, (changed) => onChange(items.with(index, changed)), `${label} ${index + 1}`)}
             <IconButton
               size="sm"
               className="mt-1"
@@ -77,22 +78,20 @@ export function Entries({ label, value, onChange, optional, children }: EntriesP
             ? 'Give it a name, or it is left out.'
             : '';
         return (
-          <div className="flex flex-wrap items-start gap-1.5">
+          <>
             <Input
               id={undefined}
               aria-label={`${rowLabel} name`}
               aria-invalid={fault !== ''}
               placeholder="Name"
               spellCheck={false}
-              className="max-w-26 font-mono text-xs!"
+              className="mr-0.5 w-[30%]! font-mono text-xs!"
               value={name}
               onChange={({ target }) => changeRow([target.value, member])}
             />
-            <div className={typeof member === 'object' && member !== null ? 'w-full' : 'min-w-32 flex-1'}>
-              {children(member, (changed) => changeRow([name, changed]), `${rowLabel} value`)}
-            </div>
-            {fault && <p className="w-full text-danger text-xs">{fault}</p>}
-          </div>
+            {children(member, (changed) => changeRow([name, changed]), `${rowLabel} value`)}
+            {fault && <p className="order-last w-full text-danger text-xs">{fault}</p>}
+          </>
         );
       }}
     </Items>

@@ -8,7 +8,7 @@ import { Entries, Items } from './collections';
 import type { EditorProps } from './props';
 import { FieldEditor } from './registry';
 import { TextEditor } from './simple';
-import { JsonEditor } from './value';
+import { JsonRow } from './value';
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
@@ -18,8 +18,12 @@ function withPart(whole: JsonObject, name: string, part: unknown): JsonObject {
 }
 
 function Text({ field, value, onChange }: EditorProps) {
-  if (typeof value === 'object') return <JsonEditor field={field} value={value} onChange={onChange} />;
-  return <TextEditor field={{ ...field, editor: 'text' }} value={value} onChange={(text) => onChange(text ?? '')} />;
+  if (typeof value === 'object') return <JsonRow field={field} value={value} onChange={onChange} />;
+  return (
+    <div className="min-w-0 flex-1">
+      <TextEditor field={{ ...field, editor: 'text' }} value={value} onChange={(text) => onChange(text ?? '')} />
+    </div>
+  );
 }
 
 export function ListEditor({ field, value, onChange }: EditorProps) {
@@ -88,7 +92,7 @@ function Row({ label, fields, value, onChange }: PartsProps & { label: string })
   const rest = fields.slice(LEADING_COLUMNS);
   const [open, setOpen] = useState(false);
   return (
-    <fieldset aria-label={label} className="grid min-w-0 grid-cols-1 gap-1.5">
+    <fieldset aria-label={label} className="grid min-w-0 flex-1 grid-cols-1 gap-1.5">
       <div className="flex items-start gap-1.5">
         {fields.slice(0, LEADING_COLUMNS).map((column, index) => (
           <Labelled

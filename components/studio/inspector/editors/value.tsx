@@ -6,7 +6,7 @@ import type { Field } from '@/lib/graph/fields';
 import { asText, isObject } from '@/lib/json';
 import { TemplateInput } from '../../templates/template-input';
 import { useDraft } from '../use-draft';
-import { Entries, Items } from './collections';
+import { Entries, Items, ROW } from './collections';
 import { type EditorProps, placeholderOf } from './props';
 
 const KINDS = [
@@ -66,7 +66,7 @@ function JsonNumber({ field, value, onChange }: JsonProps) {
 function JsonControl({ field, value, onChange }: JsonProps) {
   const { label } = field;
   const member = (item: unknown, change: JsonProps['onChange'], own: string) => (
-    <JsonEditor field={{ ...field, label: own, placeholder: undefined }} value={item} onChange={change} />
+    <JsonRow field={{ ...field, label: own, placeholder: undefined }} value={item} onChange={change} />
   );
   if (Array.isArray(value))
     return (
@@ -94,11 +94,12 @@ function JsonControl({ field, value, onChange }: JsonProps) {
   return <Input id={undefined} aria-label={label} value={text} onChange={({ target }) => onChange(target.value)} />;
 }
 
-/** Any JSON value, as a form. */
-export function JsonEditor(props: JsonProps) {
+/** Any JSON value, as the parts of a row. */
+export function JsonRow(props: JsonProps) {
   const { field, value, onChange } = props;
   const kind = kindOf(value);
   const { icon: Icon, label } = KINDS.find((entry) => entry.value === kind) ?? KINDS[0];
+  const isNested = kind === 'object' || kind === 'list';
   const trigger = (
     <button
       type="button"
@@ -110,13 +111,26 @@ export function JsonEditor(props: JsonProps) {
     </button>
   );
   return (
-    <div className="flex items-start gap-1">
-      <div className={kind === 'object' || kind === 'list' ? 'min-w-0 flex-1 border-l pl-2' : 'min-w-0 flex-1'}>
-        <JsonControl {...props} />
+    <>
+      <div className="min-w-0 flex-1">
+        {isNested ? <p className="truncate px-1 text-faint text-xs leading-8">{label}</p> : <JsonControl {...props} />}
       </div>
       <Menu trigger={trigger}>
         <MenuChoice label="Kind" value={kind} options={KINDS} onChange={(next) => onChange(convert(value, next))} />
       </Menu>
+      {isNested && (
+        <div className="order-last w-full border-line-strong border-l pl-2.5">
+          <JsonControl {...props} />
+        </div>
+      )}
+    </>
+  );
+}
+
+export function JsonEditor(props: JsonProps) {
+  return (
+    <div className={ROW}>
+      <JsonRow {...props} />
     </div>
   );
 }
