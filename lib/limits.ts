@@ -21,6 +21,9 @@ export const LIMITS = {
   loopDepth: 10,
   retryPasses: 100,
   errorEdges: 4,
+  tools: 128,
+  agentRounds: 200,
+  memoryTurns: 1000,
   subWorkflowDepth: 16,
   stepsPerRun: 1_000_000,
   /** Steps of one run that are under way or waiting at the same moment. */
@@ -43,8 +46,14 @@ export const LIMITS = {
   /** One MCP server's list of tools. */
   mcpToolPages: 100,
   mcpToolListBytes: 4 * MIB,
+  /** In one MCP tool's answer. */
+  mcpFiles: 100,
   /** A picture shown to a model. */
   imageBytes: 20 * MIB,
+  /** A recording to transcribe. */
+  audioBytes: 25 * MIB,
+  speechCharacters: 50_000,
+  replyCacheSeconds: 30 * 86_400,
   /** One expression, without its braces. */
   expressionCharacters: 10_000,
   expressionDepth: 100,

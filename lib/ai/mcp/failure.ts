@@ -35,6 +35,14 @@ function explainStatus({ status, headers, text }: HttpRefusal, { name, sent, inS
   });
 }
 
+/** Longer than other excerpts, since a model reads it to correct its call. */
+const TOOL_ERROR_CHARACTERS = 4000;
+
+export function toolError(text: string): MillraceError {
+  const shown = text.length > TOOL_ERROR_CHARACTERS ? `${text.slice(0, TOOL_ERROR_CHARACTERS)}…` : text;
+  return new MillraceError('MCP_TOOL_ERROR', shown || 'The tool failed, and did not say why.');
+}
+
 /** Turns whatever the SDK threw into an error that tells whether the tool may have run. */
 export function explain(thrown: unknown, circumstances: Circumstances): MillraceError {
   const { name, sent, mask } = circumstances;

@@ -10,6 +10,9 @@ import { LIMITS } from '@/lib/limits';
 import { asWebResponse, isTransientStatus, type Outbound, readBody } from '@/lib/platform/outbound';
 import type { HttpTarget } from './target';
 
+/** A server that ends its stream this soon after the answer keeps the connection for the next request. */
+const LINGER_MS = 1000;
+
 type Send = Parameters<StreamableHTTPClientTransport['send']>;
 
 /** A status that says nothing of the protocol's version. The SDK would take some for an old server, and drop the headers. */
@@ -48,7 +51,7 @@ function fetchFrom({ url, bearer }: HttpTarget, outbound: Outbound): FetchLike {
 
 /** Streamable HTTP through the guard, where a request and its stream end together. */
 export class HttpTransport extends StreamableHTTPClientTransport {
-  /** By request id. */
+  /** Of the requests that have no answer yet, by id. */
   private readonly streams = new Map<unknown, AbortController>();
 
   constructor(target: HttpTarget, outbound: Outbound) {
@@ -56,26 +59,32 @@ export class HttpTransport extends StreamableHTTPClientTransport {
     super(new URL(target.url), { fetch: fetchFrom(target, outbound), redirectPolicy: 'follow' });
     // The client keeps this handler, and calls it before its own.
     this.onmessage = (message) => {
-      if (!('method' in message)) this.streams.delete(message.id);
+      const stream = 'method' in message ? undefined : this.take(message.id);
+      if (stream) setTimeout(() => stream.abort(), LINGER_MS).unref();
     };
   }
 
   override async send(message: Send[0], options?: Send[1]): Promise<void> {
     // Before 2026-07-28 a request is cancelled by a notice, and the SDK leaves its stream open.
     if (isJSONRPCNotification(message) && message.method === 'notifications/cancelled') {
-      this.streams.get(message.params?.requestId)?.abort();
+      this.take(message.params?.requestId)?.abort();
     }
     if (!isJSONRPCRequest(message)) return super.send(message, options);
 
     const stream = new AbortController();
-    const requestSignal = options?.requestSignal ?? stream.signal;
     this.streams.set(message.id, stream);
+    options?.requestSignal?.addEventListener('abort', () => this.take(message.id)?.abort());
     // The SDK waits for the answer, not for this promise, and only a rejection keeps it from waiting in vain.
     return new Promise((_, reject) => {
-      const fail = (error: unknown) => this.streams.delete(message.id) && reject(error);
+      const fail = (error: unknown) => this.take(message.id) && reject(error);
       const onRequestStreamEnd = () => fail(new SdkError(SdkErrorCode.ConnectionClosed, 'The stream ended.'));
-      requestSignal.addEventListener('abort', () => this.streams.delete(message.id));
-      super.send(message, { ...options, requestSignal, onRequestStreamEnd }).catch(fail);
+      super.send(message, { ...options, requestSignal: stream.signal, onRequestStreamEnd }).catch(fail);
     });
+  }
+
+  private take(id: unknown): AbortController | undefined {
+    const stream = this.streams.get(id);
+    this.streams.delete(id);
+    return stream;
   }
 }

@@ -1,15 +1,22 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { MillraceError } from '@/lib/errors';
+import { LIMITS } from '@/lib/limits';
 import type { Secrets } from '@/lib/runtime/secrets';
 import type { McpResult } from './types';
 
 const lastSegment = (uri: string) => uri.split(/[?#]/, 1)[0]?.split(/[/\\]/).at(-1);
 
-/** A tool's answer as a step hands it on, without the operator's secrets. Throws if the tool says that it failed. */
-export function readResult({ content, structuredContent, isError }: CallToolResult, secrets: Secrets): McpResult {
+/** A tool's answer as a step hands it on, without the operator's secrets. */
+export function readResult({ content, structuredContent }: CallToolResult, secrets: Secrets): McpResult {
   const attachments: McpResult['attachments'] = [];
 
   function attach(base64: string, mediaType: string, given?: string): string {
+    if (attachments.length === LIMITS.mcpFiles) {
+      throw new MillraceError(
+        'RESPONSE_TOO_LARGE',
+        `The tool ran, and answered with more than ${LIMITS.mcpFiles} files.`,
+      );
+    }
     const [, kind = 'file', extension = 'bin'] = /^(\w+)\/(\w+)/.exec(mediaType) ?? [];
     const name = given || `${kind}-${attachments.length + 1}.${extension}`;
     attachments.push({
@@ -31,6 +38,5 @@ export function readResult({ content, structuredContent, isError }: CallToolResu
   // A server should repeat a structured answer as text, and not every one does.
   const text =
     parts.length === 0 && structured !== null ? JSON.stringify(structured) : secrets.maskText(parts.join('\n'));
-  if (isError) throw new MillraceError('MCP_TOOL_ERROR', text || 'The tool failed, and did not say why.');
   return { text, structured, attachments };
 }

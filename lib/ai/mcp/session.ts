@@ -7,7 +7,7 @@ import type { Outbound } from '@/lib/platform/outbound';
 import { Secrets } from '@/lib/runtime/secrets';
 import { version } from '@/package.json';
 import type { Attempt } from './attempt';
-import { explain } from './failure';
+import { explain, toolError } from './failure';
 import { HttpTransport } from './http-transport';
 import { readResult } from './result';
 import type { Target } from './target';
@@ -96,7 +96,10 @@ export class Session {
       attempt.sent = true;
       // Given a definition, the SDK never sends a call again. It has no output schema, whose patterns are a stranger's.
       const options = { ...PATIENT, signal: attempt.signal, toolDefinition: { name, inputSchema } };
-      return readResult(await this.client.callTool({ name, arguments: args }, options), this.secrets);
+      const answer = await this.client.callTool({ name, arguments: args }, options);
+      const result = readResult(answer, this.secrets);
+      if (answer.isError) throw toolError(attempt.options.mask(result.text));
+      return result;
     });
   }
 
@@ -140,7 +143,11 @@ export class Session {
 
   private currentTools(): Promise<Tool[]> {
     if (!this.tools || this.tools.until < Date.now()) {
-      this.tools = { list: fetchTools(this.client, this.target.name, PATIENT), until: Date.now() + TOOLS_FRESH_MS };
+      const list = fetchTools(this.client, this.target.name, PATIENT);
+      this.tools = { list, until: Date.now() + TOOLS_FRESH_MS };
+      list.catch(() => {
+        this.tools = undefined;
+      });
     }
     return this.tools.list;
   }
