@@ -66,6 +66,7 @@ export const LIMITS = {
   codeSeconds: 60,
   codeMemoryBytes: 128 * MIB,
   consoleCharacters: 16_000,
+  guardedCharacters: 4_000_000,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -60,7 +60,7 @@ function follow(runId: string, publish: (live: LiveRun) => void) {
       change();
     });
     on('token', ({ address, channel, text }) => {
-      const before = tokens.get(address) ?? { reply: '', reasoning: '' };
+      const before = tokens.get(address) ?? { reply: '', reasoning: '', audio: '' };
       tokens.set(address, { ...before, [channel]: before[channel] + text });
       change();
     });

@@ -1,7 +1,8 @@
 import type { Budget } from '@/lib/engine/spending';
 import { MillraceError } from '@/lib/errors';
-import { chainOf, type Endpoint, type ModelConfig } from './endpoint';
-import { allFailed, explain, ModelFailure } from './failure';
+import { firstAnswer } from './chain';
+import type { Endpoint, ModelConfig } from './endpoint';
+import { explain } from './failure';
 import { type Answer, meteredCall, noRoomToReply } from './metered';
 import { callOptions, refusedOption } from './options';
 import { connect } from './providers';
@@ -53,20 +54,8 @@ async function ask(endpoint: Endpoint, request: ChatRequest, budget: Budget, cal
 }
 
 /** One turn of a conversation, within the budget, from the first model of the chain that answers. */
-export async function chat(config: ModelConfig, request: ChatRequest, budget: Budget, caller: Caller) {
-  const failures: ModelFailure[] = [];
-  let shown = false;
-  const emit: Emit = (channel, text) => {
-    shown ||= channel === 'reply';
-    caller.stream(channel, text);
-  };
-  for (const endpoint of chainOf(config)) {
-    // What was shown cannot be taken back, so a second reply is not streamed after part of a first.
-    const outcome = await ask(endpoint, request, budget, caller, caller.listening && !shown ? emit : undefined);
-    if (!(outcome instanceof ModelFailure)) return outcome;
-    if (!outcome.fallsBack) throw outcome;
-    failures.push(outcome);
-    caller.note({ failedModels: failures.map(({ message }) => message) });
-  }
-  throw allFailed(failures);
+export function chat(config: ModelConfig, request: ChatRequest, budget: Budget, caller: Caller): Promise<ChatResult> {
+  return firstAnswer<ChatResult>(config, caller, (endpoint, emit) =>
+    ask(endpoint, request, budget, caller, request.silent ? undefined : emit),
+  );
 }

@@ -3,6 +3,14 @@ import { OLLAMA_ADDRESS } from '@/lib/platform/outbound';
 
 export type Provider = 'ollama' | 'ollama-cloud' | 'openai' | 'anthropic' | 'generic-url';
 
+export interface Price {
+  inputUsdPerMillion?: number;
+  outputUsdPerMillion?: number;
+  usdPerImage?: number;
+  usdPerMinute?: number;
+  usdPerMillionCharacters?: number;
+}
+
 /** One model at one provider. */
 export interface Endpoint {
   provider: Provider;
@@ -11,7 +19,7 @@ export interface Endpoint {
   apiKey?: string;
   temperature?: number;
   maxTokens?: number;
-  price?: { inputUsdPerMillion: number; outputUsdPerMillion: number };
+  price?: Price;
   timeoutSeconds?: number;
 }
 

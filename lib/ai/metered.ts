@@ -30,7 +30,7 @@ export interface Answer {
   squeezed: boolean;
 }
 
-const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && Number(value) >= 0;
+export const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && Number(value) >= 0;
 
 function counted({ inputTokens, outputTokens, raw }: LanguageModelV4Usage): Tokens | undefined {
   const { total: input, cacheRead, cacheWrite } = inputTokens;
@@ -58,8 +58,14 @@ export function noRoomToReply(): MillraceError {
 export async function meteredCall(call: Call, budget: Budget, caller: Caller): Promise<Answer | { error: unknown }> {
   const { endpoint, connection, stream } = call;
   const { provider, model, maxTokens, price } = endpoint;
-  const tariff = price ? flatTariff(price) : connection.tariff;
-  const size = inputSize(call.options, model);
+  const tariff = flatTariff(price) ?? connection.tariff;
+  let added: number;
+  try {
+    added = (await connection.model.addedTokens?.(caller.signal)) ?? 0;
+  } catch (error) {
+    return { error };
+  }
+  const size = inputSize(call.options, model, added);
   const wanted = maxTokens ?? DEFAULT_CAP;
   const estimate = chargeFor({ input: size.likely, output: Math.min(wanted, LIKELY_OUTPUT_TOKENS) }, tariff);
   const reservation = await caller.meter.reserve(

@@ -1,6 +1,6 @@
-import type { ModelPrice } from '@pydantic/genai-prices';
+import type { ModelPrice, Usage } from '@pydantic/genai-prices';
 import { type Bound, NANOS_PER_DOLLAR } from '@/lib/engine/spending';
-import type { Access, Endpoint } from './endpoint';
+import type { Access, Price } from './endpoint';
 
 /** Each total includes its cached or reasoning tokens. */
 export interface Tokens {
@@ -18,7 +18,9 @@ export interface Tariff {
 
 const perToken = (usdPerMillion: number) => usdPerMillion * (NANOS_PER_DOLLAR / 1e6);
 
-export function flatTariff({ inputUsdPerMillion, outputUsdPerMillion }: NonNullable<Endpoint['price']>): Tariff {
+/** Null unless both token rates are given. */
+export function flatTariff({ inputUsdPerMillion, outputUsdPerMillion }: Price = {}): Tariff | null {
+  if (inputUsdPerMillion === undefined || outputUsdPerMillion === undefined) return null;
   const [inputTokenNanos, outputTokenNanos] = [perToken(inputUsdPerMillion), perToken(outputUsdPerMillion)];
   return {
     ceiling: () => ({ fixedNanos: 0, inputTokenNanos, outputTokenNanos }),
@@ -35,13 +37,14 @@ function highest(rates: ModelPrice[string][], inputTokens: number): number {
   return Math.max(...reachable);
 }
 
-/** Null when the price is unknown. The table is the one inside the package; nothing is fetched. */
-export async function listedTariff({ provider, baseUrl }: Access, model: string): Promise<Tariff | null> {
-  if (provider === 'ollama' || provider === 'ollama-cloud') {
-    // A local Ollama passes models named like this on to the cloud.
-    const remote = provider === 'ollama-cloud' || /[:-]cloud$/.test(model) || new URL(baseUrl).host === 'ollama.com';
-    return remote ? null : flatTariff({ inputUsdPerMillion: 0, outputUsdPerMillion: 0 });
-  }
+/** A local Ollama is, but for the models that it passes on to the cloud. */
+export function isFree({ provider, baseUrl }: Access, model: string): boolean {
+  return provider === 'ollama' && !/[:-]cloud$/.test(model) && new URL(baseUrl).host !== 'ollama.com';
+}
+
+/** The model's entry in the table inside the package, if it has one. Nothing is fetched. */
+export async function listingOf({ provider, baseUrl }: Access, model: string) {
+  if (provider === 'ollama' || provider === 'ollama-cloud') return null;
   // The table is large, and every provider in it is served over TLS.
   if (provider === 'generic-url' && !baseUrl.startsWith('https:')) return null;
   const { calcPrice, findProvider } = await import('@pydantic/genai-prices');
@@ -51,11 +54,23 @@ export async function listedTariff({ provider, baseUrl }: Access, model: string)
   const listed = seller && calcPrice({}, model, { providerId: seller.id, timestamp });
   if (!listed) return null;
 
-  const rates = listed.model_price;
   const options = {
     provider: { ...listed.provider, models: [{ ...listed.model, match: { contains: '' } }] },
     timestamp,
   };
+  return {
+    rates: listed.model_price,
+    costNanos: (usage: Usage) =>
+      Math.round((calcPrice(usage, model, options) ?? listed).total_price * NANOS_PER_DOLLAR),
+  };
+}
+
+/** Null when the price is unknown. */
+export async function listedTariff(access: Access, model: string): Promise<Tariff | null> {
+  if (isFree(access, model)) return flatTariff({ inputUsdPerMillion: 0, outputUsdPerMillion: 0 });
+  const listing = await listingOf(access, model);
+  if (!listing) return null;
+  const { rates } = listing;
   return {
     ceiling: (tokens) => ({
       fixedNanos: (highest([rates.requests_kcount], tokens) / 1000) * NANOS_PER_DOLLAR,
@@ -70,7 +85,7 @@ export async function listedTariff({ provider, baseUrl }: Access, model: string)
         cache_read_tokens: cacheRead,
         cache_write_tokens: cacheWrite,
       };
-      return Math.round((calcPrice(usage, model, options) ?? listed).total_price * NANOS_PER_DOLLAR);
+      return listing.costNanos(usage);
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { LanguageModelV4Content } from '@ai-sdk/provider';
 import { isObject } from '@/lib/json';
+import { jsonSpans } from './json-spans';
 import { splitThinking } from './thinking';
 import type { ChatResult } from './types';
 
@@ -12,12 +13,10 @@ export function parseJson(text: string): unknown {
   }
 }
 
-/** The JSON in a reply: all of it, or what a code fence holds, or what lies between the outermost brackets. */
+/** The JSON in a reply: all of it, or what a code fence holds, or its first object or list. */
 export function findJson(reply: string): { text: string; value: unknown } | undefined {
-  const fenced = reply.split('```', 3)[1]?.replace(/^json/i, '');
-  const start = reply.search(/[{[]/);
-  const bracketed = reply.slice(start, reply.lastIndexOf(reply[start] === '{' ? '}' : ']') + 1);
-  for (const text of [reply, fenced ?? '', bracketed]) {
+  const unfenced = reply.trim().replace(/^```(?:json)?|```$/gi, '');
+  for (const text of [unfenced, ...jsonSpans(reply).spans]) {
     const value = parseJson(text);
     if (value !== undefined) return { text: text.trim(), value };
   }

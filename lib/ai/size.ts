@@ -21,8 +21,13 @@ type Part = Exclude<LanguageModelV4Message['content'], string>[number];
 // Reasoning that goes back encrypted is counted too, and is at least as long as what it hides.
 const textOf = (part: Part) => (part.type === 'text' ? part.text : JSON.stringify(part));
 
-export function inputSize({ prompt, tools, responseFormat }: LanguageModelV4CallOptions, model: string): InputSize {
-  let [bytes, images, allowance] = [0, 0, PREAMBLE_TOKENS];
+/** `added` is the most that the server is known to put around any prompt. */
+export function inputSize(
+  { prompt, tools, responseFormat }: LanguageModelV4CallOptions,
+  model: string,
+  added: number,
+): InputSize {
+  let [bytes, images, allowance] = [added, 0, PREAMBLE_TOKENS];
   for (const { content } of prompt) {
     for (const part of typeof content === 'string' ? [{ type: 'text' as const, text: content }] : content) {
       allowance += PART_TOKENS;

@@ -1,5 +1,3 @@
-import type { Channel, Emit } from './types';
-
 const OPEN = '<think>';
 const CLOSE = '</think>';
 
@@ -12,12 +10,12 @@ function overlap(text: string, tag: string): number {
 
 /** Parts `<think>` text from the reply as it arrives, wherever the chunks are cut. */
 export class ThinkSplitter {
-  private channel: Channel = 'reply';
+  private channel: 'reply' | 'reasoning' = 'reply';
   private held = '';
   private replied = false;
   private thought = false;
 
-  constructor(private readonly emit: Emit) {}
+  constructor(private readonly emit: (channel: 'reply' | 'reasoning', text: string) => void) {}
 
   write(chunk: string): void {
     let rest = this.held + chunk;
@@ -49,7 +47,7 @@ export class ThinkSplitter {
   }
 }
 
-export function splitThinking(text: string): Record<Channel, string> {
+export function splitThinking(text: string): { reply: string; reasoning: string } {
   const parts = { reply: '', reasoning: '' };
   const [open, close] = [text.indexOf(OPEN), text.indexOf(CLOSE)];
   // A reply that has begun and never closes the tag only mentions it.

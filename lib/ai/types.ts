@@ -7,6 +7,7 @@ import type {
   LanguageModelV4ToolResultPart,
 } from '@ai-sdk/provider';
 import type { Meter } from '@/lib/engine/spending';
+import type { Channel } from '@/lib/engine/streaming';
 import type { JsonObject } from '@/lib/json';
 import type { Outbound } from '@/lib/platform/outbound';
 
@@ -23,7 +24,7 @@ export interface AssistantMessage {
   content: (LanguageModelV4TextPart | LanguageModelV4ReasoningPart | LanguageModelV4ToolCallPart)[];
 }
 
-/** The part of the `ai` package's prompt format that JSON can hold. */
+/** The part of the AI SDK's prompt format that JSON can hold. */
 export type Message =
   | { role: 'user'; content: (LanguageModelV4TextPart | ImagePart)[] }
   | AssistantMessage
@@ -35,6 +36,8 @@ export interface ChatRequest {
   tools?: { name: string; description?: string; inputSchema: JSONSchema7 }[];
   /** Asks for JSON. Not every provider can enforce it, so the reply still needs checking. */
   json?: { schema?: JSONSchema7 };
+  /** The reply is for a node to read, not for people, so it is never streamed. */
+  silent?: boolean;
 }
 
 export interface Usage {
@@ -58,7 +61,6 @@ export interface ChatResult {
   model: string;
 }
 
-export type Channel = 'reply' | 'reasoning';
 export type Emit = (channel: Channel, text: string) => void;
 
 /** What a call needs of the step that makes it. */

@@ -5,6 +5,7 @@ import type { Limit } from './spending';
 
 /** One call of a workflow: the run itself, or a sub-workflow within it. */
 export interface Call {
+  workflowId: string;
   graph: Graph;
   input: unknown;
   /** How many calls lie around it. */
@@ -14,9 +15,19 @@ export interface Call {
   environment: Environment;
 }
 
+/** How a frame ended well. */
+export interface Ending {
+  output: unknown;
+  /** The node whose output that is, where it is a single node's whole output. */
+  node?: GraphNode;
+  messages?: string[] | undefined;
+  /** A node's direct output cut the workflow short. */
+  direct?: boolean;
+}
+
 /** Whoever began a frame, and hears how it ends. */
 export interface FrameOwner {
-  ended(frame: Frame, result: unknown, messages: string[] | undefined): void;
+  ended(frame: Frame, ending: Ending): void;
   failed(frame: Frame, fault: Fault): void;
 }
 
@@ -28,6 +39,7 @@ export class Task implements Scope {
   frames: Set<Frame> | undefined;
   /** Set by whoever runs it. */
   onCancel: (() => void) | undefined;
+  memory: unknown;
 
   constructor(
     readonly frame: Frame,
@@ -42,6 +54,10 @@ export class Task implements Scope {
 
   get loop(): Scope['loop'] {
     return this.frame.loop;
+  }
+
+  get owner(): Task | undefined {
+    return this.frame.holder;
   }
 
   get environment(): Environment {
@@ -79,7 +95,9 @@ export class Frame {
     readonly call: Call,
     readonly owner: FrameOwner,
     private readonly onReady: (task: Task) => void,
-    /** For a loop's pass: the frame that the loop is in, and the item. */
+    /** `$json` for the nodes that begin it. */
+    private readonly input: unknown,
+    /** For a loop's pass or an inner node: the frame around it, whose names it sees. */
     readonly outer?: Frame,
     readonly loop?: Scope['loop'],
   ) {
@@ -133,25 +151,20 @@ export class Frame {
   }
 
   /** The output of the node that ran and made no edge live; with several, an object keyed by id. */
-  result(): unknown {
-    const ends = this.body.nodes.filter(
-      (node) => this.stateOf(node).port !== undefined && !node.outgoing.some(this.isLive),
-    );
+  ending(): Ending {
+    const { nodes, speakers } = this.body;
+    const blocks = speakers.length > 0 ? speakers.flatMap((node) => this.stateOf(node).messages ?? []) : undefined;
+    const messages = blocks?.length ? blocks : undefined;
+    const ends = nodes.filter((node) => this.stateOf(node).port !== undefined && !node.outgoing.some(this.isLive));
     const [only] = ends;
-    if (only && ends.length === 1) return this.stateOf(only).output;
-    return Object.fromEntries(ends.map((node) => [node.id, this.stateOf(node).output]));
-  }
-
-  messages(): string[] | undefined {
-    if (this.body.speakers.length === 0) return undefined;
-    const messages = this.body.speakers.flatMap((node) => this.stateOf(node).messages ?? []);
-    return messages.length > 0 ? messages : undefined;
+    if (only && ends.length === 1) return { output: this.stateOf(only).output, node: only, messages };
+    return { output: Object.fromEntries(ends.map((node) => [node.id, this.stateOf(node).output])), messages };
   }
 
   private decide(node: GraphNode): void {
     const live = node.incoming.find(this.isLive);
     if (live) this.schedule(node, this.stateOf(live.from).output);
-    else if (node.incoming.length === 0) this.schedule(node, this.loop ? this.loop.item : this.call.input);
+    else if (node.incoming.length === 0) this.schedule(node, this.input);
     else this.settle(node, undefined, undefined);
   }
 

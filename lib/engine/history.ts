@@ -97,6 +97,7 @@ export class History {
         reopen(record);
         break;
       case 'finished':
+        if (record.endedAt !== undefined && record.status === 'failed') record.attempts++;
         end(record, entry.detail?.error ? 'failed' : 'succeeded', time, entry.detail);
         record.output = output;
         record.port = entry.detail?.port ?? DEFAULT_PORT;

@@ -1,5 +1,5 @@
 import type { Fault } from './fault';
-import type { Frame, FrameOwner } from './frame';
+import type { Ending, Frame, FrameOwner } from './frame';
 
 /** What a For each asks of the planner. */
 export class Loop {
@@ -45,9 +45,9 @@ export class Passes implements FrameOwner {
     this.step.finish(this.results, messages.length > 0 ? messages : undefined);
   }
 
-  ended({ loop }: Frame, result: unknown, messages?: string[]): void {
+  ended({ loop }: Frame, { output, messages }: Ending): void {
     const index = loop?.index ?? 0;
-    this.results[index] = result;
+    this.results[index] = output;
     if (messages) this.messages[index] = messages;
     this.running--;
     this.fill();
@@ -60,6 +60,6 @@ export class Passes implements FrameOwner {
     }
     const result = fault.asOutput;
     this.step.rememberFailure(frame.loop?.index ?? 0, result);
-    this.ended(frame, result);
+    this.ended(frame, { output: result });
   }
 }

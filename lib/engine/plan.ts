@@ -1,20 +1,16 @@
 import { MillraceError } from '@/lib/errors';
-import type { Environment, Graph } from '@/lib/graph/graph';
+import type { Environment } from '@/lib/graph/graph';
 import { mainValue } from '@/lib/graph/node';
 import { DEFAULT_PORT, ERROR_PORT } from '@/lib/graph/workflow';
 import { asStored, asText, type JsonObject } from '@/lib/json';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { innerPrefix, RUN } from './address';
+import { type Callee, nestedCall, type Outcome, ownerFor } from './call';
 import type { Finish } from './entries';
 import { Fault } from './fault';
-import { type Call, Frame, type FrameOwner, type Task } from './frame';
+import { type Call, Frame, type Task } from './frame';
 import type { History } from './history';
 import { type Loop, Passes } from './loop';
-
-interface Outcome {
-  resolve(result: unknown): void;
-  reject(fault: Fault): void;
-}
 
 /**
  * What runs next, given what has happened. Whoever drives it takes tasks from `next` and reports how each went;
@@ -29,11 +25,12 @@ export class Plan {
 
   constructor(
     private readonly history: History,
-    graph: Graph,
+    callee: Callee,
     environment: Environment,
   ) {
-    this.root = this.openCall(graph, history.run.input, RUN, { environment, depth: -1, limits: [] }, undefined, {
-      resolve: (result) => history.add('finished', RUN, undefined, undefined, result),
+    const call = nestedCall(callee, history.run.input, RUN, { environment, depth: -1, limits: [] });
+    this.root = this.openCall(call, RUN, undefined, {
+      resolve: ({ output }) => history.add('finished', RUN, undefined, undefined, output),
       reject: ({ failure }) => history.add('failed', RUN, { error: failure }),
     });
   }
@@ -103,7 +100,7 @@ export class Plan {
     new Passes(loop, {
       startPass: (passes, item, index) =>
         this.open(
-          new Frame(body, innerPrefix(address, index), frame.call, passes, this.onReady, frame, { item, index }),
+          new Frame(body, innerPrefix(address, index), frame.call, passes, this.onReady, item, frame, { item, index }),
           task,
         ),
       recallFailure: (index) => this.history.recall(address, String(index)),
@@ -114,12 +111,21 @@ export class Plan {
   }
 
   /** Runs a workflow inside a step. If the step is cancelled first, the outcome never comes. */
-  enter(task: Task, key: string, graph: Graph, input: unknown, outcome: Outcome): void {
-    if (task.frame.call.depth >= LIMITS.subWorkflowDepth) {
-      const message = `Workflows call each other at most ${LIMITS.subWorkflowDepth} deep. Does one call itself without end?`;
-      throw new MillraceError('RECURSION_TOO_DEEP', message);
-    }
-    this.openCall(graph, asStored(input), innerPrefix(task.address, key), task.frame.call, task, outcome);
+  enter(task: Task, key: string, callee: Callee, input: unknown, outcome: Outcome): void {
+    const prefix = innerPrefix(task.address, key);
+    this.openCall(nestedCall(callee, asStored(input), prefix, task.frame.call), prefix, task, outcome);
+  }
+
+  /** Runs one of the step's inner nodes, likewise. */
+  enterInner(task: Task, key: string, id: string, input: unknown, outcome: Outcome): void {
+    const { frame, node, address } = task;
+    const body = node.inner.get(id);
+    if (!body) throw new TypeError(`"${node.id}" has no inner node "${id}".`);
+    const prefix = innerPrefix(address, key);
+    this.open(
+      new Frame(body, prefix, frame.call, ownerFor(outcome), this.onReady, asStored(input), frame, frame.loop),
+      task,
+    );
   }
 
   /** Cancels every step, for a run that its history says has ended. */
@@ -152,32 +158,8 @@ export class Plan {
     return true;
   }
 
-  private openCall(
-    graph: Graph,
-    input: unknown,
-    prefix: string,
-    caller: Omit<Call, 'graph' | 'input'>,
-    task: Task | undefined,
-    { resolve, reject }: Outcome,
-  ): Frame {
-    const { budgetUsd, budgetTokens } = graph.file;
-    const bounded = budgetUsd !== undefined || budgetTokens !== undefined;
-    const limits = bounded ? [...caller.limits, { scope: prefix, budgetUsd, budgetTokens }] : caller.limits;
-    const call = { graph, input, limits, depth: caller.depth + 1, environment: caller.environment };
-    const owner: FrameOwner = {
-      ended(_, result, messages) {
-        try {
-          resolve(asStored(messages ? { text: messages.join('\n\n') } : result));
-        } catch (error) {
-          if (!(error instanceof MillraceError)) throw error;
-          reject(
-            new Fault({ code: error.code, message: `The result of "${graph.file.name}": ${error.message}` }, error),
-          );
-        }
-      },
-      failed: (_, fault) => reject(fault),
-    };
-    const frame = new Frame(graph.body, prefix, call, owner, this.onReady);
+  private openCall(call: Call, prefix: string, task: Task | undefined, outcome: Outcome): Frame {
+    const frame = new Frame(call.graph.body, prefix, call, ownerFor(outcome), this.onReady, call.input);
     this.open(frame, task);
     return frame;
   }
@@ -223,14 +205,14 @@ export class Plan {
       let top = frame;
       while (top.outer) top = top.outer;
       this.cancel(top);
-      top.owner.ended(top, mainValue(definition, output), undefined);
+      top.owner.ended(top, { output: mainValue(definition, output), direct: definition.role !== 'output' });
       return;
     }
     const speaks = definition.role === 'message' && port !== ERROR_PORT;
     frame.settle(node, port, output, speaks ? [asText(mainValue(definition, output))] : messages);
     if (!frame.done) return;
     frame.holder?.frames?.delete(frame);
-    frame.owner.ended(frame, frame.result(), frame.messages());
+    frame.owner.ended(frame, frame.ending());
   }
 
   private abort(frame: Frame, fault: Fault): void {

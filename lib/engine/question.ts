@@ -10,6 +10,8 @@ export interface Question {
   prompt: string;
   /** What the person fills in when approving. */
   fields?: InputField[];
+  /** The call to approve. The person may change its arguments, within the schema. */
+  tool?: { name: string; arguments: JsonObject; fixed: JsonObject; schema: JsonObject };
   audience?: (typeof AUDIENCES)[number];
   timeoutSeconds?: number | undefined;
 }

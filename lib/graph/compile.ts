@@ -2,10 +2,12 @@ import { MillraceError } from '@/lib/errors';
 import { isTemplate } from '@/lib/expression';
 import { compileConfig } from './config';
 import type { Graph, GraphNode } from './graph';
+import { compileInner, joinReach } from './inner';
 import { acceptInput, type InputField, inputField } from './inputs';
 import type { Catalogue } from './node';
 import { orderBody } from './ordering';
 import { type Problem, Report, type Resource } from './problems';
+import { checkRawText } from './raw-text';
 import { Names } from './references';
 import { buildStructure, isTakenName, type Structure } from './structure';
 import { wire } from './wiring';
@@ -58,19 +60,23 @@ export function compile(file: WorkflowFile, catalogue: Catalogue): Compiled {
   for (const body of structure.bodies) orderBody(body, report);
   const inputs = declaredInputs(structure.trigger, report);
 
-  for (const node of structure.bodies.flatMap(({ nodes }) => nodes)) {
+  const steps = structure.bodies.flatMap(({ nodes }) => nodes);
+  for (const node of steps) {
+    const wired = carriers.get(node) ?? {};
     const names = new Names(node, structure, inputs);
-    node.config = compileConfig(node, names, report);
     for (const slot of SLOTS) {
-      const carrier = carriers.get(node)?.[slot];
+      const carrier = wired[slot];
       if (carrier) node.carriers[slot] = compileConfig(carrier, names, report);
     }
+    node.config = compileConfig(node, names, report);
+    compileInner(node, wired, catalogue, (inner) => new Names(inner, structure, inputs), report);
   }
+  checkRawText(steps, report);
 
   const { problems, resources } = report;
   const credentials = [...new Set(resources.filter(({ kind }) => kind === 'credential').map(({ name }) => name))];
   const graph = problems.some(({ blocking }) => blocking)
     ? undefined
-    : { file, body: structure.body, inputs, credentials };
+    : { file, body: structure.body, inputs, credentials, reach: joinReach(steps) };
   return { graph, problems, resources, structure, inputs };
 }

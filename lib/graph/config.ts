@@ -1,27 +1,27 @@
 import type { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
-import {
-  type Bindings,
-  compileExpression,
-  compileTemplate,
-  type Evaluate,
-  isTemplate,
-  type Place,
-} from '@/lib/expression';
+import { type Bindings, compileExpression, compileTemplate, type Evaluate, isTemplate } from '@/lib/expression';
 import type { JsonObject } from '@/lib/json';
 import { type Field, withDefaults } from './fields';
-import type { GraphNode, Resolve, Scope } from './graph';
+import type { GraphNode, Reach, Resolve, Scope } from './graph';
+import type { NodeDefinition } from './node';
 import type { Finding, Report, Resource } from './problems';
 import type { Names } from './references';
 
 type Read = Evaluate<Scope>;
 
 /** Undefined for a value with no template in it, which then needs no work at run time. */
-function compileValue(value: unknown, bindings: Bindings<Scope>, place?: Place): Read | undefined {
-  if (typeof value === 'string') return isTemplate(value) ? compileTemplate(value, bindings, place) : undefined;
+function compileValue(
+  value: unknown,
+  path: string[],
+  entry: Field,
+  compileText: (text: string, path: string[]) => Read,
+): Read | undefined {
+  if (entry.literal || entry.isLiteralPart?.(path)) return undefined;
+  if (typeof value === 'string') return isTemplate(value) ? compileText(value, path) : undefined;
   if (typeof value !== 'object' || value === null) return undefined;
   const parts = Object.entries(value).flatMap(([key, member]) => {
-    const read = compileValue(member, bindings);
+    const read = compileValue(member, [...path, key], entry, compileText);
     return read ? [{ key, read }] : [];
   });
   return parts.length > 0 ? (scope) => filled(value, parts, scope) : undefined;
@@ -74,7 +74,9 @@ class FieldCompiler {
       if (entry.editor === 'expression') {
         return { read: compileExpression(entry.rewrite?.(String(value)) ?? String(value), this.bindings) };
       }
-      const read = entry.literal ? undefined : compileValue(value, this.bindings, entry.place?.(config));
+      const read = compileValue(value, [], entry, (text, path) =>
+        compileTemplate(text, this.bindings, path.length === 0 ? entry.place?.(config) : undefined),
+      );
       const result = entry.schema.safeParse(value);
       for (const issue of result.error?.issues ?? []) {
         if (!read || !isDeferred(value, issue.path))
@@ -91,7 +93,7 @@ class FieldCompiler {
   }
 
   private readonly bindings: Bindings<Scope> = {
-    path: (path) => this.names.bind(path, (finding) => this.complain(finding)),
+    path: (path) => this.names.bind(path, (finding) => this.complain(finding), this.entry.name),
     variable: (name) => {
       this.use('variable', name);
       return (scope) => scope.environment.variable(name);
@@ -115,8 +117,23 @@ class FieldCompiler {
   }
 }
 
+/** `constants` lacks every field that holds a template, so whatever such a field might allow counts as allowed. */
+function reachOf(
+  { fields, effect, effectOf }: NodeDefinition,
+  constants: JsonObject,
+  called?: { workflows: string[]; others: boolean },
+): Reach {
+  const strongest = effectOf?.(constants) ?? effect;
+  const named = fields.filter(({ editor }) => editor === 'workflow').map(({ name }) => constants[name]);
+  return {
+    writes: strongest === 'write' || strongest === 'idempotent' || named.includes(undefined) || called?.others === true,
+    calls: [...named.filter((id) => typeof id === 'string'), ...(called?.workflows ?? [])],
+  };
+}
+
 /** Checks a node's config and compiles it. A carrier's is compiled with the names of the node that it serves. */
-export function compileConfig({ id, source, definition }: GraphNode, names: Names, report: Report): Resolve {
+export function compileConfig(node: GraphNode, names: Names, report: Report): Resolve {
+  const { id, source, definition } = node;
   const { fields, title } = definition;
   for (const name of Object.keys(source.config).filter((key) => !fields.some((entry) => entry.name === key))) {
     report.add(id, { code: 'UNKNOWN_PARAMETER', field: name, message: `${title} has no parameter "${name}".` });
@@ -133,5 +150,9 @@ export function compileConfig({ id, source, definition }: GraphNode, names: Name
     constants[entry.name] = constant;
     if (read) parts.push({ key: entry.name, read });
   }
+  const called = definition.calls?.(config);
+  for (const name of called?.workflows ?? [])
+    report.resources.push({ kind: 'workflow', name, node: id, field: called?.field ?? '' });
+  node.reach = reachOf(definition, constants, called);
   return parts.length > 0 ? (scope) => filled(constants, parts, scope) : () => constants;
 }

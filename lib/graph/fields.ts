@@ -17,7 +17,10 @@ export type Editor =
   | 'values'
   | 'value'
   | 'group'
-  | 'rows';
+  | 'rows'
+  | 'code'
+  | 'schema'
+  | 'tools';
 
 interface FieldOptions {
   help?: string;
@@ -29,6 +32,8 @@ interface FieldOptions {
   secret?: boolean;
   /** Is taken as written, never as a template, because it shapes the graph or is code. */
   literal?: boolean;
+  /** The same for parts of a value, by their paths. */
+  isLiteralPart?: (path: string[]) => boolean;
   /** Given the node's config as written, with defaults. A field that does not apply is hidden, and reaches the runner as undefined. */
   appliesWhen?: (config: JsonObject) => boolean;
   /** How values are escaped when the field is one piece of text. */

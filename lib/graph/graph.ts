@@ -10,6 +10,23 @@ export interface Graph {
   /** What a caller must, or may, put in the run's input. */
   inputs: InputField[];
   credentials: string[];
+  reach: Reach;
+}
+
+/** What a node or a workflow can do to the world, as far as is known before a run. */
+export interface Reach {
+  /** True also where it may call a workflow that is not known yet. */
+  writes: boolean;
+  /** The workflows that it calls, which may write in their turn. */
+  calls: string[];
+}
+
+/** One use of another node's output, or of one field of it. */
+export interface Reading {
+  source: GraphNode;
+  member: string | undefined;
+  /** The reader's field that holds the reference. */
+  field: string;
 }
 
 /** The nodes of a workflow, or of one For each. */
@@ -27,7 +44,7 @@ export interface GraphNode {
   definition: NodeDefinition;
   /** Its place in its body. */
   index: number;
-  /** How many loops it sits in. */
+  /** How many nodes it sits in: loops, and for an inner node its owner. */
   depth: number;
   parent: GraphNode | undefined;
   children: Body | undefined;
@@ -44,6 +61,12 @@ export interface GraphNode {
   standInPort: string;
   config: Resolve;
   carriers: Partial<Record<Slot, Resolve>>;
+  /** Its inner nodes by id, each a body of its own. */
+  inner: Map<string, Body>;
+  reach: Reach;
+  readings: Reading[];
+  /** Its expressions use `state.memory`, which must be loaded first. */
+  readsMemory: boolean;
 }
 
 export interface Link {
@@ -67,6 +90,9 @@ export interface Scope {
   /** The input of the workflow that the step belongs to. */
   readonly workflowInput: unknown;
   readonly loop: { item: unknown; index: number } | undefined;
+  readonly memory?: unknown;
+  /** The step that this one runs inside. */
+  readonly owner?: Scope | undefined;
   readonly environment: Environment;
   outputOf(node: GraphNode): unknown;
 }

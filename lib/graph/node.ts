@@ -33,19 +33,34 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
   effectOf?(config: z.output<Config>): Effect;
   /** The output's fields, where they are known beforehand; `input` for a node that passes `$json` on. */
   output?: z.ZodObject<Shape> | 'input';
+  /** Its runner reads `$json` although its config does not name it. */
+  readsInput?: boolean;
   /** The field that `saveAs` and `<id>.text` read. Without one they read the whole output. */
   main?: string;
   /** The part that the planner gives this node. */
   role?: 'trigger' | 'loop' | 'message' | 'output';
   /** Makes this a carrier: it holds settings for that slot, and never runs. */
   carries?: Slot;
-  slots?: Partial<Record<Slot, 'required' | 'optional'>>;
+  /** A function says whether the slot is required, given the config as written. */
+  slots?: Partial<Record<Slot, 'required' | 'optional' | ((config: JsonObject) => boolean)>>;
 
   // The rest are given the config as written, with defaults. It may still be invalid.
   ports?(config: JsonObject): string[];
   /** One line for the node's card. */
   essentials?(config: JsonObject): string;
   check?(config: JsonObject): Finding[];
+  /** Whether it keeps the text that it reads from the nodes after it. */
+  shields?(config: JsonObject): boolean;
+  /** The nodes that its runner may run as steps of its own. */
+  inner?(config: JsonObject): InnerNode[];
+  /** The workflows that it may call, beside any in a `workflow` field. */
+  calls?(config: JsonObject): { field: string; workflows: string[]; others: boolean };
+}
+
+/** A node written inside another's config, such as an agent's tool. It sees the same names and carriers. */
+export interface InnerNode extends Pick<WorkflowNode, 'id' | 'type' | 'config'> {
+  /** The field that holds it, where its problems are shown. */
+  field: string;
 }
 
 export interface NodeDefinition<Config extends z.ZodObject<Shape> = z.ZodObject<Shape>> extends NodeSpec<Config> {
@@ -67,6 +82,16 @@ export function portsOf(definition: NodeDefinition, node: WorkflowNode): string[
   if (definition.carries) return [];
   const own = definition.ports?.(withDefaults(definition.fields, node.config)) ?? [DEFAULT_PORT];
   return [...new Set(node.onError?.then === 'route' ? [...own, ERROR_PORT] : own)];
+}
+
+/** Whether it can stand alone inside another node. */
+export function canBeInner({ role, carries, inner }: NodeDefinition): boolean {
+  return role === undefined && carries === undefined && inner === undefined;
+}
+
+export function needsCarrier({ slots, fields }: NodeDefinition, slot: Slot, config: JsonObject): boolean {
+  const need = slots?.[slot];
+  return typeof need === 'function' ? need(withDefaults(fields, config)) : need === 'required';
 }
 
 export function mainValue({ main }: NodeDefinition, output: unknown): unknown {

@@ -8,7 +8,14 @@ import { ancestorsOf } from './reach';
 import type { Structure } from './structure';
 
 type Read = Evaluate<Scope>;
+type Path = readonly string[];
 type Binding = ReturnType<Bindings<Scope>['path']>;
+
+/** Where a reference is written. */
+interface Site {
+  field: string;
+  complain(finding: Finding): void;
+}
 
 /** The first of these that has a value. */
 function firstOf(reads: Read[]): Read {
@@ -25,6 +32,10 @@ function textOf(node: GraphNode, output: unknown): unknown {
   return own !== undefined || output === undefined ? own : asText(mainValue(node.definition, output));
 }
 
+function loopAround({ parent }: GraphNode): GraphNode | undefined {
+  return !parent || parent.children ? parent : loopAround(parent);
+}
+
 /** The nodes whose outputs a node may read: its ancestors, then the previous pass of each retry cycle around it. */
 export function visibleFrom(node: GraphNode, structure: Structure): GraphNode[] {
   const retriers = (inner: GraphNode | undefined): GraphNode[] => {
@@ -38,7 +49,7 @@ export function visibleFrom(node: GraphNode, structure: Structure): GraphNode[] 
   return [...new Set([...ancestorsOf(node), ...retriers(node)])];
 }
 
-/** Gives each name in one node's expressions its meaning. */
+/** Gives each name in one node's expressions its meaning, and notes on the node what it reads. */
 export class Names {
   private known: GraphNode[] | undefined;
 
@@ -48,10 +59,11 @@ export class Names {
     private readonly inputs: InputField[],
   ) {}
 
-  bind(path: readonly [string, ...string[]], complain: (finding: Finding) => void): Binding {
-    const binding = this.builtIn(path, complain) ?? this.declared(path, complain);
+  bind(path: readonly [string, ...string[]], complain: Site['complain'], field = ''): Binding {
+    const site = { field, complain };
+    const binding = this.builtIn(path, site) ?? this.declared(path, site);
     if (typeof binding !== 'string') return binding;
-    complain({ code: 'UNKNOWN_REFERENCE', message: binding });
+    site.complain({ code: 'UNKNOWN_REFERENCE', message: binding });
     return { read: () => undefined, length: 1 };
   }
 
@@ -60,81 +72,105 @@ export class Names {
     return this.known;
   }
 
+  private note(source: GraphNode | undefined, member: string | undefined, { field }: Site): void {
+    if (!source) return;
+    for (const read of member === 'text' ? ['text', source.definition.main] : [member]) {
+      this.node.readings.push({ source, member: read, field });
+    }
+  }
+
+  /** A loop's item is whatever the loop read to get its list. */
+  private noteItem(loop: GraphNode | undefined, { field }: Site): void {
+    for (const reading of loop?.readings ?? []) this.node.readings.push({ ...reading, field });
+  }
+
   /** The run's input, with the trigger's defaults once it has run. */
   private readonly begin: Read = (scope) =>
     (this.structure.trigger && scope.outputOf(this.structure.trigger)) ?? scope.workflowInput;
 
+  private fromInput(name: string, site: Site): Read {
+    this.note(this.structure.trigger, name, site);
+    return (scope) => fieldOf(this.begin(scope), name);
+  }
+
   /** A binding, or why there is none, or undefined for a name that is not built in. */
-  private builtIn(
-    [name, ...rest]: readonly string[],
-    complain: (finding: Finding) => void,
-  ): Binding | string | undefined {
-    const { begin } = this;
+  private builtIn([name, ...rest]: Path, site: Site): Binding | string | undefined {
+    const { node, begin } = this;
+    const [member] = rest;
     switch (name) {
       case '$json':
       case 'input':
+        for (const { from } of node.incoming) node.readings.push({ source: from, member, field: site.field });
+        if (node.incoming.length === 0 && node.parent?.children) this.noteItem(node.parent, site);
         return { read: (scope) => scope.input, length: 1 };
       case 'begin': {
         const { trigger } = this.structure;
-        if (rest[0] === 'text' && trigger) return { read: (scope) => textOf(trigger, begin(scope)), length: 2 };
+        this.note(trigger, member, site);
+        if (member === 'text' && trigger) return { read: (scope) => textOf(trigger, begin(scope)), length: 2 };
         return { read: begin, length: 1 };
       }
       case 'loop':
-        if (!this.node.parent) return '"loop" has a value only inside a For each.';
-        if (rest[0] !== undefined && rest[0] !== 'item' && rest[0] !== 'index')
+        if (!loopAround(node)) return '"loop" has a value only inside a For each.';
+        if (member !== undefined && member !== 'item' && member !== 'index')
           return 'A loop has loop.item and loop.index.';
+        if (member !== 'index') this.noteItem(loopAround(node), site);
         return { read: (scope) => scope.loop, length: 1 };
       case 'sys':
-        if (rest[0] === 'runId') return { read: (scope) => scope.environment.runId, length: 2 };
-        if (rest[0] === 'attachment') return { read: (scope) => fieldOf(begin(scope), 'attachment'), length: 2 };
+        if (member === 'runId') return { read: (scope) => scope.environment.runId, length: 2 };
+        if (member === 'attachment') return { read: this.fromInput(member, site), length: 2 };
         return 'There are sys.runId and sys.attachment.';
       case 'state':
-        return this.state(rest, complain);
+        return this.state(rest, site);
     }
   }
 
-  private state([name, id, ...rest]: string[], complain: (finding: Finding) => void): Binding | string {
+  private state([name, id, member]: Path, site: Site): Binding | string {
     if (name === undefined) return 'Name a part of the state, such as state.route.';
-    if (name === 'user_context') return { read: (scope) => fieldOf(this.begin(scope), name), length: 2 };
+    if (name === 'user_context') return { read: this.fromInput(name, site), length: 2 };
+    if (name === 'memory') {
+      if (!this.node.carriers.memory) return 'state.memory has a value only in a node with a memory wired into it.';
+      this.node.readsMemory = true;
+      return { read: (scope) => scope.memory, length: 2 };
+    }
     if (name !== 'node_outputs') {
+      if (name !== 'route') for (const node of this.visible) this.note(node, name, site);
       return { read: firstOf(this.visible.map((node) => (scope) => fieldOf(scope.outputOf(node), name))), length: 2 };
     }
     if (id === undefined) {
+      for (const node of this.visible) this.note(node, undefined, site);
       const outputs: Read = (scope) =>
         Object.fromEntries(
           this.visible.map((node) => [node.id, scope.outputOf(node)]).filter(([, value]) => value !== undefined),
         );
       return { read: outputs, length: 2 };
     }
-    const output = this.output(id, rest[0], complain);
+    const output = this.output(id, member, site);
     return output ? { ...output, length: output.length + 2 } : this.explain(id);
   }
 
-  private declared(
-    [name, member]: readonly [string, ...string[]],
-    complain: (finding: Finding) => void,
-  ): Binding | string {
-    const output = this.output(name, member, complain);
+  private declared([name, member]: readonly [string, ...string[]], site: Site): Binding | string {
+    const output = this.output(name, member, site);
     if (output) return output;
-    const reads = this.visible
-      .filter(({ source }) => source.saveAs === name)
-      .map(
-        (node): Read =>
-          (scope) =>
-            mainValue(node.definition, scope.outputOf(node)),
-      );
-    if (this.inputs.some((input) => input.name === name)) reads.push((scope) => fieldOf(this.begin(scope), name));
+    const savers = this.visible.filter(({ source }) => source.saveAs === name);
+    for (const node of savers) this.note(node, node.definition.main, site);
+    const reads = savers.map(
+      (node): Read =>
+        (scope) =>
+          mainValue(node.definition, scope.outputOf(node)),
+    );
+    if (this.inputs.some((input) => input.name === name)) reads.push(this.fromInput(name, site));
     return reads.length > 0 ? { read: firstOf(reads), length: 1 } : this.explain(name);
   }
 
-  private output(id: string, member: string | undefined, complain: (finding: Finding) => void): Binding | undefined {
+  private output(id: string, member: string | undefined, site: Site): Binding | undefined {
     const node = this.visible.find((candidate) => candidate.id === id);
     if (!node) return undefined;
+    this.note(node, member, site);
     if (member === 'text') return { read: (scope) => textOf(node, scope.outputOf(node)), length: 2 };
     const { output } = node.definition;
     const members = typeof output === 'object' && !node.source.onError?.then ? Object.keys(output.shape) : undefined;
     if (member !== undefined && members?.includes(member) === false) {
-      complain({
+      site.complain({
         code: 'UNKNOWN_FIELD',
         message: `"${id}" gives ${members.join(', ')}, but no ${member}.`,
         blocking: false,

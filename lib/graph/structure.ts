@@ -23,7 +23,7 @@ export interface Structure {
 
 const emptyBody = (): Body => ({ nodes: [], roots: [], speakers: [] });
 
-function createNode(source: WorkflowNode, definition: NodeDefinition): GraphNode {
+export function createNode(source: WorkflowNode, definition: NodeDefinition): GraphNode {
   return {
     id: source.id,
     source,
@@ -40,6 +40,10 @@ function createNode(source: WorkflowNode, definition: NodeDefinition): GraphNode
     standInPort: portsOf(definition, source).at(-1) ?? DEFAULT_PORT,
     config: () => ({}),
     carriers: {},
+    inner: new Map(),
+    reach: { writes: false, calls: [] },
+    readings: [],
+    readsMemory: false,
   };
 }
 

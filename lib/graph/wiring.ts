@@ -1,6 +1,6 @@
 import { LIMITS } from '@/lib/limits';
 import type { GraphNode } from './graph';
-import { portsOf } from './node';
+import { needsCarrier, portsOf } from './node';
 import type { Finding, Report } from './problems';
 import { downstreamOf } from './reach';
 import type { Structure } from './structure';
@@ -64,7 +64,7 @@ function checkConnected({ nodes, body, trigger }: Structure, wired: Carriers, re
       report.add(id, { code: 'UNCONNECTED', message: `No path leads from Start to "${id}". Connect it or remove it.` });
     }
     for (const slot of SLOTS) {
-      if (definition.slots?.[slot] === 'required' && !wired.get(node)?.[slot]) {
+      if (needsCarrier(definition, slot, node.source.config) && !wired.get(node)?.[slot]) {
         report.add(id, {
           code: `NO_${slot.toUpperCase()}_WIRED`,
           message: `Wire a ${slot} into the ${slot} port of "${id}".`,

@@ -25,6 +25,10 @@ const workflowNode = z.strictObject({
   parent: identifier.optional(),
   saveAs: identifier.optional(),
   onError: errorPolicy.optional(),
+  readsRawText: z
+    .boolean()
+    .optional()
+    .describe('Says that it is meant to read text which a Guardrail before it hides.'),
 });
 
 const workflowEdge = z.strictObject({
@@ -43,6 +47,7 @@ export const workflowFile = z.strictObject({
   format: z.literal(1),
   name: z.string().trim().min(1).max(200),
   description: z.string().max(4000).default(''),
+  activeAsTool: z.boolean().optional().describe('False keeps it from agents that take all active workflows.'),
   budgetUsd: z.number().positive().optional(),
   budgetTokens: z.int().positive().optional(),
   nodes: z.array(workflowNode).max(LIMITS.nodes),

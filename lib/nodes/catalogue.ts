@@ -1,8 +1,18 @@
 import type { Catalogue, NodeDefinition } from '@/lib/graph/node';
+import { agentMemory } from './ai/agent-memory/definition';
+import { aiAgent } from './ai/ai-agent/definition';
+import { aiClassify } from './ai/ai-classify/definition';
+import { aiEval } from './ai/ai-eval/definition';
+import { aiExtract } from './ai/ai-extract/definition';
+import { aiImage } from './ai/ai-image/definition';
 import { aiModel } from './ai/ai-model/definition';
 import { aiPrompt } from './ai/ai-prompt/definition';
+import { aiSpeak } from './ai/ai-speak/definition';
+import { aiTranscribe } from './ai/ai-transcribe/definition';
+import { lookAtImage } from './ai/look-at-image/definition';
 import { http } from './connect/http/definition';
 import { mcp } from './connect/mcp/definition';
+import { callAgent } from './logic/call-agent/definition';
 import { callWorkflow } from './logic/call-workflow/definition';
 import { condition } from './logic/condition/definition';
 import { forEach } from './logic/for-each/definition';
@@ -12,15 +22,33 @@ import { switchNode } from './logic/switch/definition';
 import { wait } from './logic/wait/definition';
 import { message } from './output/message/definition';
 import { output } from './output/output/definition';
+import { playAudio } from './output/play-audio/definition';
+import { showImage } from './output/show-image/definition';
 import { askPerson } from './people/ask-person/definition';
+import { aggregate } from './processing/aggregate/definition';
 import { code } from './processing/code/definition';
+import { deduplicate } from './processing/deduplicate/definition';
+import { filter } from './processing/filter/definition';
+import { guardrail } from './processing/guardrail/definition';
+import { outputParser } from './processing/output-parser/definition';
 import { set } from './processing/set/definition';
+import { sort } from './processing/sort/definition';
+import { validateJsonNode } from './processing/validate-json/definition';
 import { start } from './trigger/start/definition';
 
 const definitions: NodeDefinition[] = [
   start,
   aiModel,
   aiPrompt,
+  aiClassify,
+  aiExtract,
+  aiEval,
+  aiTranscribe,
+  aiSpeak,
+  aiImage,
+  lookAtImage,
+  aiAgent,
+  agentMemory,
   condition,
   router,
   switchNode,
@@ -28,12 +56,22 @@ const definitions: NodeDefinition[] = [
   forEach,
   wait,
   callWorkflow,
+  callAgent,
   set,
   code,
+  filter,
+  sort,
+  aggregate,
+  deduplicate,
+  outputParser,
+  validateJsonNode,
+  guardrail,
   askPerson,
   http,
   mcp,
   message,
+  showImage,
+  playAudio,
   output,
 ];
 

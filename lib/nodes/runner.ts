@@ -1,10 +1,30 @@
+import type { Message } from '@/lib/ai';
+import type { Mcp } from '@/lib/ai/mcp';
+import type { Result } from '@/lib/engine/call';
 import type { Loop } from '@/lib/engine/loop';
+import type { MemorySpec } from '@/lib/engine/memory';
 import type { Answer, Question } from '@/lib/engine/question';
 import type { Meter } from '@/lib/engine/spending';
+import type { Channel } from '@/lib/engine/streaming';
 import type { FileReference } from '@/lib/graph/file-reference';
+import type { InputField } from '@/lib/graph/inputs';
 import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
 import type { Outbound } from '@/lib/platform/outbound';
+
+export interface WorkflowTool {
+  id: string;
+  name: string;
+  description: string;
+  inputs: InputField[];
+}
+
+/** An agent's place in a conversation. It ends with `keep` or `drop`, in the commit that ends the step. */
+export interface OpenTurn {
+  earlier: Message[];
+  keep(messages: Message[]): void;
+  drop(): void;
+}
 
 /**
  * All that a runner can do. Each capability is already scoped to the run's workspace.
@@ -27,8 +47,10 @@ export interface Step {
   /** Masks secrets. The runtime does so in all that it keeps, so this is only for text that is about to be cut short. */
   mask(text: string): string;
 
+  readonly workspaceId: string;
   readonly outbound: Outbound;
   readonly meter: Meter;
+  readonly mcp: Mcp;
   readonly files: {
     read(id: string): Promise<FileReference & { content: Uint8Array }>;
     /** Secrets are masked. */
@@ -41,17 +63,28 @@ export interface Step {
     put(key: string, reply: unknown, seconds: number): Promise<void>;
   };
 
+  /** The workspace's published workflows. `active` leaves out the one that this step is in. */
+  readonly workflows: {
+    describe(id: string): Promise<WorkflowTool>;
+    active(): Promise<WorkflowTool[]>;
+    canWrite(id: string): Promise<boolean>;
+  };
+  innerCanWrite(id: string): Promise<boolean>;
+  openTurn(memory: MemorySpec): Promise<OpenTurn>;
+
   /** Whether anyone follows the run live, so that streaming is worth its cost. */
   readonly listening: boolean;
   /** Shows a piece of a reply to those who follow the run. It is not stored. */
-  stream(channel: 'reply' | 'reasoning', text: string): void;
+  stream(channel: Channel, text: string): void;
 
   /** Does the work unless its JSON result is already in the journal. */
   once<Result>(key: string, work: () => Result | Promise<Result>): Promise<Result>;
   /** These may outlast the process. A step waits on one at a time. */
   ask(key: string, question: Question): Promise<Answer>;
   sleepUntil(time: number): Promise<void>;
-  callWorkflow(key: string, workflowId: string, input: unknown): Promise<unknown>;
+  callWorkflow(key: string, workflowId: string, input: unknown): Promise<Result>;
+  /** Runs one of the node's inner nodes as a step inside this one. */
+  runInner(key: string, id: string, input: unknown): Promise<Result>;
 }
 
 /** An output that leaves by a port other than `out`. */

@@ -1,6 +1,15 @@
+import { runAiAgent } from './ai/ai-agent/run';
+import { runAiClassify } from './ai/ai-classify/run';
+import { runAiEval } from './ai/ai-eval/run';
+import { runAiExtract } from './ai/ai-extract/run';
+import { runAiImage } from './ai/ai-image/run';
 import { runAiPrompt } from './ai/ai-prompt/run';
+import { runAiSpeak } from './ai/ai-speak/run';
+import { runAiTranscribe } from './ai/ai-transcribe/run';
+import { runLookAtImage } from './ai/look-at-image/run';
 import { runHttp } from './connect/http/run';
 import { runMcp } from './connect/mcp/run';
+import { runCallAgent } from './logic/call-agent/run';
 import { runCallWorkflow } from './logic/call-workflow/run';
 import { runCondition } from './logic/condition/run';
 import { runForEach } from './logic/for-each/run';
@@ -10,15 +19,32 @@ import { runSwitch } from './logic/switch/run';
 import { runWait } from './logic/wait/run';
 import { runMessage } from './output/message/run';
 import { runOutput } from './output/output/run';
+import { runPlayAudio } from './output/play-audio/run';
+import { runShowImage } from './output/show-image/run';
 import { runAskPerson } from './people/ask-person/run';
+import { runAggregate } from './processing/aggregate/run';
 import { runCode } from './processing/code/run';
+import { runDeduplicate } from './processing/deduplicate/run';
+import { runFilter } from './processing/filter/run';
+import { runGuardrail } from './processing/guardrail/run';
+import { runOutputParser } from './processing/output-parser/run';
 import { runSet } from './processing/set/run';
+import { runSort } from './processing/sort/run';
+import { runValidateJson } from './processing/validate-json/run';
 import type { Runner } from './runner';
 import { runStart } from './trigger/start/run';
 
 const all: Runner[] = [
   runStart,
   runAiPrompt,
+  runAiClassify,
+  runAiExtract,
+  runAiEval,
+  runAiTranscribe,
+  runAiSpeak,
+  runAiImage,
+  runLookAtImage,
+  runAiAgent,
   runCondition,
   runRouter,
   runSwitch,
@@ -26,12 +52,22 @@ const all: Runner[] = [
   runForEach,
   runWait,
   runCallWorkflow,
+  runCallAgent,
   runSet,
   runCode,
+  runFilter,
+  runSort,
+  runAggregate,
+  runDeduplicate,
+  runOutputParser,
+  runValidateJson,
+  runGuardrail,
   runAskPerson,
   runHttp,
   runMcp,
   runMessage,
+  runShowImage,
+  runPlayAudio,
   runOutput,
 ];
 

@@ -1,3 +1,4 @@
+import type { McpPool } from '@/lib/ai/mcp';
 import { RUN } from '@/lib/engine/address';
 import type { Task } from '@/lib/engine/frame';
 import type { History } from '@/lib/engine/history';
@@ -6,8 +7,10 @@ import type { Answer } from '@/lib/engine/question';
 import { MillraceError } from '@/lib/errors';
 import type { Environment, Graph } from '@/lib/graph/graph';
 import { describeMissing } from '@/lib/graph/problems';
+import type { Sql } from '@/lib/platform/database';
 import type { Log } from '@/lib/platform/log';
 import type { Outbound } from '@/lib/platform/outbound';
+import { Secrets } from '@/lib/platform/secrets';
 import type { WorkspaceServices } from '@/lib/services';
 import type { RunStatus, RunView } from '@/lib/services/runs/schema';
 import type { Signal } from '@/lib/services/runs/signals';
@@ -17,7 +20,6 @@ import { deleteSignal, type RunIdentity } from './journal';
 import { Lease, type LeaseHolder, type Standing } from './lease';
 import { Gate } from './meter';
 import { perform } from './perform';
-import { Secrets } from './secrets';
 import type { Turns } from './turns';
 import type { Watchers } from './watchers';
 
@@ -26,7 +28,9 @@ export interface Host {
   group: GroupCommit;
   turns: Turns;
   watchers: Watchers;
+  sql: Sql;
   outbound: Outbound;
+  mcp: McpPool;
   log: Log;
   /** Takes in the signals stored for a run. */
   advance(runId: string): Promise<void>;
@@ -70,14 +74,14 @@ export class Execution implements LeaseHolder, Environment {
     readonly host: Host,
     private readonly opening: Opening,
   ) {
-    const { run, fence, sequence, history, graph, workspace } = opening;
+    const { run, fence, sequence, history, workspace } = opening;
     this.runId = run.id;
     this.history = history;
     this.workspace = workspace;
     this.lease = new Lease(run, fence, sequence, history, host.group, this);
     this.gate = new Gate(history, this.lease);
     this.gate.writeOff();
-    this.plan = new Plan(history, graph, this);
+    this.plan = this.newPlan();
   }
 
   variable(name: string): unknown {
@@ -130,7 +134,7 @@ export class Execution implements LeaseHolder, Environment {
       this.plan.stop();
     } else if (signal.kind === 'resume' && history.run.status === 'failed') {
       history.add('retried', RUN, { delayMs: 0 });
-      this.plan = new Plan(history, this.opening.graph, this);
+      this.plan = this.newPlan();
     }
   }
 
@@ -156,6 +160,10 @@ export class Execution implements LeaseHolder, Environment {
         this.finishWork();
       });
     this.inFlight.set(address, flight);
+  }
+
+  attemptAt(address: string): Promise<void> | undefined {
+    return this.inFlight.get(address);
   }
 
   isBackingOff({ node, address }: Task): boolean {
@@ -193,6 +201,11 @@ export class Execution implements LeaseHolder, Environment {
     this.alarms.silence();
     this.plan.stop();
     this.host.left(this, null, error);
+  }
+
+  private newPlan(): Plan {
+    const { run, history, graph } = this.opening;
+    return new Plan(history, { workflowId: run.workflowId, graph }, this);
   }
 
   private get canGoOn(): boolean {

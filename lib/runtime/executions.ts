@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import type { McpPool } from '@/lib/ai/mcp';
 import { History } from '@/lib/engine/history';
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
@@ -35,8 +36,8 @@ export class Executions implements Host {
   readonly watchers = new Watchers();
   readonly places = new Places(LIMITS.activeRunsPerWorkspace);
   readonly log: Log;
+  readonly sql: Sql;
   stopping = false;
-  private readonly sql: Sql;
   private readonly live = new Map<string, Execution>();
   /** Spares a run that waits again and again from reading its whole journal each time. */
   private readonly parked = new LRUCache<string, Execution>({
@@ -50,6 +51,7 @@ export class Executions implements Host {
     platform: Platform,
     private readonly services: Services,
     readonly outbound: Outbound,
+    readonly mcp: McpPool,
     private readonly driver: Driver,
   ) {
     this.sql = platform.database.sql;

@@ -1,3 +1,4 @@
+import { createMcpPool } from '@/lib/ai/mcp';
 import { RUN } from '@/lib/engine/address';
 import { History } from '@/lib/engine/history';
 import { MillraceError } from '@/lib/errors';
@@ -36,8 +37,9 @@ export class Runtime {
     services: Services,
   ) {
     this.outbound = createOutbound(platform.settings);
+    const mcp = createMcpPool(this.outbound, platform.settings);
     this.driver = new EmbeddedDriver(platform.database.sql);
-    this.executions = new Executions(platform, services, this.outbound, this.driver);
+    this.executions = new Executions(platform, services, this.outbound, mcp, this.driver);
   }
 
   /** Picks up the runs that were interrupted or have come due. */
@@ -106,6 +108,7 @@ export class Runtime {
 
   async stop(): Promise<void> {
     await Promise.all([this.driver.stop(), this.executions.stop(GRACE_MS)]);
+    await this.executions.mcp.close();
     await this.outbound.close();
   }
 

@@ -110,7 +110,7 @@ export function insertApproval(
   question: Question,
   expiresAt: number | null,
 ): Statement {
-  const { kind, audience = 'staff', prompt, fields = [] } = question;
+  const { kind, audience = 'staff', prompt, fields = [], tool = null } = question;
   return {
     sql: `INSERT INTO "Approval" ("id", "workspaceId", "workflowId", "runId", "node", "kind", "audience", "prompt", "form",
       "status", "createdAt", "expiresAt") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'open', ?, ?)`,
@@ -123,7 +123,7 @@ export function insertApproval(
       kind,
       audience,
       text(prompt),
-      JSON.stringify({ fields }),
+      JSON.stringify({ fields, tool }),
       new Date(),
       date(expiresAt),
     ],

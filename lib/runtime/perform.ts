@@ -3,8 +3,10 @@ import type { Task } from '@/lib/engine/frame';
 import { Loop } from '@/lib/engine/loop';
 import { MillraceError, UnansweredError } from '@/lib/errors';
 import type { JsonObject } from '@/lib/json';
+import { agentMemory } from '@/lib/nodes/ai/agent-memory/definition';
 import { Branch } from '@/lib/nodes/runner';
 import { runners } from '@/lib/nodes/runners';
+import { Conversation } from './conversation';
 import type { Execution } from './execution';
 import { RunningStep } from './running-step';
 import { cancelled, outcomeUnknown } from './step-errors';
@@ -12,7 +14,7 @@ import { cancelled, outcomeUnknown } from './step-errors';
 /** Runs one task and tells the plan how it went. */
 export function perform(execution: Execution, task: Task): void {
   const step = new RunningStep(execution, task);
-  if (task.node.definition.effect !== 'pure' || execution.isBackingOff(task)) {
+  if (task.node.definition.effect !== 'pure' || task.node.readsMemory || execution.isBackingOff(task)) {
     task.onCancel = () => step.cancel();
     execution.track(task.address, () => performInTime(execution, step));
     return;
@@ -70,6 +72,8 @@ async function performInTime(execution: Execution, step: RunningStep): Promise<v
     plan.begin(task);
     const { credentials } = task.frame.call.graph;
     if (credentials.length > 0) secrets.learn(credentials, await execution.workspace.vault.reveal(credentials));
+    const memory = task.node.readsMemory && step.carrier(agentMemory);
+    if (memory) task.memory = await new Conversation(execution, step, memory).read();
     const result = await runWithEffect(execution, step, task.node.config(task));
     if (!execution.lease.held || !(task.open || step.shielded)) return;
     const mask = (output: unknown) => (output === task.input ? output : secrets.mask(output));
@@ -89,7 +93,7 @@ async function runWithEffect(execution: Execution, step: RunningStep, config: Js
   const { task } = step;
   const { definition } = task.node;
   const effect = definition.effectOf?.(config) ?? definition.effect;
-  if (effect === 'composed') return run(step, config);
+  if (effect === 'pure' || effect === 'composed') return run(step, config);
 
   if (effect === 'write') await clearToSend(execution, step);
   try {

@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto';
+import type { Outcome, Result } from '@/lib/engine/call';
 import type { Task } from '@/lib/engine/frame';
+import type { MemorySpec } from '@/lib/engine/memory';
 import type { Answer, Question } from '@/lib/engine/question';
-import { MillraceError } from '@/lib/errors';
-import type { Graph } from '@/lib/graph/graph';
+import type { Channel } from '@/lib/engine/streaming';
+import { joinReach } from '@/lib/graph/inner';
 import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
-import { describeMissing } from '@/lib/graph/problems';
 import { asStored, type JsonObject } from '@/lib/json';
-import type { Step } from '@/lib/nodes/runner';
+import type { OpenTurn, Step } from '@/lib/nodes/runner';
 import { newId } from '@/lib/platform/ids';
+import { Conversation } from './conversation';
 import type { Execution } from './execution';
 import { insertApproval } from './journal';
 import { cancelled } from './step-errors';
@@ -88,11 +90,36 @@ export class RunningStep implements Step {
     };
   }
 
+  get workspaceId(): string {
+    return this.execution.workspace.id;
+  }
+
+  get mcp(): Step['mcp'] {
+    return this.execution.host.mcp.forWorkspace(this.workspaceId);
+  }
+
+  get workflows(): Step['workflows'] {
+    const { tools } = this.execution.workspace;
+    return {
+      describe: tools.describe,
+      active: async () => (await tools.active()).filter(({ id }) => id !== this.task.frame.call.workflowId),
+      canWrite: (id) => tools.canWrite({ writes: false, calls: [id] }),
+    };
+  }
+
+  innerCanWrite(id: string): Promise<boolean> {
+    return this.execution.workspace.tools.canWrite(joinReach(this.task.node.inner.get(id)?.nodes ?? []));
+  }
+
+  openTurn(memory: MemorySpec): Promise<OpenTurn> {
+    return new Conversation(this.execution, this, memory).open();
+  }
+
   get listening(): boolean {
     return this.execution.listening;
   }
 
-  stream(channel: 'reply' | 'reasoning', text: string): void {
+  stream(channel: Channel, text: string): void {
     this.execution.host.watchers.token(this.execution.runId, { address: this.task.address, channel, text });
   }
 
@@ -145,23 +172,36 @@ export class RunningStep implements Step {
     return this.pause((resume) => this.execution.alarms.set(time, resume));
   }
 
-  callWorkflow(key: string, workflowId: string, input: unknown): Promise<unknown> {
-    const { versions } = this.execution.workspace;
-    return this.once(`${key}:result`, async () => {
-      // The version is journalled, so that a later publish cannot change a call that is under way.
-      const versionId = await this.once(`${key}:version`, () =>
-        versions.published(workflowId).then(
-          ({ id }) => id,
-          (error) => rethrowMissing(error, workflowId),
-        ),
-      );
-      return this.enter(key, (await versions.get(versionId)).graph, input);
+  /** Waits for the attempt that is under way at another address of this run, if there is one. */
+  pauseFor(address: string): Promise<void> {
+    const attempt = this.execution.attemptAt(address);
+    if (!attempt) return Promise.resolve();
+    return this.pause((resume) => {
+      let listening = true;
+      void attempt.then(() => listening && resume());
+      return () => {
+        listening = false;
+      };
     });
   }
 
-  private enter(key: string, graph: Graph, input: unknown): Promise<unknown> {
+  callWorkflow(key: string, workflowId: string, input: unknown): Promise<Result> {
+    const { versions, tools } = this.execution.workspace;
+    return this.once(`${key}:result`, async () => {
+      // The version is journalled, so that a later publish cannot change a call that is under way.
+      const versionId = await this.once(`${key}:version`, async () => (await tools.callable(workflowId)).id);
+      const callee = await versions.get(versionId);
+      return this.enter((outcome) => this.execution.plan.enter(this.task, key, callee, input, outcome));
+    });
+  }
+
+  runInner(key: string, id: string, input: unknown): Promise<Result> {
+    return this.enter((outcome) => this.execution.plan.enterInner(this.task, key, id, input, outcome));
+  }
+
+  private enter(open: (outcome: Outcome) => void): Promise<Result> {
     return this.pause((resolve, reject) => {
-      this.execution.plan.enter(this.task, key, graph, input, { resolve, reject });
+      open({ resolve, reject });
       return () => {};
     });
   }
@@ -174,8 +214,8 @@ export class RunningStep implements Step {
     return new Promise((resolve, reject) => {
       if (!this.task.open) throw cancelled();
       const ending =
-        <Outcome>(settle: (outcome: Outcome) => void) =>
-        (outcome: Outcome) => {
+        <Given>(settle: (outcome: Given) => void) =>
+        (outcome: Given) => {
           this.interrupt = undefined;
           stopListening();
           execution.working++;
@@ -187,9 +227,4 @@ export class RunningStep implements Step {
       execution.wake();
     });
   }
-}
-
-function rethrowMissing(error: unknown, workflowId: string): never {
-  const missing = error instanceof MillraceError && (error.code === 'NOT_FOUND' || error.code === 'NOT_PUBLISHED');
-  throw missing ? new MillraceError('UNKNOWN_RESOURCE', describeMissing('workflow', workflowId)) : error;
 }

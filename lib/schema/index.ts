@@ -3,4 +3,4 @@ export { inlineRefs } from './inline';
 export { schemaOfInputs } from './inputs';
 export { matchesPattern } from './pattern';
 export { validateJson } from './validate';
-export { describeViolations, type Violation } from './violations';
+export { describeViolations } from './violations';

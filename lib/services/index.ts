@@ -10,6 +10,7 @@ import { createModels } from './models';
 import { createReplies } from './replies';
 import { createRuns } from './runs';
 import { createStore, type Store } from './store';
+import { createTools } from './tools';
 import { createUsage } from './usage';
 import { createVariables } from './variables';
 import { createVault } from './vault';
@@ -30,6 +31,7 @@ function bundle(platform: Platform, store: Store, forgetKey: (hash: string) => v
     describe: () => describeWorkspace(store),
     workflows: createWorkflows(store, versions.forgetPublished),
     versions,
+    tools: createTools(store, versions),
     runs: createRuns(store),
     approvals: createApprovals(store),
     variables,

@@ -84,6 +84,17 @@ describeWithProgram('ollama', 'real Ollama', (program) => {
     expect(usage.inputTokens).toBeLessThanOrEqual(ledger[0]?.bound.inputTokens ?? 0);
   });
 
+  it("reserves the text that a model's Modelfile adds to every prompt", async () => {
+    const { baseUrl, model: from } = ollama.config;
+    const messages = [{ role: 'user', content: 'y'.repeat(1000) }];
+    const body = JSON.stringify({ model: 'wordy', from, system: 'x'.repeat(3000), messages, stream: false });
+    await (await fetch(`${baseUrl}/api/create`, { method: 'POST', body })).text();
+    const { step, ledger } = fakeStep();
+    const { usage } = await chat({ ...ollama.config, model: 'wordy' }, saying('Hi'), {}, step);
+    expect(usage.inputTokens).toBeGreaterThan(4000);
+    expect(usage.inputTokens).toBeLessThanOrEqual(ledger[0]?.bound.inputTokens ?? 0);
+  });
+
   it('refuses a prompt that the model cannot hold', async () => {
     const { step, settled } = fakeStep();
     const asked = chat(ollama.config, saying('x'.repeat(TOY_CONTEXT + 1)), {}, step);
@@ -101,7 +112,7 @@ it('does not shrink the context again, which would reload the model', async () =
   for (const length of [1, 900, 30_000, 1]) {
     await chat({ provider: 'ollama', baseUrl: url, model: 'm' }, saying('x'.repeat(length)), {}, step);
   }
-  expect(calls.map(({ text }) => JSON.parse(text).options.num_ctx)).toEqual([8192, 8192, 16_384, 16_384]);
+  expect(calls.slice(1).map(({ text }) => JSON.parse(text).options.num_ctx)).toEqual([8192, 8192, 16_384, 16_384]);
 });
 
 it('sends the cloud a key and no format', async () => {

@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
+import { catalogue } from '@/lib/nodes/catalogue';
 import { describeInBrowser, expectAccessible } from '../support/browser';
 import { fakeCompletions } from '../support/fake-completions';
 import { ask, flow, line, node, set, withModel } from '../support/flows';
-import { card, inspector, openEditor, port, press, select, textbox, type } from './editor';
+import { card, inspector, openEditor, pickFromMenu, port, press, select, textbox, type } from './editor';
 
 const unfold = (page, name) =>
   inspector(page)
@@ -34,6 +35,17 @@ describeInBrowser(
       await port(page, 'call', 'port:error').waitFor();
       await saved(config(1)).toEqual({ method: 'PUT', headers: { 'x-shop': 'north' }, body: { count: 12 } });
       await expectAccessible(page);
+    });
+
+    it('shows a form for every node type', { timeout: 90_000 }, async () => {
+      const nodes = [...catalogue.keys()].map((type, index) => node(`n${index}`, type));
+      const { page } = await openEditor(site, flow(nodes, ''));
+      for (const { id, type } of nodes) {
+        await page.keyboard.press('Control+k');
+        await pickFromMenu(page, `${id} go to`);
+        await inspector(page).getByText(catalogue.get(type).summary).waitFor();
+        expect(await inspector(page).locator('[data-field]').count(), type).toBeGreaterThan(0);
+      }
     });
 
     it('renames a node in every reference, and refuses an id in use', async () => {

@@ -33,6 +33,7 @@ export async function openEditor(site: Site, file: WorkflowFile, options?: Brows
     page,
     path,
     /** Waits for the server's draft to meet an expectation. */
-    saved: <Part>(part: (file: WorkflowFile) => Part) => expect.poll(async () => part(await draft()), { timeout: 10_000 }),
+    saved: <Part>(part: (file: WorkflowFile) => Part) =>
+      expect.poll(async () => part(await draft()), { timeout: 10_000 }),
   };
 }

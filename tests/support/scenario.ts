@@ -2,8 +2,6 @@ import { expect, onTestFinished } from 'vitest';
 import { startApp } from './app';
 import { sendJson, serve } from './loopback';
 
-export const never = () => new Promise(() => {});
-
 /** A promise with its `open`, to hold a service's answer until the test is ready. */
 export function latch() {
   let open;

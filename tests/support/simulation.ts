@@ -37,7 +37,11 @@ export function simulate(file, input = {}, { pick = () => 0, segments = [] } = {
   if (segments.length === 0) history.add('opened', RUN, { variablesRevision: 0 }, input);
   commit();
 
-  const plan = new Plan(history, graph, { runId: 'run', variable: (name) => name, credential: (name) => name });
+  const plan = new Plan(
+    history,
+    { workflowId: 'workflow', graph },
+    { runId: 'run', variable: (name) => name, credential: (name) => name },
+  );
   const performed = [];
   const ready = [];
   while (!history.ended) {

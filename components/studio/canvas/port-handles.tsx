@@ -24,7 +24,7 @@ function PortLabel({ port: { outlet, slot, type, x, y } }: { port: Port }) {
   return (
     <span
       className={clsx(
-        '-translate-y-1/2 absolute right-3 max-w-44 truncate font-medium text-[11px]',
+        'absolute right-3 -mt-2 leading-4 max-w-44 truncate font-medium text-[11px]',
         outlet === ERROR_PORT ? 'text-danger' : 'text-muted',
       )}
       style={{ top: y }}

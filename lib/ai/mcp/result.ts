@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
-import type { Secrets } from '@/lib/runtime/secrets';
+import type { Secrets } from '@/lib/platform/secrets';
 import type { McpResult } from './types';
 
 const lastSegment = (uri: string) => uri.split(/[?#]/, 1)[0]?.split(/[/\\]/).at(-1);

@@ -4,7 +4,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import type { Outbound } from '@/lib/platform/outbound';
-import { Secrets } from '@/lib/runtime/secrets';
+import { Secrets } from '@/lib/platform/secrets';
 import { version } from '@/package.json';
 import type { Attempt } from './attempt';
 import { explain, toolError } from './failure';

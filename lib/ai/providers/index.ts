@@ -10,7 +10,8 @@ import { providerFetch } from './transport';
 /** One model, ready to be called. */
 export interface Connection {
   access: Access;
-  model: LanguageModelV4;
+  /** `addedTokens` bounds the text of its own that the server puts around a prompt, where the server can tell. */
+  model: LanguageModelV4 & { addedTokens?(signal: AbortSignal): Promise<number> };
   tariff: Tariff | null;
   /** The options that it has turned down, which later calls leave out. */
   refuses: Set<string>;

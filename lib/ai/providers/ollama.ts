@@ -3,9 +3,12 @@ import { ReadableStream as WebStream } from 'node:stream/web';
 import type { LanguageModelV4, LanguageModelV4CallOptions, LanguageModelV4StreamPart } from '@ai-sdk/provider';
 import { LRUCache } from 'lru-cache';
 import { MillraceError } from '@/lib/errors';
+import { fieldOf } from '@/lib/json';
 import { type Outbound, readBody } from '@/lib/platform/outbound';
 import { type Access, bearer } from '../endpoint';
 import { Refusal } from '../failure';
+import { isFree } from '../prices';
+import { parseJson } from '../reply';
 import { inputSize } from '../size';
 import { contentOf, endOf, parseLine, toOllamaMessages } from './ollama-wire';
 import { send } from './transport';
@@ -46,12 +49,26 @@ export class OllamaModel implements LanguageModelV4 {
   readonly specificationVersion = 'v4';
   readonly provider = 'ollama';
   readonly supportedUrls = {};
+  private added: number | undefined;
 
   constructor(
     private readonly outbound: Outbound,
     private readonly access: Access,
     readonly modelId: string,
   ) {}
+
+  /**
+   * A Modelfile may put a SYSTEM text and whole messages before every prompt. Asked to render only, Ollama gives all of
+   * that and generates nothing. /api/show would need a wider opening in the guard, and leaves the template unrendered.
+   */
+  async addedTokens(signal: AbortSignal): Promise<number> {
+    if (this.added !== undefined || !isFree(this.access, this.modelId)) return this.added ?? 0;
+    const options = { num_ctx: loadedContexts.get(this.key) ?? SMALLEST_CONTEXT, num_predict: 1 };
+    const probe = { messages: [{ role: 'user', content: '.' }], stream: false, truncate: false, options };
+    const answer = parseJson(String(await readBody(await this.chat({ ...probe, _debug_render_only: true }, signal))));
+    this.added = Buffer.byteLength(String(fieldOf(fieldOf(answer, '_debug_info'), 'rendered_template') ?? ''));
+    return this.added;
+  }
 
   async doGenerate(options: LanguageModelV4CallOptions) {
     const line = parseLine(String(await readBody(await this.fitted(options, false))));
@@ -63,11 +80,15 @@ export class OllamaModel implements LanguageModelV4 {
     return { stream: parts as ReadableStream<LanguageModelV4StreamPart> };
   }
 
+  private get key(): string {
+    return `${this.access.baseUrl} ${this.modelId}`;
+  }
+
   /** Context takes memory, so the size that the prompt is likely to need comes first, then the most that it can. */
   private async fitted(options: LanguageModelV4CallOptions, stream: boolean): Promise<Readable> {
     if (this.access.provider === 'ollama-cloud') return this.post(options, stream);
-    const key = `${this.access.baseUrl} ${this.modelId}`;
-    const { likely, atMost } = inputSize(options, this.modelId);
+    const { key } = this;
+    const { likely, atMost } = inputSize(options, this.modelId, this.added ?? 0);
     const sizes = [likely, atMost].map((tokens) => {
       const needed = 2 ** Math.ceil(Math.log2(tokens + (options.maxOutputTokens ?? REPLY_TOKENS)));
       return Math.max(needed, loadedContexts.get(key) ?? SMALLEST_CONTEXT);
@@ -86,12 +107,11 @@ export class OllamaModel implements LanguageModelV4 {
     throw new MillraceError('PROMPT_TOO_LONG', message);
   }
 
-  private async post(options: LanguageModelV4CallOptions, stream: boolean, context?: number): Promise<Readable> {
+  private post(options: LanguageModelV4CallOptions, stream: boolean, context?: number): Promise<Readable> {
     const { prompt, tools, responseFormat, maxOutputTokens, temperature, abortSignal } = options;
     // The cloud has no structured output.
     const structured = responseFormat?.type === 'json' && this.access.provider === 'ollama';
-    const body = JSON.stringify({
-      model: this.modelId,
+    const request = {
       messages: prompt.flatMap(toOllamaMessages),
       tools: tools
         ?.filter((tool) => tool.type === 'function')
@@ -107,9 +127,14 @@ export class OllamaModel implements LanguageModelV4 {
       truncate: false,
       shift: false,
       options: { num_ctx: context, num_predict: maxOutputTokens, temperature },
-    });
+    };
+    return this.chat(request, abortSignal);
+  }
+
+  private async chat(fields: object, signal: AbortSignal | undefined): Promise<Readable> {
+    const body = JSON.stringify({ model: this.modelId, ...fields });
     const headers = { 'content-type': 'application/json', ...bearer(this.access) };
-    const request = { url: `${this.access.baseUrl}/api/chat`, method: 'POST', headers, body, signal: abortSignal };
+    const request = { url: `${this.access.baseUrl}/api/chat`, method: 'POST', headers, body, signal };
     return (await send(this.outbound, this.access, request)).body;
   }
 }

@@ -19,7 +19,7 @@ function lightResponse(status: number, content: Buffer): Response {
 }
 
 /**
- * The `fetch` of the `ai` providers, which always post JSON text.
+ * The `fetch` of the AI SDK's providers, which always post JSON text.
  * `asEvents` rewrites the plain answer of a server that ignored the request to stream.
  */
 export function providerFetch(outbound: Outbound, access: Access, asEvents?: (json: string) => string): typeof fetch {

@@ -1,4 +1,4 @@
-import { Secrets } from '@/lib/runtime/secrets';
+import { Secrets } from '@/lib/platform/secrets';
 import { defaultModelView, modelInput, modelListView, modelTestView } from '@/lib/services/models/schema';
 import { route } from '../route';
 

@@ -37,16 +37,17 @@ export function idFault(file: WorkflowFile, id: string): string | undefined {
   return nameFault(id) ?? (namesInUse(file).has(id) ? `Another node or variable is named "${id}".` : undefined);
 }
 
-function renameInValue(value: unknown, renames: Renames): unknown {
+function renameInValue(field: Field | undefined, value: unknown, renames: Renames, path: string[] = []): unknown {
+  if (field?.literal || field?.isLiteralPart?.(path)) return value;
   if (typeof value === 'string') return renameInTemplate(value, renames);
-  if (Array.isArray(value)) return value.map((item) => renameInValue(item, renames));
+  const inPart = (part: unknown, key: string | number) => renameInValue(field, part, renames, [...path, `${key}`]);
+  if (Array.isArray(value)) return value.map(inPart);
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, renameInValue(member, renames)]));
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inPart(member, key)]));
 }
 
 function renameInField(field: Field | undefined, value: unknown, renames: Renames): unknown {
-  if (field?.literal) return value;
-  if (field?.editor !== 'expression' || typeof value !== 'string') return renameInValue(value, renames);
+  if (field?.editor !== 'expression' || typeof value !== 'string') return renameInValue(field, value, renames);
   // A field may be shorthand for an expression, as Router's is for a path into the state.
   const meaning = field.rewrite ?? ((source: string) => source);
   const wanted = renameInExpression(meaning(value), renames);

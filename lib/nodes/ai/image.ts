@@ -1,18 +1,12 @@
-import type { ImagePart } from '@/lib/ai';
+import { type Format, formatOf, type ImagePart } from '@/lib/ai';
 import { MillraceError } from '@/lib/errors';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { isTransientStatus, readBody } from '@/lib/platform/outbound';
 import type { Step } from '../runner';
+import type { FileSource } from './fields';
+import { readStored } from './stored-file';
 
 const DOWNLOAD_TIMEOUT_MS = 60_000;
-
-/** The formats that vision models read, by their first bytes in hex. Declared types are too often wrong. */
-const SIGNATURES = Object.entries({
-  'image/png': /^89504e47/,
-  'image/jpeg': /^ffd8ff/,
-  'image/gif': /^47494638/,
-  'image/webp': /^52494646.{8}57454250/,
-});
 
 // Not every provider fetches URLs, and one on the operator's network would do so from behind the guard.
 async function download(url: string, { outbound, signal }: Step): Promise<Buffer> {
@@ -23,22 +17,27 @@ async function download(url: string, { outbound, signal }: Step): Promise<Buffer
   throw new MillraceError('HTTP_ERROR', message, { transient: isTransientStatus(status) });
 }
 
-async function contentOf(source: string, step: Step): Promise<Buffer> {
+/** From a URL, a data URL, a file or a file's id. */
+export async function imageContent(image: FileSource, step: Step): Promise<Buffer> {
+  const source = typeof image === 'string' ? image.trim() : '';
   if (/^https?:/i.test(source)) return download(source, step);
   if (/^data:/i.test(source)) return Buffer.from(source.slice(source.indexOf(',') + 1), 'base64');
-  return Buffer.from((await step.files.read(source)).content);
+  return Buffer.from((await readStored(image, step)).content);
 }
 
-/** From a URL, a data URL, a file or a file's id. */
-export async function loadImage(image: string | { id: string }, step: Step): Promise<ImagePart> {
-  const content = await contentOf(typeof image === 'string' ? image.trim() : image.id, step);
+export function imageFormat(content: Uint8Array): Format {
+  const format = formatOf('image', content);
+  if (!format) throw new MillraceError('INVALID_IMAGE', 'The image must be a PNG, JPEG, GIF or WebP picture.');
+  return format;
+}
+
+/** A picture as a model is shown it. */
+export async function loadImage(image: FileSource, step: Step): Promise<ImagePart> {
+  const content = await imageContent(image, step);
   if (content.length > LIMITS.imageBytes) {
-    throw new MillraceError(
-      'INVALID_IMAGE',
-      `The image is larger than ${formatBytes(LIMITS.imageBytes)}. Scale it down.`,
-    );
+    const message = `The image is larger than ${formatBytes(LIMITS.imageBytes)}. Scale it down.`;
+    throw new MillraceError('INVALID_IMAGE', message);
   }
-  const [mediaType] = SIGNATURES.find(([, start]) => start.test(content.toString('hex', 0, 12))) ?? [];
-  if (!mediaType) throw new MillraceError('INVALID_IMAGE', 'The image must be a PNG, JPEG, GIF or WebP picture.');
+  const { mediaType } = imageFormat(content);
   return { type: 'file', mediaType, data: { type: 'data', data: content.toString('base64') } };
 }

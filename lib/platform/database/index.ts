@@ -4,7 +4,7 @@ import { scopeToWorkspace } from './scope';
 import type { Backend, Clients, Database, Tables } from './types';
 
 export { ConflictError } from './errors';
-export type { Database, Param, Reader, Sql, Statement, Tables, WorkspaceTables, Writer } from './types';
+export type { Database, Param, Reader, Sql, Statement, WorkspaceTables, Writer } from './types';
 
 const TRANSACTION_LIMITS = { maxWait: 15_000, timeout: 30_000 };
 

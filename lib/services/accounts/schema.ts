@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { displayName } from '../names';
 import { workspaceView } from '../workspaces/schema';
 
-export const MIN_PASSWORD_LENGTH = 8;
+const MIN_PASSWORD_LENGTH = 8;
 
 const email = z.string().trim().toLowerCase().max(254);
 const password = z.string().max(1024);

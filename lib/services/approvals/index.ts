@@ -3,6 +3,7 @@ import { MillraceError, notFound } from '@/lib/errors';
 import { acceptInput } from '@/lib/graph/inputs';
 import type { JsonObject } from '@/lib/json';
 import type { Reader } from '@/lib/platform/database';
+import { describeViolations, validateJson } from '@/lib/schema';
 import { newestFirst, type Page, type PageRequest, toPage } from '../paging';
 import { leaveSignal } from '../runs/signals';
 import type { Store } from '../store';
@@ -29,6 +30,17 @@ function toView(
     expiresAt: expiresAt?.toISOString() ?? null,
     decidedAt: decidedAt?.toISOString() ?? null,
   };
+}
+
+function approvedValues({ fields, tool }: ApprovalView, values: JsonObject): JsonObject {
+  if (!tool) return acceptInput(fields, values) as JsonObject;
+  const fixed = Object.keys(values).find((name) => Object.hasOwn(tool.fixed, name));
+  const merged = { ...tool.arguments, ...values };
+  const violations = validateJson(tool.schema, merged);
+  if (fixed === undefined && violations.length === 0) return merged;
+  const message =
+    fixed === undefined ? describeViolations(violations) : `"${fixed}" is fixed by the workflow's author.`;
+  throw new MillraceError('INVALID_INPUT', message, { details: { field: fixed ?? violations[0]?.path } });
 }
 
 export function createApprovals(store: Store) {
@@ -80,7 +92,7 @@ export function createApprovals(store: Store) {
       const approval = await get(id);
       const answer = (): Answer =>
         decision === 'approve'
-          ? { status: 'approved', values: acceptInput(approval.fields, values) as JsonObject }
+          ? { status: 'approved', values: approvedValues(approval, values) }
           : { status: 'rejected', values };
       const counted = isAnswerable(approval) && (await close(approval, answer(), actor));
       const decided = await get(id);

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { APPROVAL_KINDS, AUDIENCES } from '@/lib/engine/question';
 import { inputField } from '@/lib/graph/inputs';
 
+const values = z.record(z.string(), z.unknown());
+
 export const approvalView = z
   .object({
     id: z.string(),
@@ -13,8 +15,9 @@ export const approvalView = z
     audience: z.enum(AUDIENCES),
     prompt: z.string(),
     fields: z.array(inputField),
+    tool: z.object({ name: z.string(), arguments: values, fixed: values, schema: values }).nullable(),
     status: z.enum(['open', 'approved', 'rejected', 'timeout', 'withdrawn']),
-    values: z.record(z.string(), z.unknown()).nullable(),
+    values: values.nullable(),
     decidedBy: z.string().nullable().describe("A person's e-mail address, or the name of an API key."),
     createdAt: z.iso.datetime(),
     expiresAt: z.iso.datetime().nullable(),
@@ -24,7 +27,9 @@ export const approvalView = z
 
 export const decision = z.strictObject({
   decision: z.enum(['approve', 'reject']),
-  values: z.record(z.string(), z.unknown()).optional(),
+  values: values
+    .optional()
+    .describe("A question's fields, or changed arguments for a tool call. Those left out stay as the model gave them."),
 });
 
 export type ApprovalView = z.infer<typeof approvalView>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Channel } from '@/lib/engine/streaming';
 
 export const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
@@ -65,7 +66,7 @@ export interface RunEvents {
   /** The steps that changed since the last event. Its id is the one to resume from. */
   steps: StepState[];
   run: RunView;
-  token: { address: string; channel: 'reply' | 'reasoning'; text: string };
+  token: { address: string; channel: Channel; text: string };
 }
 
 export function hasEnded(status: RunStatus): boolean {

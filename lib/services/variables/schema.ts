@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const VARIABLE_TYPES = ['text', 'prompt', 'json'] as const;
+const VARIABLE_TYPES = ['text', 'prompt', 'json'] as const;
 
 export const variableInput = z.discriminatedUnion('type', [
   z.strictObject({ type: z.enum(['text', 'prompt']), value: z.string() }),

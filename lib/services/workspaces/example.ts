@@ -5,6 +5,7 @@ export const example = workflowFile.parse({
   format: 1,
   name: 'Example: expense check',
   description: 'Accepts a small expense at once. Run it with an amount over 100 and it waits for a person to decide.',
+  activeAsTool: false,
   nodes: [
     {
       id: 'begin',

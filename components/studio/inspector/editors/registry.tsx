@@ -2,8 +2,8 @@ import type { ComponentType } from 'react';
 import type { Editor } from '@/lib/graph/fields';
 import type { EditorProps } from './props';
 import { SecretEditor } from './secret';
-import { ChoiceEditor, NumberEditor, TextEditor, ToggleEditor, WorkflowEditor } from './simple';
-import { GroupEditor, ListEditor, PairsEditor, RowsEditor } from './structured';
+import { ChoiceEditor, CodeEditor, NumberEditor, TextEditor, ToggleEditor, WorkflowEditor } from './simple';
+import { GroupEditor, ListEditor, ObjectsEditor, PairsEditor, RowsEditor } from './structured';
 import { ValueEditor, ValuesEditor } from './value';
 
 interface Entry {
@@ -27,6 +27,9 @@ const EDITORS: Record<Editor, Entry> = {
   pairs: { Control: PairsEditor },
   group: { Control: GroupEditor },
   rows: { Control: RowsEditor },
+  code: { Control: CodeEditor, takesTemplates: true },
+  schema: { Control: ValuesEditor, takesTemplates: true },
+  tools: { Control: ObjectsEditor },
 };
 
 export const takesTemplates = (editor: Editor) => EDITORS[editor].takesTemplates === true;

@@ -23,6 +23,18 @@ export function TextEditor({ field, value, onChange }: EditorProps) {
   );
 }
 
+export function CodeEditor({ field, value, onChange }: EditorProps) {
+  return (
+    <Textarea
+      spellCheck={false}
+      className="min-h-32! font-mono text-xs! leading-5"
+      value={asText(value ?? '')}
+      placeholder={placeholderOf(field)}
+      onChange={({ target }) => onChange(target.value || undefined)}
+    />
+  );
+}
+
 /** Text that is no number goes into the file as it is, for the checks to point at. */
 export function NumberEditor({ field, value, onChange }: EditorProps) {
   const [text, hold] = useDraft(value, () => asText(value ?? ''));

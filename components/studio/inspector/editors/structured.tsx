@@ -26,18 +26,20 @@ function Text({ field, value, onChange }: EditorProps) {
   );
 }
 
-export function ListEditor({ field, value, onChange }: EditorProps) {
+export function ListEditor({ field, value, onChange, blank = '' }: EditorProps & { blank?: unknown }) {
   return (
     <Items<unknown>
       label={field.label}
       items={listOf(value)}
-      blank=""
+      blank={blank}
       onChange={(items) => onChange(items.length > 0 ? items : undefined)}
     >
       {(item, change, label) => <Text field={{ ...field, label }} value={item} onChange={change} />}
     </Items>
   );
 }
+
+export const ObjectsEditor = (props: EditorProps) => <ListEditor {...props} blank={{}} />;
 
 export function PairsEditor({ field, value, onChange }: EditorProps) {
   return (

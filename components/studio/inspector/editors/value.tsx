@@ -1,5 +1,5 @@
 import { Braces, Brackets, CircleOff, Hash, ToggleLeft, Type } from 'lucide-react';
-import { Input, Switch } from '@/components/ui/input';
+import { Input, Switch, Textarea } from '@/components/ui/input';
 import { Menu, MenuChoice } from '@/components/ui/menu';
 import { Segmented } from '@/components/ui/tabs';
 import type { Field } from '@/lib/graph/fields';
@@ -91,7 +91,15 @@ function JsonControl({ field, value, onChange }: JsonProps) {
   }
   const text = asText(value ?? '');
   if (!field.literal) return <TemplateInput field={{ ...field, editor: 'value' }} value={text} onChange={onChange} />;
-  return <Input id={undefined} aria-label={label} value={text} onChange={({ target }) => onChange(target.value)} />;
+  return (
+    <Textarea
+      id={undefined}
+      aria-label={label}
+      className="min-h-8! resize-none py-1.25!"
+      value={text}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
 }
 
 /** Any JSON value, as the parts of a row. */

@@ -8,7 +8,7 @@ import { LIMITS } from '@/lib/limits';
 
 const PROVIDERS = ['ollama', 'ollama-cloud', 'openai', 'anthropic', 'generic-url'] as const;
 const NEED_A_KEY = ['ollama-cloud', 'openai', 'anthropic'];
-const rate = (label: string) => field.number(label, { min: 0, unit: 'US dollars per million tokens' });
+const rate = (label: string, per: string) => field.number(label, { min: 0, unit: `US dollars per ${per}` }).optional();
 
 const endpoint = {
   provider: field.choice('Provider', PROVIDERS, { literal: true }).default('ollama'),
@@ -24,7 +24,13 @@ const endpoint = {
   price: field
     .group(
       'Price',
-      { inputUsdPerMillion: rate('Input'), outputUsdPerMillion: rate('Output') },
+      {
+        inputUsdPerMillion: rate('Input', 'million tokens'),
+        outputUsdPerMillion: rate('Output', 'million tokens'),
+        usdPerImage: rate('Drawing', 'image'),
+        usdPerMinute: rate('Transcription', 'minute'),
+        usdPerMillionCharacters: rate('Speech', 'million characters'),
+      },
       { advanced: true, help: 'Wins over the built-in table of prices.' },
     )
     .optional(),
@@ -38,7 +44,7 @@ const fallback = z.union([z.string().min(1), z.strictObject({ ...endpoint, provi
 });
 
 /** `within` is the field of the list that this endpoint is an entry of. */
-function checkEndpoint({ provider, baseUrl, apiKey }: JsonObject, within?: string): Finding[] {
+function checkEndpoint({ provider, baseUrl, apiKey, price }: JsonObject, within?: string): Finding[] {
   const findings: Finding[] = [];
   const whose = within ? ' of a fallback' : '';
   const dialect = String(provider).toLowerCase();
@@ -51,6 +57,10 @@ function checkEndpoint({ provider, baseUrl, apiKey }: JsonObject, within?: strin
   if (apiKey && !isTemplate(String(apiKey))) {
     const message = `The API key${whose} is written in the workflow, where anyone who opens it can read it. Move it to Credentials.`;
     findings.push({ code: 'LITERAL_SECRET', field: within ?? 'apiKey', message, blocking: false });
+  }
+  if (isObject(price) && (price.inputUsdPerMillion === undefined) !== (price.outputUsdPerMillion === undefined)) {
+    const message = `Give the price${whose} for both input and output tokens, or for neither.`;
+    findings.push({ code: 'MISSING_PARAMETER', field: within ?? 'price', message });
   }
   return findings;
 }

@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { field } from '@/lib/graph/fields';
 import { defineNode } from '@/lib/graph/node';
+import { LIMITS } from '@/lib/limits';
 import { directOutput } from '../../direct-output';
 import { budgetFields } from '../budget';
+import { usageOutput } from '../fields';
 
 const image = z.union([z.string(), z.object({ id: z.string() }), z.null()], {
   error: 'Give a URL, a data URL or a file',
@@ -21,6 +23,15 @@ export const aiPrompt = defineNode({
     system: field.longText('System text', { help: 'Standing instructions, such as a role or a tone.' }).optional(),
     json: field.toggle('Reply in JSON', { help: 'The parsed reply is in replyJson.' }).default(false),
     image: field.custom('Image', 'text', image, { advanced: true, help: 'A URL, a data URL or a file.' }).optional(),
+    cacheSeconds: field
+      .integer('Reuse replies for', {
+        min: 0,
+        max: LIMITS.replyCacheSeconds,
+        unit: 'seconds',
+        advanced: true,
+        help: 'The same request gets the same reply, at no cost.',
+      })
+      .optional(),
     ...budgetFields,
     directOutput,
   }),
@@ -28,12 +39,7 @@ export const aiPrompt = defineNode({
     reply: z.string(),
     replyJson: z.unknown(),
     finishReason: z.string(),
-    usage: z.object({
-      inputTokens: z.number(),
-      outputTokens: z.number(),
-      totalTokens: z.number(),
-      costUsd: z.number().nullable(),
-    }),
+    usage: usageOutput,
   }),
   main: 'reply',
   essentials: ({ prompt }) => String(prompt ?? ''),

@@ -10,7 +10,7 @@ import { LIMITS } from '@/lib/limits';
 const isCall = ({ operation }: JsonObject) => String(operation).toLowerCase() !== 'list';
 
 /** Which server to reach: one at a URL, or one that a command starts. */
-export const mcpServerFields = {
+const mcpServerFields = {
   url: field
     .text('Server URL', { secret: true, place: () => 'url', placeholder: 'https://mcp.example.com/mcp' })
     .optional(),

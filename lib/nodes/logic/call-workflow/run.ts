@@ -1,6 +1,7 @@
 import { implement } from '../../runner';
 import { callWorkflow } from './definition';
 
-export const runCallWorkflow = implement(callWorkflow, ({ workflow, input }, step) =>
-  step.callWorkflow('', workflow, input),
+export const runCallWorkflow = implement(
+  callWorkflow,
+  async ({ workflow, input }, step) => (await step.callWorkflow('', workflow, input)).output,
 );

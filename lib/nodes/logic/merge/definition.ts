@@ -8,6 +8,7 @@ export const merge = defineNode({
   summary: 'Waits for its branches and joins their values.',
   category: 'logic',
   icon: 'merge',
+  readsInput: true,
   config: z.object({
     mode: field
       .choice('Join', ['by-node', 'fields', 'list'], {

@@ -22,6 +22,7 @@ export const router = defineNode({
   summary: 'Picks a route by a rule, for a Switch to follow.',
   category: 'logic',
   icon: 'signpost',
+  slots: { memory: 'optional' },
   config: z.object({
     conditionField: field
       .expression('Field', {
@@ -35,6 +36,12 @@ export const router = defineNode({
         help: 'Used instead of the field. An == at the top gives its right side when it holds, and "" when not.',
         placeholder: "state.user_context.tier == 'premium'",
         rewrite: matchedValue,
+      })
+      .optional(),
+    jsonField: field
+      .text('Field in JSON', {
+        advanced: true,
+        help: 'When the value is text with JSON in it, such as a reply, the route is this field of it.',
       })
       .optional(),
   }),

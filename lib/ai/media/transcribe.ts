@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import type { Budget } from '@/lib/engine/spending';
+import { fieldOf } from '@/lib/json';
+import type { ModelConfig } from '../endpoint';
+import type { Caller } from '../types';
+import { callMedia } from './call';
+import type { Format } from './formats';
+
+/** Opus at 6 kbit/s, the lowest rate of the accepted codecs. */
+const LEAST_BYTES_PER_SECOND = 750;
+const LIKELY_BYTES_PER_SECOND = 8000;
+const MOST_TOKENS = { inputPerSecond: 50, outputPerSecond: 25, input: 128, output: 2048 };
+const LIKELY_TOKENS = { inputPerSecond: 17, outputPerSecond: 4, input: 0, output: 0 };
+
+const transcript = z.object({ text: z.string(), usage: z.unknown().optional() });
+
+interface Recording {
+  content: Uint8Array;
+  format: Format;
+  language?: string;
+  prompt?: string;
+}
+
+/** A header may be silent about the length, as a browser's recording is, or wrong. So the size has its say too. */
+async function lengthOf({ content, format }: Recording) {
+  const { parseBuffer } = await import('music-metadata');
+  const parsed = await parseBuffer(content, format.mediaType, { duration: true, skipCovers: true }).catch(() => {});
+  const { duration = 0, codec, bitrate = 0 } = parsed?.format ?? {};
+  const stated = Number.isFinite(duration) && duration > 0 ? Math.ceil(duration) : undefined;
+  const leastRate = format.extension === 'wav' && codec === 'PCM' && bitrate > 0 ? bitrate / 8 : LEAST_BYTES_PER_SECOND;
+  return { stated, atMost: Math.max(stated ?? 0, Math.ceil(content.length / leastRate)) };
+}
+
+export async function transcribe(config: ModelConfig, recording: Recording, budget: Budget, caller: Caller) {
+  const { content, format, language, prompt } = recording;
+  const { stated, atMost } = await lengthOf(recording);
+  const size = (seconds: number, rates: typeof MOST_TOKENS) => ({
+    units: seconds,
+    tokens: {
+      input: rates.input + Buffer.byteLength(prompt ?? '') + seconds * rates.inputPerSecond,
+      output: rates.output + seconds * rates.outputPerSecond,
+    },
+  });
+  // The endpoint tells the format from the name.
+  const file = new File([content as Uint8Array<ArrayBuffer>], `audio.${format.extension}`, { type: format.mediaType });
+  return callMedia(
+    config,
+    {
+      unit: 'seconds',
+      atMost: size(atMost, MOST_TOKENS),
+      likely: size(stated ?? Math.min(atMost, Math.ceil(content.length / LIKELY_BYTES_PER_SECOND)), LIKELY_TOKENS),
+      async send(client, { model }) {
+        const request = { file, model, language, prompt, response_format: 'json' as const };
+        const { text, usage } = transcript.parse(
+          await client.audio.transcriptions.create(request, { signal: caller.signal }),
+        );
+        const billed = Number(fieldOf(usage, 'seconds'));
+        return { result: text, usage, units: billed > 0 ? billed : stated };
+      },
+    },
+    budget,
+    caller,
+  );
+}

@@ -1,0 +1,64 @@
+import { MillraceError } from '@/lib/errors';
+import type { Graph } from '@/lib/graph/graph';
+import { mainValue } from '@/lib/graph/node';
+import { asStored } from '@/lib/json';
+import { LIMITS } from '@/lib/limits';
+import { Fault } from './fault';
+import type { Call, Ending, FrameOwner } from './frame';
+
+export interface Callee {
+  workflowId: string;
+  graph: Graph;
+}
+
+/** What a workflow, or an inner node, gives back to the step that ran it. */
+export interface Result {
+  output: unknown;
+  /** The part of the output that answers the caller. */
+  main: unknown;
+  /** It is a node's direct output, meant for the user as it is. */
+  direct: boolean;
+}
+
+export interface Outcome {
+  resolve(result: Result): void;
+  reject(fault: Fault): void;
+}
+
+export function nestedCall(
+  { workflowId, graph }: Callee,
+  input: unknown,
+  prefix: string,
+  { depth, limits, environment }: Pick<Call, 'depth' | 'limits' | 'environment'>,
+): Call {
+  if (depth >= LIMITS.subWorkflowDepth) {
+    const message = `Workflows call each other at most ${LIMITS.subWorkflowDepth} deep. Does one call itself without end?`;
+    throw new MillraceError('RECURSION_TOO_DEEP', message);
+  }
+  const { budgetUsd, budgetTokens } = graph.file;
+  const own = budgetUsd === undefined && budgetTokens === undefined ? [] : [{ scope: prefix, budgetUsd, budgetTokens }];
+  return { workflowId, graph, input, environment, depth: depth + 1, limits: [...limits, ...own] };
+}
+
+function resultOf({ output, node, messages, direct = false }: Ending): Result {
+  if (node && !messages) return { output, main: mainValue(node.definition, output), direct };
+  // No step has checked a value that is put together here.
+  const main = asStored(messages ? messages.join('\n\n') : output);
+  return { output: messages ? { text: main } : main, main, direct };
+}
+
+export function ownerFor({ resolve, reject }: Outcome): FrameOwner {
+  return {
+    ended({ call }, ending) {
+      try {
+        resolve(resultOf(ending));
+      } catch (error) {
+        if (!(error instanceof MillraceError)) throw error;
+        reject(
+          new Fault({ code: error.code, message: `The result of "${call.graph.file.name}": ${error.message}` }, error),
+        );
+      }
+    },
+    failed: (_, fault) => reject(fault),
+  };
+}

@@ -1,0 +1,141 @@
+import type { ChatResult, Message } from '@/lib/ai';
+import { MillraceError } from '@/lib/errors';
+import type { ConfigOf } from '@/lib/graph/node';
+import { asText } from '@/lib/json';
+import { implement, type Step } from '../../runner';
+import { agentMemory } from '../agent-memory/definition';
+import { askModel } from '../ask-model';
+import { aiAgent } from './definition';
+import { openToolbox, type Tool } from './toolbox';
+import { type ToolUse, useTool } from './use-tool';
+
+type Config = ConfigOf<typeof aiAgent>;
+type Requested = ChatResult['toolCalls'][number];
+
+const say = (role: 'user' | 'assistant', text: string): Message => ({ role, content: [{ type: 'text', text }] });
+
+function instructions({ system, rules }: Config): string | undefined {
+  const listed = rules.filter(Boolean).map((rule) => `- ${rule}`);
+  return [system, listed.length > 0 && ['Rules:', ...listed].join('\n')].filter(Boolean).join('\n\n') || undefined;
+}
+
+function resultPart({ id, name }: Requested, { status, result, edited, arguments: args }: ToolUse) {
+  const preface = edited ? `A person changed the arguments to ${asText(args)}.\n` : '';
+  const output = {
+    type: status === 'succeeded' ? ('text' as const) : ('error-text' as const),
+    value: preface + asText(result),
+  };
+  return { type: 'tool-result' as const, toolCallId: id, toolName: name, output };
+}
+
+function totalUsage(rounds: ChatResult[]): ChatResult['usage'] {
+  const sum = (name: keyof ChatResult['usage']) =>
+    rounds.reduce((total, { usage }) => total + (usage[name] ?? Number.NaN), 0);
+  const costUsd = Math.round(sum('costUsd') * 1e9) / 1e9;
+  return {
+    inputTokens: sum('inputTokens'),
+    outputTokens: sum('outputTokens'),
+    totalTokens: sum('totalTokens'),
+    costUsd: Number.isNaN(costUsd) ? null : costUsd,
+  };
+}
+
+/** One turn: from the user's message, through rounds of model and tool calls, to the reply. Each call is journalled. */
+class Turn {
+  readonly messages: Message[];
+  private readonly rounds: ChatResult[] = [];
+  private readonly uses: ToolUse[] = [];
+
+  constructor(
+    private readonly config: Config,
+    private readonly step: Step,
+    private readonly tools: Map<string, Tool>,
+  ) {
+    this.messages = [say('user', config.message)];
+  }
+
+  async take(earlier: Message[]) {
+    const { config, step, messages } = this;
+    const system = instructions(config);
+    const tools = [...this.tools.values()].map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      inputSchema,
+    }));
+    for (let round = 1; ; round++) {
+      const request = { system, messages: [...earlier, ...messages], ...(tools.length > 0 && { tools }) };
+      const result = await step.once(`model:${round}`, () => askModel(step, request, config));
+      this.rounds.push(result);
+      messages.push(result.message);
+      if (result.toolCalls.length === 0) return this.output(result.reply, result.finishReason);
+      if (round >= config.maxIterations) {
+        throw new MillraceError(
+          'MAX_ITERATIONS',
+          `The agent still wanted tools after ${round} model calls. Raise "Most model calls", or narrow its task.`,
+        );
+      }
+
+      const direct = await this.useTools(round, result.toolCalls);
+      if (direct !== undefined) {
+        messages.push(say('assistant', direct));
+        if (step.listening) step.stream('reply', direct);
+        return this.output(direct, 'direct-output');
+      }
+    }
+  }
+
+  /** One after another, in the model's order, since a later write may count on an earlier one. Gives any direct output. */
+  private async useTools(round: number, requests: Requested[]): Promise<string | undefined> {
+    const parts = [];
+    const direct: string[] = [];
+    for (const [index, request] of requests.entries()) {
+      const key = `${round}.${index + 1}`;
+      const use = await this.step.once(`tool:${key}`, () => this.use(key, request));
+      this.uses.push(use);
+      parts.push(resultPart(request, use));
+      if (use.direct) direct.push(asText(use.result));
+    }
+    this.messages.push({ role: 'tool', content: parts });
+    return direct.length > 0 ? direct.join('\n\n') : undefined;
+  }
+
+  private use(key: string, { name, input }: Requested): ToolUse | Promise<ToolUse> {
+    const tool = this.tools.get(name);
+    if (!tool) return { name, arguments: input, status: 'failed', result: `There is no tool "${name}".` };
+    const { approval, approvalTimeoutSeconds: timeoutSeconds } = this.config;
+    const afterDoubt = this.uses.some((earlier) => earlier.inDoubt && earlier.name === name);
+    return useTool(key, tool, input, { approval, timeoutSeconds, afterDoubt }, this.step);
+  }
+
+  get toolCalls() {
+    return this.uses.map(({ name, arguments: args, status, result }) => ({ name, arguments: args, status, result }));
+  }
+
+  private output(reply: string, finishReason: string) {
+    this.step.note({
+      rounds: this.rounds.map(({ reply: said, toolCalls, usage, model }) => ({
+        model,
+        said,
+        tools: toolCalls.map(({ name }) => name),
+        usage,
+      })),
+    });
+    return { reply, toolCalls: this.toolCalls, finishReason, usage: totalUsage(this.rounds) };
+  }
+}
+
+export const runAiAgent = implement(aiAgent, async (config, step) => {
+  const spec = step.carrier(agentMemory) ?? config.memory;
+  const memory = spec && (await step.openTurn(spec));
+  let turn: Turn | undefined;
+  try {
+    turn = new Turn(config, step, await openToolbox(config.tools, config.useActiveWorkflows, step));
+    const output = await turn.take(memory?.earlier ?? []);
+    memory?.keep(turn.messages);
+    return output;
+  } catch (error) {
+    memory?.drop();
+    step.note({ toolCalls: turn?.toolCalls ?? [] });
+    throw error;
+  }
+});

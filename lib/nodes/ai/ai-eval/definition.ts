@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { MillraceError } from '@/lib/errors';
+import { isTemplate } from '@/lib/expression';
+import { field } from '@/lib/graph/fields';
+import { defineNode } from '@/lib/graph/node';
+import type { Finding } from '@/lib/graph/problems';
+import type { JsonObject } from '@/lib/json';
+import { matchesPattern, schemaField } from '@/lib/schema';
+import { budgetFields } from '../budget';
+import { upstreamText } from '../fields';
+
+const assertions = {
+  exact: field.longText('Is exactly', { help: 'Space at either end is ignored.' }).optional(),
+  contains: field.list('Contains', { help: 'Each must appear, in this case.' }).optional(),
+  regex: field.text('Matches', { help: 'A regular expression, without lookarounds or backreferences.' }).optional(),
+  schema: schemaField('Fits the JSON Schema').optional(),
+  rubric: field.longText('Rubric', { help: 'A model judges the text by it, if the other assertions hold.' }).optional(),
+};
+
+const assertionsIn = (config: JsonObject) =>
+  Object.keys(assertions).filter((name) => [config[name] ?? []].flat().length > 0);
+
+function checkPattern(regex: unknown): Finding[] {
+  try {
+    if (typeof regex === 'string' && !isTemplate(regex)) matchesPattern(regex, '');
+    return [];
+  } catch (error) {
+    if (!(error instanceof MillraceError)) throw error;
+    return [{ code: error.code, field: 'regex', message: error.message }];
+  }
+}
+
+export const aiEval = defineNode({
+  type: 'ai-eval',
+  title: 'AI Eval',
+  summary: "Tests a text against assertions, or a model's judgement, and branches on the result.",
+  category: 'ai',
+  icon: 'clipboard-check',
+  effect: 'composed',
+  slots: { model: ({ rubric }) => rubric !== undefined },
+  config: z.object({ text: upstreamText, ...assertions, ...budgetFields }),
+  output: z.object({ text: z.string(), passed: z.boolean(), reasons: z.array(z.string()), reason: z.string() }),
+  main: 'text',
+  ports: () => ['pass', 'fail'],
+  essentials: (config) => assertionsIn(config).join(', '),
+  check: (config) =>
+    assertionsIn(config).length > 0
+      ? checkPattern(config.regex)
+      : [{ code: 'MISSING_PARAMETER', field: 'exact', message: 'Give at least one assertion.' }],
+});

@@ -1,0 +1,31 @@
+import { MillraceError } from '@/lib/errors';
+import { acceptInput } from '@/lib/graph/inputs';
+import { fieldOf, isObject } from '@/lib/json';
+import { describeViolations, inlineRefs, schemaOfInputs, validateJson } from '@/lib/schema';
+import { implement } from '../../runner';
+import { examine, jsonOf } from '../examine';
+import { aiExtract } from './definition';
+
+const TASK = 'Extract data from a text. Use only what the text says, and leave out optional values that it lacks.';
+
+/** Only the fields that were asked for. Models write null for a value that they did not find. */
+function found(value: unknown, fields: { name: string }[]): unknown {
+  if (!isObject(value)) return value;
+  const entries = fields.map(({ name }) => [name, fieldOf(value, name) ?? null]);
+  return Object.fromEntries(entries.filter(([, member]) => member !== null));
+}
+
+export const runAiExtract = implement(aiExtract, async (config, step) => {
+  const { text, fields, instructions = '' } = config;
+  const schema = config.schema ?? schemaOfInputs(fields);
+  const request = { task: `${TASK}\n${instructions}`, text, json: { schema: inlineRefs(schema) } };
+  const result = await examine(step, request, config);
+  const { value } = jsonOf(result, step, 'Allow retries, or choose a stronger model.');
+  const data = config.schema ? value : found(value, fields);
+
+  const violations = validateJson(schema, data);
+  if (violations.length === 0) return { data: config.schema ? data : acceptInput(fields, data) };
+  step.note({ reply: result.reply });
+  const message = `The reply does not fit what was asked for. ${describeViolations(violations)} Allow retries, or make optional what the text may lack.`;
+  throw new MillraceError('INVALID_REPLY', message, { transient: true });
+});

@@ -1,0 +1,16 @@
+import { implement } from '../../runner';
+import { identity, isMissing, reader } from '../lists/values';
+import { deduplicate } from './definition';
+
+export const runDeduplicate = implement(deduplicate, ({ items, by, keep, ignoreCase }) => {
+  const readers = by.map(reader);
+  const seen = new Set<string>();
+  const isNew = (item: unknown) => {
+    const values = readers.map((read) => read(item));
+    // Two people with no e-mail address are not the same person.
+    if (values.length > 0 && values.every(isMissing)) return true;
+    const key = identity(values.length > 0 ? values : item, ignoreCase);
+    return !seen.has(key) && Boolean(seen.add(key));
+  };
+  return { items: keep === 'first' ? items.filter(isNew) : items.toReversed().filter(isNew).reverse() };
+});

@@ -1,0 +1,118 @@
+import { MillraceError } from '@/lib/errors';
+import { isTemplate } from '@/lib/expression';
+import type { Finding } from '@/lib/graph/problems';
+import { asText, isObject } from '@/lib/json';
+import { matchesPattern } from '@/lib/schema';
+import { compareRanks, rankOf } from '../lists/order';
+import { folded, identity, isMissing, numberOf } from '../lists/values';
+
+export const COMPARISONS = [
+  'equals',
+  'does not equal',
+  'is greater than',
+  'is at least',
+  'is less than',
+  'is at most',
+  'contains',
+  'does not contain',
+  'starts with',
+  'ends with',
+  'is one of',
+  'matches pattern',
+  'is empty',
+  'is not empty',
+] as const;
+
+type Test = (value: unknown) => boolean;
+type Comparison = (wanted: unknown, ignoreCase: boolean) => Test;
+
+/** "10.50" is an amount, and equals 10.5. "007" and long runs of digits are ids, and equal only themselves. */
+function spelling(value: unknown, ignoreCase: boolean): string {
+  const isAmount = typeof value === 'string' && /^-?(?:0|[1-9]\d{0,14})\.\d+$/.test(value);
+  return identity(isAmount ? numberOf(value) : value, ignoreCase);
+}
+
+const oneOf: Comparison = (wanted, ignoreCase) => {
+  const choices = Array.isArray(wanted)
+    ? wanted
+    : asText(wanted ?? '')
+        .split(',')
+        .map((choice) => choice.trim());
+  const spellings = new Set(choices.map((choice) => spelling(choice, ignoreCase)));
+  return (value) => spellings.has(spelling(value, ignoreCase));
+};
+
+const equals: Comparison = (wanted, ignoreCase) => oneOf([wanted], ignoreCase);
+
+/** Only values of one kind have an order: "n/a" is neither above nor below 100. */
+const ordered =
+  (holds: (order: number) => boolean): Comparison =>
+  (wanted) => {
+    const bound = rankOf(wanted);
+    return (value) => {
+      const rank = rankOf(value);
+      return rank.kind === bound.kind && rank.kind !== 'missing' && holds(compareRanks(rank, bound));
+    };
+  };
+
+const isScalar = (value: unknown) => value !== undefined && typeof value !== 'object';
+
+const textual =
+  (method: 'includes' | 'startsWith' | 'endsWith'): Comparison =>
+  (wanted, ignoreCase) => {
+    const part = folded(asText(wanted ?? ''), ignoreCase);
+    return (value) => isScalar(value) && folded(String(value), ignoreCase)[method](part);
+  };
+
+const contains: Comparison = (wanted, ignoreCase) => {
+  const [isWanted, inText] = [equals(wanted, ignoreCase), textual('includes')(wanted, ignoreCase)];
+  return (value) => (Array.isArray(value) ? value.some(isWanted) : inText(value));
+};
+
+const empty: Comparison = () => (value) =>
+  isMissing(value) || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
+
+const not =
+  (comparison: Comparison): Comparison =>
+  (wanted, ignoreCase) => {
+    const test = comparison(wanted, ignoreCase);
+    return (value) => !test(value);
+  };
+
+export const comparisons: Record<(typeof COMPARISONS)[number], Comparison> = {
+  equals,
+  'does not equal': not(equals),
+  'is greater than': ordered((order) => order > 0),
+  'is at least': ordered((order) => order >= 0),
+  'is less than': ordered((order) => order < 0),
+  'is at most': ordered((order) => order <= 0),
+  contains,
+  'does not contain': not(contains),
+  'starts with': textual('startsWith'),
+  'ends with': textual('endsWith'),
+  'is one of': oneOf,
+  'matches pattern': (wanted, ignoreCase) => {
+    const pattern = `${ignoreCase ? '(?i)' : ''}${asText(wanted ?? '')}`;
+    return (value) => isScalar(value) && matchesPattern(pattern, String(value));
+  },
+  'is empty': empty,
+  'is not empty': not(empty),
+};
+
+export function checkConditions(conditions: unknown): Finding[] {
+  if (!Array.isArray(conditions)) return [];
+  return conditions.filter(isObject).flatMap(({ comparison, value }, index) => {
+    const finding = (code: string, message: string) => [
+      { code, field: 'conditions', message: `Condition ${index + 1}: ${message}` },
+    ];
+    if (value === undefined && !/empty$/i.test(String(comparison)))
+      return finding('MISSING_PARAMETER', 'Fill in "Value".');
+    try {
+      if (comparison === 'matches pattern' && !isTemplate(String(value))) matchesPattern(String(value), '');
+      return [];
+    } catch (error) {
+      if (!(error instanceof MillraceError)) throw error;
+      return finding(error.code, error.message);
+    }
+  });
+}

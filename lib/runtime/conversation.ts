@@ -1,0 +1,126 @@
+import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Message } from '@/lib/ai';
+import { outerAddress, RUN } from '@/lib/engine/address';
+import type { MemorySpec } from '@/lib/engine/memory';
+import { MillraceError } from '@/lib/errors';
+import type { OpenTurn } from '@/lib/nodes/runner';
+import type { Param } from '@/lib/platform/database';
+import type { Execution } from './execution';
+import type { RunningStep } from './running-step';
+
+/** Two runs can each hold a turn that the other waits for, so no wait is without end. */
+const LONGEST_WAIT_MS = 300_000;
+const FIRST_POLL_MS = 5;
+const LAST_POLL_MS = 250;
+
+const SESSION = '"workspaceId" = ? AND "session" = ?';
+const OWN_TURN = '"runId" = ? AND "step" = ?';
+const TAKE_PLACE = `INSERT INTO "MemoryTurn" ("workspaceId", "session", "position", "runId", "step", "createdAt")
+  VALUES (?, ?, (SELECT COALESCE(MAX("position"), 0) + 1 FROM "MemoryTurn" WHERE ${SESSION}), ?, ?, ?)
+  ON CONFLICT DO NOTHING`;
+const OWN_PLACE = `SELECT "position" FROM "MemoryTurn" WHERE ${OWN_TURN}`;
+const UNDER_WAY = `SELECT "runId", "step" FROM "MemoryTurn" AS "turn" WHERE ${SESSION} AND "position" < ? AND "messages" IS NULL
+  AND EXISTS (SELECT 1 FROM "Run" WHERE "Run"."id" = "turn"."runId" AND "status" = 'running')`;
+const KEPT = `SELECT "messages" FROM "MemoryTurn" WHERE ${SESSION} AND "position" < ? AND "messages" IS NOT NULL
+  ORDER BY "position" DESC LIMIT ?`;
+const LAST_POSITION = 2 ** 31 - 1;
+
+/**
+ * One session of an agent's memory, as one step uses it. A turn takes its place in the session when it begins and
+ * waits for those before it, so messages that arrive together keep their order. It does not wait for a run that
+ * is itself waiting for a person; that turn keeps its place, and is heard from then on.
+ */
+export class Conversation {
+  private readonly session: Param[];
+  private readonly own: Param[];
+
+  constructor(
+    private readonly execution: Execution,
+    private readonly step: RunningStep,
+    private readonly spec: MemorySpec,
+  ) {
+    const { scope, name, sessionKey } = spec;
+    if (sessionKey.trim() === '') {
+      throw new MillraceError(
+        'MISSING_VALUE',
+        "The memory's session key is empty, which would put every caller in one conversation.",
+      );
+    }
+    const home = { run: execution.runId, workflow: step.task.frame.call.workflowId, workspace: name }[scope];
+    this.session = [
+      execution.workspace.id,
+      createHash('sha256')
+        .update(JSON.stringify([scope, home, sessionKey]))
+        .digest('base64url'),
+    ];
+    this.own = [execution.runId, step.task.address];
+  }
+
+  /** What `state.memory` holds: the text of the latest turns, oldest first. */
+  async read(): Promise<{ turns: number; messages: { role: string; text: string }[] }> {
+    const turns = await this.turnsBefore(LAST_POSITION);
+    const textOf = ({ content }: Message) => content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+    const messages = turns.flat().map((message) => ({ role: message.role, text: textOf(message) }));
+    return { turns: turns.length, messages: messages.filter(({ text }) => text !== '') };
+  }
+
+  async open(): Promise<OpenTurn> {
+    const { lease, secrets } = this.execution;
+    const position = await this.takePlace();
+    await this.waitForEarlier(position);
+    return {
+      earlier: (await this.turnsBefore(position)).flat(),
+      keep: (messages) =>
+        lease.attach({
+          sql: `UPDATE "MemoryTurn" SET "messages" = ? WHERE ${OWN_TURN}`,
+          params: [JSON.stringify(secrets.mask(messages)), ...this.own],
+        }),
+      drop: () =>
+        lease.attach({ sql: `DELETE FROM "MemoryTurn" WHERE ${OWN_TURN} AND "messages" IS NULL`, params: this.own }),
+    };
+  }
+
+  /** The place is taken in the run's own commit, so turns stand in the order in which their runs were answered. */
+  private async takePlace(): Promise<number> {
+    const { host, lease } = this.execution;
+    for (;;) {
+      lease.attach({ sql: TAKE_PLACE, params: [...this.session, ...this.session, ...this.own, new Date()] });
+      await lease.sync();
+      const [row] = await host.sql.query<{ position: number }>(OWN_PLACE, this.own);
+      if (row) return row.position;
+    }
+  }
+
+  private async waitForEarlier(position: number): Promise<void> {
+    const { execution, step } = this;
+    const deadline = Date.now() + LONGEST_WAIT_MS;
+    for (let delay = FIRST_POLL_MS; Date.now() < deadline; delay = Math.min(delay * 2, LAST_POLL_MS)) {
+      const turns = await execution.host.sql.query<{ runId: string; step: string }>(UNDER_WAY, [
+        ...this.session,
+        position,
+      ]);
+      const siblings = turns.filter(({ runId }) => runId === execution.runId).map((turn) => turn.step);
+      for (const address of siblings) if (!isInside(step.task.address, address)) await step.pauseFor(address);
+      if (siblings.length === turns.length) {
+        if (siblings.length > 0) await execution.lease.sync();
+        return;
+      }
+      await sleep(delay, undefined, { signal: step.signal });
+    }
+  }
+
+  private async turnsBefore(position: number): Promise<Message[][]> {
+    const rows = await this.execution.host.sql.query<{ messages: string }>(KEPT, [
+      ...this.session,
+      position,
+      this.spec.historyLimit,
+    ]);
+    return rows.reverse().map(({ messages }) => JSON.parse(messages));
+  }
+}
+
+function isInside(address: string, outer: string): boolean {
+  const next = outerAddress(address);
+  return next === outer || (next !== RUN && isInside(next, outer));
+}

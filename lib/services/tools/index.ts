@@ -1,0 +1,55 @@
+import { MillraceError } from '@/lib/errors';
+import type { Reach } from '@/lib/graph/graph';
+import { describeMissing } from '@/lib/graph/problems';
+import type { Store } from '../store';
+import type { CompiledVersion } from '../versions';
+
+function asTool({ workflowId, graph: { file, inputs } }: CompiledVersion) {
+  return { id: workflowId, name: file.name, description: file.description, inputs };
+}
+
+/** A workspace's published workflows, as other workflows use them. */
+export function createTools(store: Store, versions: { published(id: string): Promise<CompiledVersion> }) {
+  async function callable(workflowId: string): Promise<CompiledVersion> {
+    try {
+      return await versions.published(workflowId);
+    } catch (error) {
+      const missing = error instanceof MillraceError && (error.code === 'NOT_FOUND' || error.code === 'NOT_PUBLISHED');
+      throw missing ? new MillraceError('UNKNOWN_RESOURCE', describeMissing('workflow', workflowId)) : error;
+    }
+  }
+
+  return {
+    callable,
+    describe: async (workflowId: string) => asTool(await callable(workflowId)),
+
+    /** Oldest first, so that a name which two share goes to the same one each time. */
+    async active() {
+      const rows = await store.select<{ id: string }>(
+        'Workflow',
+        '"id"',
+        '"publishedVersionId" IS NOT NULL AND "archivedAt" IS NULL',
+      );
+      const published = await Promise.all(
+        rows
+          .map(({ id }) => id)
+          .sort()
+          .map(callable),
+      );
+      return published
+        .filter(({ graph: { file } }) => file.description.trim() !== '' && file.activeAsTool !== false)
+        .map(asTool);
+    },
+
+    /** Follows calls to the end. A workflow that cannot be looked at may do anything. */
+    async canWrite({ writes, calls }: Reach): Promise<boolean> {
+      const called = new Set(calls);
+      for (const workflowId of writes ? [] : called) {
+        const version = await callable(workflowId).catch(() => undefined);
+        if (!version || version.graph.reach.writes) return true;
+        for (const next of version.graph.reach.calls) called.add(next);
+      }
+      return writes;
+    },
+  };
+}
