@@ -25,6 +25,10 @@ const workflowNode = z.strictObject({
   parent: identifier.optional(),
   saveAs: identifier.optional(),
   onError: errorPolicy.optional(),
+  pin: z
+    .strictObject({ output: z.unknown(), port: z.string().max(200).optional() })
+    .optional()
+    .describe('A test run takes this as the outcome, and does not run the node. Other runs ignore it.'),
   readsRawText: z
     .boolean()
     .optional()

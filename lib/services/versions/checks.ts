@@ -1,6 +1,7 @@
 import { MillraceError, notFound } from '@/lib/errors';
 import { compile } from '@/lib/graph/compile';
 import { missingResources, type Problem, type Resource } from '@/lib/graph/problems';
+import type { WorkflowFile } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
 import type { Store } from '../store';
 import type { Variables } from '../variables';
@@ -33,12 +34,18 @@ async function resourceNames(store: Store, variables: Variables) {
   };
 }
 
-/** The workflow's draft as it stands, if no problem blocks it. */
-export async function checkedDraft(store: Store, variables: Variables, workflowId: string): Promise<Draft> {
+/** The workflow's draft as it stands, or the part of it that `cut` leaves, if no problem blocks it. */
+export async function checkedDraft(
+  store: Store,
+  variables: Variables,
+  workflowId: string,
+  cut = (file: WorkflowFile) => file,
+): Promise<Draft> {
   const [draft] = await store.select<Draft>('Workflow', '"draft" AS "file", "revision"', LIVE_WORKFLOW, [workflowId]);
   if (!draft) throw notFound('workflow');
 
-  const { problems, resources } = compile(JSON.parse(draft.file), catalogue);
+  const file = cut(JSON.parse(draft.file));
+  const { problems, resources } = compile(file, catalogue);
   if (resources.length > 0) {
     const names = await resourceNames(store, variables);
     // A workflow that calls itself could otherwise never be published for the first time.
@@ -46,5 +53,5 @@ export async function checkedDraft(store: Store, variables: Variables, workflowI
     problems.push(...missingResources(resources, ({ kind, name }: Resource) => names[kind].has(name)));
   }
   if (problems.some(({ blocking }) => blocking)) throw checksFailed(problems);
-  return draft;
+  return { ...draft, file: JSON.stringify(file) };
 }

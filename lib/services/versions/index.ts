@@ -2,13 +2,14 @@ import { MillraceError, notFound } from '@/lib/errors';
 import { compile } from '@/lib/graph/compile';
 import type { Graph } from '@/lib/graph/graph';
 import { catalogue } from '@/lib/nodes/catalogue';
-import type { Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import type { Store } from '../store';
 import type { Variables } from '../variables';
 import { LIVE_WORKFLOW } from '../workflows';
 import { checkedDraft, checksFailed } from './checks';
+import { lockWorkflow } from './lock';
 import type { Publication, VersionSummary, VersionView } from './schema';
+import { snapshotDraft } from './snapshots';
 
 export interface CompiledVersion {
   id: string;
@@ -17,13 +18,6 @@ export interface CompiledVersion {
 }
 
 type Row = Omit<VersionView, 'file'> & { file: string };
-
-/** Whoever adds a version first takes the lock on its workflow's row, by an update that changes nothing. */
-async function lockWorkflow({ workflow }: Writer, id: string): Promise<void> {
-  const live = await workflow.findFirst({ where: { id, archivedAt: null }, select: { updatedAt: true } });
-  if (!live) throw notFound('workflow');
-  await workflow.updateMany({ where: { id }, data: live });
-}
 
 export function createVersions(store: Store, variables: Variables) {
   const { workspaceId } = store;
@@ -63,18 +57,7 @@ export function createVersions(store: Store, variables: Variables) {
     published: (workflowId: string) => publishedIds.get(workflowId).then(get),
     forgetPublished: publishedIds.forget,
 
-    /** What a test run uses: the draft, checked as for publishing, in a version with no number. */
-    async snapshotDraft(workflowId: string): Promise<CompiledVersion> {
-      const draft = await checkedDraft(store, variables, workflowId);
-      const { id } = await store.write(async (tables) => {
-        await lockWorkflow(tables, workflowId);
-        const where = { workspaceId, workflowId, number: null, revision: draft.revision };
-        const select = { id: true };
-        const existing = await tables.version.findFirst({ where, select });
-        return existing ?? tables.version.create({ data: { ...where, id: newId('ver'), file: draft.file }, select });
-      });
-      return get(id);
-    },
+    snapshotDraft: (workflowId: string, until?: string) => snapshotDraft(store, variables, workflowId, until).then(get),
 
     async publish(workflowId: string): Promise<Publication> {
       const draft = await checkedDraft(store, variables, workflowId);
