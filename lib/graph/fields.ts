@@ -9,6 +9,7 @@ export type Editor =
   | 'expression'
   | 'secret'
   | 'workflow'
+  | 'file'
   | 'number'
   | 'toggle'
   | 'choice'
@@ -85,6 +86,9 @@ const numeric = (schema: z.ZodNumber) =>
   z.preprocess((value) => (typeof value === 'string' && value.trim() !== '' ? Number(value) : value), schema);
 const present = () => z.unknown().refine((value) => value !== undefined, 'Give a value');
 
+const NO_FILE = 'No file came in. Attach one to the run, or name one here';
+const fileSource = z.union([z.string().min(1, NO_FILE), z.object({ id: z.string() })], { error: NO_FILE });
+
 interface NumberOptions extends FieldOptions {
   min?: number;
   max?: number;
@@ -110,6 +114,8 @@ export const field = {
   secret: (label: string, options?: FieldOptions) =>
     described(text(), { label, editor: 'secret', secret: true, ...options }),
   workflow: (label: string, options?: FieldOptions) => described(z.string(), { label, editor: 'workflow', ...options }),
+  /** An uploaded file, or a template that gives a file, its id or, if the runner takes one, an address. */
+  file: (label: string, options?: FieldOptions) => described(fileSource, { label, editor: 'file', ...options }),
   /** Written as a bare expression. The runner gets its value, which may be undefined. */
   expression: (label: string, options?: FieldOptions) =>
     described(present(), { label, editor: 'expression', ...options }),

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import type { Editor } from '@/lib/graph/fields';
+import { FileEditor } from './file';
 import type { EditorProps } from './props';
 import { SecretEditor } from './secret';
 import { ChoiceEditor, CodeEditor, NumberEditor, TextEditor, ToggleEditor, WorkflowEditor } from './simple';
@@ -19,6 +20,7 @@ const EDITORS: Record<Editor, Entry> = {
   value: { Control: ValueEditor, takesTemplates: true },
   values: { Control: ValuesEditor, takesTemplates: true },
   secret: { Control: SecretEditor, takesTemplates: true },
+  file: { Control: FileEditor, takesTemplates: true },
   workflow: { Control: WorkflowEditor },
   number: { Control: NumberEditor },
   toggle: { Control: ToggleEditor },
