@@ -2,7 +2,7 @@ import { Paperclip, Upload, X } from 'lucide-react';
 import { useRef } from 'react';
 import { fileUrl, isFileReference, uploadFile } from '@/components/api/files';
 import { useAction } from '@/components/api/queries';
-import { formatBytes } from '@/components/format';
+import { formatFileSize } from '@/components/format';
 import { Button, IconButton } from '@/components/ui/button';
 import type { EditorProps } from './props';
 import { TextEditor } from './simple';
@@ -18,7 +18,7 @@ export function FileEditor({ field, value, onChange }: EditorProps) {
         <a href={fileUrl(value.id)} target="_blank" rel="noreferrer" className="link truncate">
           {value.name}
         </a>
-        <span className="flex-1 whitespace-nowrap text-faint text-xs">{formatBytes(value.bytes)}</span>
+        <span className="flex-1 whitespace-nowrap text-faint text-xs">{formatFileSize(value.bytes)}</span>
         <IconButton size="sm" icon={X} label={`Remove ${value.name}`} onClick={() => onChange(undefined)} />
       </div>
     );
