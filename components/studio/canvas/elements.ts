@@ -1,14 +1,43 @@
 import type { Edge, Node } from '@xyflow/react';
+import { useMemo, useState } from 'react';
+import { shallow } from 'zustand/shallow';
 import { edgeKey } from '@/lib/graph/editing/edges';
-import type { Box, Point } from '@/lib/graph/editing/geometry';
-import type { WorkflowEdge, WorkflowFile, WorkflowNode } from '@/lib/graph/workflow';
+import { type Box, boxesOf, type Point } from '@/lib/graph/editing/geometry';
+import type { Problem } from '@/lib/graph/problems';
+import { DEFAULT_PORT, type WorkflowEdge, type WorkflowFile, type WorkflowNode } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { describeEdge, titleOf } from '../node-text';
+import type { Activity } from '../state/activity';
 import type { Selection } from '../state/store';
 import { LOOSE, PORT_SIZE, type Port, portIdsOf, portsOn } from './ports';
 
-export type CanvasNode = Node<{ node: WorkflowNode; ports: Port[] }, 'card' | 'loop'>;
-export type CanvasEdge = Edge<{ edge: WorkflowEdge; loose: boolean }, 'wire'>;
+export type Mark = 'added' | 'removed' | 'changed';
+
+/** All that a canvas shows. Cards and wires read nothing else, so the editor and the viewer draw alike. */
+export interface Scene {
+  file: WorkflowFile;
+  selection: Selection;
+  activity?: ReadonlyMap<string, Activity>;
+  problems?: ReadonlyMap<string | undefined, Problem[]>;
+  /** By node id and edge key. */
+  marks?: ReadonlyMap<string, Mark>;
+}
+
+type CardData = {
+  node: WorkflowNode;
+  ports: Port[];
+  activity: Activity | undefined;
+  mark: Mark | undefined;
+  /** Its problems, one to a line. */
+  problems: string | undefined;
+  isBlocked: boolean;
+  holdsNodes: boolean;
+};
+
+type WireData = { edge: WorkflowEdge; mark: Mark | undefined; loose: boolean; taken: boolean; selectedAlone: boolean };
+
+export type CanvasNode = Node<CardData, 'card' | 'loop'>;
+export type CanvasEdge = Edge<WireData, 'wire'>;
 
 /** A drag under way. The file changes only when it ends. */
 export interface Drag {
@@ -16,13 +45,13 @@ export interface Drag {
   by: Point;
 }
 
-function createNode(node: WorkflowNode, { x, y, width, height }: Box, selected: boolean): CanvasNode {
-  const ports = portsOn(node, { width, height });
+function createNode(data: CardData, { x, y, width, height }: Box, selected: boolean): CanvasNode {
+  const { node, ports, mark } = data;
   const isLoop = catalogue.get(node.type)?.role === 'loop';
   return {
     id: node.id,
     type: isLoop ? 'loop' : 'card',
-    data: { node, ports },
+    data,
     position: { x, y },
     width,
     height,
@@ -35,38 +64,51 @@ function createNode(node: WorkflowNode, { x, y, width, height }: Box, selected: 
       height: PORT_SIZE,
     })),
     selected,
-    ariaLabel: `${titleOf(node)} ${node.id}`,
+    ariaLabel: `${titleOf(node)} ${node.id}${mark ? `, ${mark}` : ''}`,
     // Frames lie under the edges, the widest lowest, and only their headers take the pointer.
     zIndex: isLoop ? -Math.round(width) : 1,
     style: isLoop ? { pointerEvents: 'none' } : undefined,
   };
 }
 
-/** Turns the file into React Flow's elements. What has not changed keeps its identity, and so is not drawn again. */
-export class Elements {
+function wasTaken({ activity }: Scene, { from, to, port = DEFAULT_PORT, slot }: WorkflowEdge): boolean {
+  return activity?.has(to) === true && (slot !== undefined || activity.get(from)?.ports.includes(port) === true);
+}
+
+/** Turns a scene into React Flow's elements. What has not changed keeps its identity, and so is not drawn again. */
+class Elements {
   private readonly knownNodes = new WeakMap<WorkflowNode, CanvasNode>();
   private readonly knownEdges = new WeakMap<WorkflowEdge, CanvasEdge>();
 
-  nodes(file: WorkflowFile, boxes: Map<string, Box>, selection: Selection): CanvasNode[] {
-    const byId = new Map(file.nodes.map((node) => [node.id, node]));
-    return [...byId.values()].flatMap((node) => {
-      const box = boxes.get(node.id);
+  nodes({ file, selection, activity, problems, marks }: Scene): CanvasNode[] {
+    const boxes = boxesOf(file, catalogue);
+    const parents = new Set(file.nodes.map(({ parent }) => parent));
+    return [...new Map(file.nodes.map((node) => [node.id, node]))].flatMap(([id, node]) => {
+      const box = boxes.get(id);
       if (!box) return [];
       const known = this.knownNodes.get(node);
-      const selected = selection.has(node.id);
-      const isCurrent =
-        known?.selected === selected &&
-        known.position.x === box.x &&
-        known.position.y === box.y &&
-        known.width === box.width &&
-        known.height === box.height;
-      const element = isCurrent ? known : createNode(node, box, selected);
+      const sized = known?.width === box.width && known.height === box.height ? known : undefined;
+      const own = problems?.get(id);
+      const data: CardData = {
+        node,
+        ports: sized?.data.ports ?? portsOn(node, box),
+        activity: activity?.get(id),
+        mark: marks?.get(id),
+        problems: own?.map(({ message }) => message).join('\n'),
+        isBlocked: own?.some(({ blocking }) => blocking) ?? false,
+        holdsNodes: parents.has(id),
+      };
+      const same = sized && shallow(sized.data, data) ? sized : undefined;
+      const selected = selection.has(id);
+      if (same?.selected === selected && same.position.x === box.x && same.position.y === box.y) return same;
+      const element = createNode(same?.data ?? data, box, selected);
       this.knownNodes.set(node, element);
       return element;
     });
   }
 
-  edges(file: WorkflowFile, nodes: CanvasNode[], selection: Selection): CanvasEdge[] {
+  edges(scene: Scene, nodes: CanvasNode[]): CanvasEdge[] {
+    const { file, selection, marks } = scene;
     const ports = new Map(nodes.map(({ id, data }) => [id, data.ports]));
     const handle = (node: string, type: Port['type'], id: string) =>
       ports.get(node)?.some((port) => port.type === type && port.id === id) ? id : LOOSE;
@@ -76,10 +118,20 @@ export class Elements {
       const sourceHandle = handle(edge.from, 'source', wanted.source);
       const targetHandle = handle(edge.to, 'target', wanted.target);
       const selected = selection.has(id);
+      const data: WireData = {
+        edge,
+        mark: marks?.get(id),
+        loose: sourceHandle === LOOSE || targetHandle === LOOSE,
+        taken: wasTaken(scene, edge),
+        selectedAlone: selected && selection.size === 1,
+      };
       const known = this.knownEdges.get(edge);
-      if (known?.selected === selected && known.sourceHandle === sourceHandle && known.targetHandle === targetHandle) {
-        return known;
-      }
+      const isCurrent =
+        known?.selected === selected &&
+        known.sourceHandle === sourceHandle &&
+        known.targetHandle === targetHandle &&
+        shallow(known.data, data);
+      if (isCurrent) return known;
       const element: CanvasEdge = {
         id,
         type: 'wire',
@@ -88,13 +140,22 @@ export class Elements {
         sourceHandle,
         targetHandle,
         selected,
-        ariaLabel: describeEdge(edge),
-        data: { edge, loose: sourceHandle === LOOSE || targetHandle === LOOSE },
+        ariaLabel: `${describeEdge(edge)}${data.mark ? `, ${data.mark}` : ''}`,
+        data,
       };
       this.knownEdges.set(edge, element);
       return element;
     });
   }
+}
+
+export function useElements({ file, selection, activity, problems, marks }: Scene) {
+  const [elements] = useState(() => new Elements());
+  return useMemo(() => {
+    const scene = { file, selection, activity, problems, marks };
+    const nodes = elements.nodes(scene);
+    return { nodes, edges: elements.edges(scene, nodes) };
+  }, [elements, file, selection, activity, problems, marks]);
 }
 
 export function dragged(nodes: CanvasNode[], drag: Drag | undefined): CanvasNode[] {

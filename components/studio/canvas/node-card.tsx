@@ -1,37 +1,44 @@
 import type { NodeProps } from '@xyflow/react';
 import clsx from 'clsx';
 import { CircleAlert, Plus, TriangleAlert } from 'lucide-react';
-import { memo } from 'react';
-import { useShallow } from 'zustand/shallow';
+import { memo, use } from 'react';
 import { formatCost, formatCount, formatDuration } from '@/components/format';
-import { StatusIcon } from '@/components/ui/badge';
+import { Badge, StatusIcon } from '@/components/ui/badge';
 import { CARD, FRAME } from '@/lib/graph/editing/geometry';
-import type { WorkflowNode } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { NodeIcon } from '../node-icon';
 import { essentialsOf, titleOf } from '../node-text';
 import type { Activity } from '../state/activity';
-import { useSession, useStudio } from '../state/context';
+import { EditingContext } from './editing';
 import type { CanvasNode } from './elements';
 import { PortHandles } from './port-handles';
 
-function ProblemMark({ id }: { id: string }) {
-  const [blocking, text] = useStudio(
-    useShallow(({ problemsByNode }) => {
-      const own = problemsByNode.get(id);
-      return [own?.some((problem) => problem.blocking), own?.map(({ message }) => message).join('\n')] as const;
-    }),
-  );
-  if (!text) return null;
-  const Icon = blocking ? CircleAlert : TriangleAlert;
+type Data = CanvasNode['data'];
+
+function ProblemMark({ problems, isBlocked }: Data) {
+  if (!problems) return null;
+  const Icon = isBlocked ? CircleAlert : TriangleAlert;
   return (
-    <span role="img" aria-label={text} title={text} className={blocking ? 'text-danger' : 'text-warning'}>
+    <span role="img" aria-label={problems} title={problems} className={isBlocked ? 'text-danger' : 'text-warning'}>
       <Icon aria-hidden className="size-4" />
     </span>
   );
 }
 
-function Header({ node }: { node: WorkflowNode }) {
+const MARK_TONES = { added: 'success', removed: 'danger', changed: 'warning' } as const;
+
+function DiffMark({ mark }: Data) {
+  return (
+    mark && (
+      <Badge tone={MARK_TONES[mark]} className="absolute right-0 bottom-full mb-1 capitalize">
+        {mark}
+      </Badge>
+    )
+  );
+}
+
+function Header(data: Data) {
+  const { node } = data;
   return (
     <div className="flex min-w-0 items-center gap-2.5 px-3" style={{ height: CARD.header }}>
       <NodeIcon definition={catalogue.get(node.type)} />
@@ -39,7 +46,8 @@ function Header({ node }: { node: WorkflowNode }) {
         <div className="truncate font-medium leading-4">{titleOf(node)}</div>
         <div className="truncate font-mono text-[11px] text-faint leading-4">{node.id}</div>
       </div>
-      <ProblemMark id={node.id} />
+      <ProblemMark {...data} />
+      <DiffMark {...data} />
     </div>
   );
 }
@@ -61,17 +69,18 @@ function ActivityLine({ activity: { status, count, durationMs, usage } }: { acti
 
 const sameLook = (a: NodeProps<CanvasNode>, b: NodeProps<CanvasNode>) => a.data === b.data;
 
-export const NodeCard = memo(function NodeCard({ data: { node, ports } }: NodeProps<CanvasNode>) {
-  const activity = useStudio((state) => state.activity.get(node.id));
+export const NodeCard = memo(function NodeCard({ data }: NodeProps<CanvasNode>) {
+  const { node, ports, activity, mark } = data;
   const definition = catalogue.get(node.type);
   const essentials = essentialsOf(node);
   return (
     <div
       data-status={activity?.status}
+      data-mark={mark}
       className={clsx('node bg-raised shadow-card', definition?.carries && 'carrier')}
     >
       {activity && <ActivityLine activity={activity} />}
-      <Header node={node} />
+      <Header {...data} />
       <p className={clsx('truncate px-3 text-xs', essentials ? 'text-muted' : 'text-faint')}>
         {essentials || definition?.summary}
       </p>
@@ -80,19 +89,18 @@ export const NodeCard = memo(function NodeCard({ data: { node, ports } }: NodePr
   );
 }, sameLook);
 
-export const LoopFrame = memo(function LoopFrame({ data: { node, ports } }: NodeProps<CanvasNode>) {
-  const { store } = useSession();
-  const activity = useStudio((state) => state.activity.get(node.id));
-  const isEmpty = useStudio(({ file }) => !file.nodes.some(({ parent }) => parent === node.id));
+export const LoopFrame = memo(function LoopFrame({ data }: NodeProps<CanvasNode>) {
+  const { node, ports, activity, mark, holdsNodes } = data;
+  const store = use(EditingContext);
   const anchor = { kind: 'inside', node: node.id } as const;
   return (
-    <div data-status={activity?.status} className="node bg-category-logic/4">
+    <div data-status={activity?.status} data-mark={mark} className="node bg-category-logic/4">
       {activity && <ActivityLine activity={activity} />}
       <div className="pointer-events-auto flex items-center justify-between rounded-t-[inherit] border-b bg-raised">
-        <Header node={node} />
+        <Header {...data} />
         <p className="min-w-0 flex-1 truncate px-3 text-right text-muted text-xs">{essentialsOf(node)}</p>
       </div>
-      {isEmpty && (
+      {store && !holdsNodes && (
         <button
           type="button"
           onClick={() => store.setState({ menu: { kind: 'add', placement: { anchor } } })}

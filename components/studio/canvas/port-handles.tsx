@@ -1,9 +1,9 @@
 import { Handle } from '@xyflow/react';
 import clsx from 'clsx';
-import { Fragment, memo } from 'react';
+import { Fragment, memo, use } from 'react';
 import type { Anchor } from '@/lib/graph/editing/adding';
 import { DEFAULT_PORT, ERROR_PORT } from '@/lib/graph/workflow';
-import { useSession } from '../state/context';
+import { EditingContext } from './editing';
 import { LOOSE, PORT_SIZE, type Port } from './ports';
 
 /** What a node added from this port is joined to. Nothing is added from an inlet or from a carrier. */
@@ -35,7 +35,7 @@ function PortLabel({ port: { outlet, slot, type, x, y } }: { port: Port }) {
 }
 
 export const PortHandles = memo(function PortHandles({ node, ports }: { node: string; ports: Port[] }) {
-  const { store } = useSession();
+  const store = use(EditingContext);
   return ports.map((port) => {
     const anchor = anchorAt(node, port);
     return (
@@ -45,7 +45,7 @@ export const PortHandles = memo(function PortHandles({ node, ports }: { node: st
           id={port.id}
           type={port.type}
           position={port.position}
-          isConnectable={port.id !== LOOSE}
+          isConnectable={store !== undefined && port.id !== LOOSE}
           className={clsx(
             'port',
             port.slot && 'diamond',
@@ -53,7 +53,7 @@ export const PortHandles = memo(function PortHandles({ node, ports }: { node: st
             port.id === LOOSE && 'invisible',
           )}
           style={{ left: port.x, top: port.y, width: PORT_SIZE, height: PORT_SIZE }}
-          onClick={anchor && (() => store.setState({ menu: { kind: 'add', placement: { anchor } } }))}
+          onClick={store && anchor && (() => store.setState({ menu: { kind: 'add', placement: { anchor } } }))}
         />
       </Fragment>
     );

@@ -3,10 +3,9 @@ import { useEffect, useMemo } from 'react';
 import { type Box, boundsOf, boxesOf, CARD, type Point } from '@/lib/graph/editing/geometry';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { useSession } from '../state/context';
+import { FIT, GLIDE } from './surface';
 
 const MARGIN = 56;
-const GLIDE = { duration: 180, interpolate: 'linear' } as const;
-export const FIT = { padding: { x: '40px', top: '48px', bottom: '72px' }, maxZoom: 1 } as const;
 
 /** The least shift that brings a span into a window. Its start wins if it does not fit. */
 function shiftInto(start: number, length: number, room: number): number {

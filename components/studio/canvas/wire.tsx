@@ -1,20 +1,15 @@
 import { BaseEdge, EdgeLabelRenderer, type EdgeProps, getBezierPath, getSmoothStepPath } from '@xyflow/react';
 import clsx from 'clsx';
 import { Plus, RotateCcw, Trash2 } from 'lucide-react';
-import { memo, useState } from 'react';
+import { memo, use, useState } from 'react';
 import { IconButton } from '@/components/ui/button';
 import { removeEdges } from '@/lib/graph/editing/edges';
-import { DEFAULT_PORT, ERROR_PORT, type WorkflowEdge } from '@/lib/graph/workflow';
-import { useSession, useStudio } from '../state/context';
-import type { StudioState } from '../state/store';
+import { ERROR_PORT } from '@/lib/graph/workflow';
+import { EditingContext } from './editing';
 import type { CanvasEdge } from './elements';
 
 /** How far above the cards an edge that leads back runs. */
 const DETOUR = 64;
-
-function wasTaken({ activity }: StudioState, { from, to, port = DEFAULT_PORT, slot }: WorkflowEdge): boolean {
-  return activity.has(to) && (slot !== undefined || activity.get(from)?.ports.includes(port) === true);
-}
 
 function pathOf(props: EdgeProps<CanvasEdge>) {
   const { sourceX, sourceY, targetX, targetY, data } = props;
@@ -24,21 +19,17 @@ function pathOf(props: EdgeProps<CanvasEdge>) {
 }
 
 export const Wire = memo(function Wire(props: EdgeProps<CanvasEdge>) {
-  const { id, data, selected } = props;
-  const { store } = useSession();
+  const { id, data } = props;
+  const store = use(EditingContext);
   const [hovered, setHovered] = useState(false);
-  const taken = useStudio((state) => data !== undefined && wasTaken(state, data.edge));
-  const isOnlySelection = useStudio(({ selection }) => selected && selection.size === 1);
   if (!data) return null;
-  const { retry, slot, port } = data.edge;
+  const { edge, taken, loose, mark, selectedAlone } = data;
+  const { retry, slot, port } = edge;
   const [path, x, y] = pathOf(props);
-  const showsActions = hovered || isOnlySelection;
+  const showsActions = store && (hovered || selectedAlone);
   return (
     <g onPointerEnter={() => setHovered(true)} onPointerLeave={() => setHovered(false)}>
-      <BaseEdge
-        path={path}
-        className={clsx('wire', { slot, retry, taken, error: port === ERROR_PORT, loose: data.loose })}
-      />
+      <BaseEdge path={path} className={clsx('wire', mark, { slot, retry, taken, error: port === ERROR_PORT, loose })} />
       {(retry || showsActions) && (
         <EdgeLabelRenderer>
           <div
@@ -48,7 +39,8 @@ export const Wire = memo(function Wire(props: EdgeProps<CanvasEdge>) {
             {retry && (
               <button
                 type="button"
-                onClick={() => store.setState({ selection: new Set([id]) })}
+                disabled={!store}
+                onClick={() => store?.setState({ selection: new Set([id]) })}
                 className="flex h-6 items-center gap-1 px-1.5 font-medium text-[11px] text-warning"
               >
                 <RotateCcw aria-hidden className="size-3" />

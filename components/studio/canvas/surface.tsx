@@ -1,0 +1,55 @@
+import './canvas.css';
+import { Background, MiniMap, ReactFlow, type ReactFlowProps } from '@xyflow/react';
+import { memo } from 'react';
+import { catalogue } from '@/lib/nodes/catalogue';
+import { colourOf } from '../node-icon';
+import type { CanvasEdge, CanvasNode } from './elements';
+import { LoopFrame, NodeCard } from './node-card';
+import { Wire } from './wire';
+
+const NODE_TYPES = { card: NodeCard, loop: LoopFrame };
+const EDGE_TYPES = { wire: Wire };
+export const FIT = { padding: { x: '40px', top: '48px', bottom: '72px' }, maxZoom: 1 } as const;
+export const GLIDE = { duration: 180, interpolate: 'linear' } as const;
+
+const miniMapColour = ({ type, data }: CanvasNode) =>
+  `color-mix(in srgb, ${colourOf(catalogue.get(data.node.type))} ${type === 'loop' ? 15 : 55}%, transparent)`;
+
+export const Overview = memo(function Overview() {
+  return (
+    <MiniMap
+      pannable
+      zoomable
+      width={132}
+      height={84}
+      nodeBorderRadius={12}
+      nodeColor={miniMapColour}
+      className="card m-3! overflow-hidden @max-xl:hidden"
+    />
+  );
+});
+
+/** What the editor's canvas and the viewer have in common. */
+export function Surface({ children, ...props }: ReactFlowProps<CanvasNode, CanvasEdge>) {
+  return (
+    <ReactFlow<CanvasNode, CanvasEdge>
+      className="surface @container"
+      nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
+      fitView
+      fitViewOptions={FIT}
+      minZoom={0.1}
+      maxZoom={1.75}
+      selectionKeyCode={null}
+      deleteKeyCode={null}
+      connectOnClick={false}
+      zoomOnDoubleClick={false}
+      zIndexMode="manual"
+      attributionPosition="top-right"
+      {...props}
+    >
+      <Background gap={20} size={1.2} />
+      {children}
+    </ReactFlow>
+  );
+}

@@ -1,0 +1,65 @@
+'use client';
+
+import { type NodeChange, Panel, ReactFlowProvider, useReactFlow } from '@xyflow/react';
+import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
+import { useMemo } from 'react';
+import { IconButton } from '@/components/ui/button';
+import { layOutMissing } from '@/lib/graph/layout';
+import type { WorkflowFile } from '@/lib/graph/workflow';
+import { catalogue } from '@/lib/nodes/catalogue';
+import { EditingContext } from '../canvas/editing';
+import { type Scene, useElements } from '../canvas/elements';
+import { FIT, GLIDE, Surface } from '../canvas/surface';
+
+export type { Mark } from '../canvas/elements';
+
+interface FlowViewerProps extends Pick<Scene, 'activity' | 'marks'> {
+  file: WorkflowFile;
+  /** A node's id. */
+  selected?: string;
+  /** Is given nothing when the empty canvas is clicked. */
+  onSelect?(id: string | undefined): void;
+}
+
+function ZoomButtons() {
+  const flow = useReactFlow();
+  return (
+    <Panel position="bottom-left" className="card m-3! flex p-0.5">
+      <IconButton icon={ZoomOut} label="Zoom out" onClick={() => flow.zoomOut(GLIDE)} />
+      <IconButton icon={ZoomIn} label="Zoom in" onClick={() => flow.zoomIn(GLIDE)} />
+      <IconButton icon={Maximize} label="Fit to view" onClick={() => flow.fitView({ ...FIT, ...GLIDE })} />
+    </Panel>
+  );
+}
+
+/** A workflow as the editor draws it, to be read only. It fills its parent, which must have a height. */
+export function FlowViewer({ file, activity, marks, selected, onSelect }: FlowViewerProps) {
+  const placed = useMemo(() => layOutMissing(file, catalogue), [file]);
+  const selection = useMemo(() => new Set(selected === undefined ? [] : [selected]), [selected]);
+  const elements = useElements({ file: placed, selection, activity, marks });
+
+  function follow(changes: NodeChange[]): void {
+    const toggles = changes.filter((change) => change.type === 'select');
+    const chosen = toggles.find((change) => change.selected);
+    if (chosen) onSelect?.(chosen.id);
+  }
+
+  return (
+    <EditingContext value={undefined}>
+      <ReactFlowProvider>
+        <Surface
+          aria-label={`Flow of ${file.name}`}
+          {...elements}
+          nodesDraggable={false}
+          nodesConnectable={false}
+          edgesFocusable={false}
+          multiSelectionKeyCode={null}
+          onNodesChange={(changeset) => follow(changeset.toArray())}
+          onPaneClick={() => onSelect?.(undefined)}
+        >
+          <ZoomButtons />
+        </Surface>
+      </ReactFlowProvider>
+    </EditingContext>
+  );
+}
