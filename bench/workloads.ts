@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { WorkflowFile } from '@/lib/graph/workflow';
-import { flow, line, node, set } from '@/tests/support/flows';
+import { fieldOf } from '@/lib/json';
+import { flow, line, node, set, withModel } from '@/tests/support/flows';
 
 export interface Workload {
   title: string;
@@ -33,6 +34,14 @@ function loop(length: number, clients: number): Workload {
   };
 }
 
+const multiply = {
+  type: 'function',
+  name: 'multiply',
+  description: 'Multiplies two numbers',
+  parameters: { type: 'object', properties: { a: { type: 'number' }, b: { type: 'number' } }, required: ['a', 'b'] },
+  code: 'return args.a * args.b;',
+};
+
 export function workloads(modelHost: string): Record<string, Workload> {
   const usual = { clients: 16, input: (n: number) => ({ n }) };
   const carrier = (model: string) =>
@@ -64,6 +73,15 @@ export function workloads(modelHost: string): Record<string, Workload> {
       isRight: gives((n) => ({ n: n + 20 })),
     },
     model: { ...usual, title: 'A model call and a condition', ...prompting('instant') },
+    agent: {
+      ...usual,
+      title: 'An agent with one tool call',
+      workflow: withModel(
+        node('agent', 'ai-agent', { message: 'q{{ $json.n }}', tools: [multiply] }),
+        carrier('instant').config,
+      ),
+      isRight: (_, output) => fieldOf(output, 'reply') === 'ECHO:42',
+    },
     loop: loop(1000, 4),
     'long-loop': loop(50_000, 1),
     slow: { ...usual, title: 'A one-second model', ...prompting('slow'), clients: 500 },
