@@ -46,6 +46,11 @@ const workflowEdge = z.strictObject({
     .describe('Marks an edge that leads back. The nodes it spans run at most `maxPasses` times in all.'),
 });
 
+const graph = {
+  nodes: z.array(workflowNode).max(LIMITS.nodes),
+  edges: z.array(workflowEdge).max(LIMITS.edges).default([]),
+};
+
 /** The shape of a workflow file. Whether its parts fit together is for the checks to say. */
 export const workflowFile = z.strictObject({
   format: z.literal(1),
@@ -54,8 +59,11 @@ export const workflowFile = z.strictObject({
   activeAsTool: z.boolean().optional().describe('False keeps it from agents that take all active workflows.'),
   budgetUsd: z.number().positive().optional(),
   budgetTokens: z.int().positive().optional(),
-  nodes: z.array(workflowNode).max(LIMITS.nodes),
-  edges: z.array(workflowEdge).max(LIMITS.edges).default([]),
+  ...graph,
+  agent: z
+    .strictObject({ loop: z.strictObject(graph).optional() })
+    .optional()
+    .describe('Marks an agent. `loop` keeps its default loop while a flow replaces it, and never runs.'),
 });
 
 export type WorkflowFile = z.infer<typeof workflowFile>;
