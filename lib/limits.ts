@@ -12,6 +12,11 @@ export const LIMITS = {
   /** All that one run stores. */
   runBytes: 256 * MIB,
   workflowBytes: 4 * MIB,
+  /** A file to import, which may be indented or in UTF-16. */
+  importBytes: 16 * MIB,
+  /** One draft from a prompt: its first model call and its repairs. */
+  draftingCalls: 4,
+  draftingTokens: 400_000,
   variableBytes: MIB,
   credentialBytes: 64 * 1024,
   nodes: 1000,

@@ -39,7 +39,7 @@ interface RequestOptions {
   keepalive?: boolean;
 }
 
-async function request<T>(method: string, path: string, body: unknown, options: RequestOptions = {}): Promise<T> {
+async function send(method: string, path: string, body: unknown, options: RequestOptions = {}): Promise<Response> {
   const { search, headers, ...init } = options;
   const isJson = body !== undefined && !(body instanceof FormData);
   const response = await fetch(apiUrl(path, search), {
@@ -52,15 +52,22 @@ async function request<T>(method: string, path: string, body: unknown, options: 
     const message = 'Millrace could not be reached. Check your connection and try again.';
     throw new ApiError(0, { code: 'UNREACHABLE', message });
   });
-  if (response.ok) return response.status === 204 ? (undefined as T) : response.json();
+  if (response.ok) return response;
   // A proxy in front of the server answers in its own words.
   const answer = await response.json().catch(() => undefined);
   const message = `The server answered ${response.status}. Try again in a moment.`;
   throw new ApiError(response.status, answer?.error?.message ? answer.error : { code: 'UNEXPECTED_ANSWER', message });
 }
 
+async function request<T>(...call: Parameters<typeof send>): Promise<T> {
+  const response = await send(...call);
+  return response.status === 204 ? (undefined as T) : response.json();
+}
+
 /** Paths are below `/api/v1`. Every failure is an `ApiError` whose message can be shown as it is. */
 export const api = {
+  /** For an answer that is read as it comes. */
+  send,
   get: <T>(path: string, options?: RequestOptions) => request<T>('GET', path, undefined, options),
   post: <T>(path: string, body?: unknown, options?: RequestOptions) => request<T>('POST', path, body, options),
   put: <T>(path: string, body: unknown, options?: RequestOptions) => request<T>('PUT', path, body, options),

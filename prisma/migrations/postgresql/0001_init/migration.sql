@@ -83,6 +83,8 @@ CREATE TABLE "Workflow" (
     "draft" TEXT COLLATE "C" NOT NULL,
     "revision" INTEGER NOT NULL DEFAULT 1,
     "publishedVersionId" TEXT COLLATE "C",
+    "draftDigest" TEXT COLLATE "C" NOT NULL DEFAULT '',
+    "publishedDigest" TEXT COLLATE "C",
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "updatedAt" TIMESTAMP(3) NOT NULL,
     "archivedAt" TIMESTAMP(3),

@@ -77,6 +77,8 @@ CREATE TABLE "Workflow" (
     "draft" TEXT NOT NULL,
     "revision" INTEGER NOT NULL DEFAULT 1,
     "publishedVersionId" TEXT,
+    "draftDigest" TEXT NOT NULL DEFAULT '',
+    "publishedDigest" TEXT,
     "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
     "updatedAt" DATETIME NOT NULL,
     "archivedAt" DATETIME
