@@ -21,3 +21,18 @@ export function nodeIdOf(address: string): string {
 export function outerAddress(address: string): string {
   return address.slice(0, Math.max(address.lastIndexOf('/'), 0)).replace(/\[[^[]*\]$/, '');
 }
+
+export function isInside(address: string, outer: string): boolean {
+  const next = outerAddress(address);
+  return next === outer || (next !== RUN && isInside(next, outer));
+}
+
+/** What the address shares with the other steps of its pass or call. */
+export function prefixOf(address: string): string {
+  return address.slice(0, address.lastIndexOf('/') + 1);
+}
+
+/** The key that `innerPrefix` was given. */
+export function keyOf(prefix: string): string {
+  return /\[([^[]*)\]\/$/.exec(prefix)?.[1] ?? '';
+}

@@ -11,6 +11,11 @@ export interface Callee {
   graph: Graph;
 }
 
+/** What a step remembers before it enters a keyed call, so that the journal says what ran there. */
+export type CalleeMark = { versionId: string } | { node: string };
+
+export const calleeKey = (key: string) => `${key}:callee`;
+
 /** What a workflow, or an inner node, gives back to the step that ran it. */
 export interface Result {
   output: unknown;

@@ -6,7 +6,11 @@ export interface StepFailure extends Failure {
   node?: string;
 }
 
+/** Where an outcome came from, if the step did not run for it. */
+export type Origin = 'reused' | 'pinned';
+
 export interface Finish {
+  origin?: Origin;
   /** Absent for `out`. */
   port?: string;
   /** The failure that the error policy turned into this output. */
@@ -33,10 +37,10 @@ export interface OpenCall {
 
 /** What can happen at an address, and what is recorded with it beside an input and an output. */
 export interface Details {
-  opened: { variablesRevision: number };
+  opened: { variablesRevision: number; basedOn?: string };
   began: undefined;
   finished: Finish | undefined;
-  failed: { error: StepFailure; notes?: JsonObject };
+  failed: { error: StepFailure; notes?: JsonObject; origin?: Origin };
   /** By the error policy, after a delay; or, for the run, by a resume. */
   retried: { delayMs: number; error?: StepFailure };
   cancelled: undefined;

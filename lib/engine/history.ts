@@ -1,7 +1,7 @@
 import { DEFAULT_PORT } from '@/lib/graph/workflow';
 import type { JsonObject } from '@/lib/json';
 import { RUN } from './address';
-import type { Details, Entry, Kind, OpenCall, OpenQuestion, StepFailure } from './entries';
+import type { Details, Entry, Kind, OpenCall, OpenQuestion, Origin, StepFailure } from './entries';
 import { Segments } from './segments';
 import { Spending } from './spending';
 
@@ -15,6 +15,7 @@ export class StepRecord {
   error: StepFailure | undefined;
   messages: string[] | undefined;
   notes: JsonObject | undefined;
+  origin: Origin | undefined;
   endedAt: number | undefined;
   attempts = 1;
   /** How much of the error policy's allowance is used, and when the next try is due. */
@@ -40,6 +41,8 @@ export class History {
   readonly spending = new Spending();
   readonly segments = new Segments();
   variablesRevision = 0;
+  /** The run whose results this one began with. */
+  basedOn: string | undefined;
   /** Hears of each new entry before it takes effect. */
   observe: ((entry: Entry) => void) | undefined;
 
@@ -91,6 +94,7 @@ export class History {
     switch (entry.kind) {
       case 'opened':
         this.variablesRevision = entry.detail.variablesRevision;
+        this.basedOn = entry.detail.basedOn;
         break;
       case 'began':
         if (record.endedAt !== undefined) record.attempts++;
@@ -167,6 +171,7 @@ export class History {
 function reopen(record: StepRecord): void {
   record.status = 'running';
   record.error = undefined;
+  record.origin = undefined;
   record.endedAt = undefined;
 }
 
@@ -175,6 +180,7 @@ function end(record: StepRecord, status: StepRecord['status'], time: number, det
   record.endedAt = time;
   record.error = detail?.error;
   record.notes = detail?.notes;
+  record.origin = detail?.origin;
 }
 
 function memoryOf(record: StepRecord): Map<string, unknown> {

@@ -1,13 +1,13 @@
 import { MillraceError } from '@/lib/errors';
+import { loopsAround } from './changed-nodes';
 import type { WorkflowFile } from './workflow';
 
 /** The part of a workflow that one node needs: its ancestors and carriers, the loops around it, and all inside it. */
 export function leadingTo(file: WorkflowFile, id: string): WorkflowFile {
-  const nodes = new Map(file.nodes.map((node) => [node.id, node]));
-  if (!nodes.has(id)) throw new MillraceError('INVALID_REQUEST', `until: The draft has no node "${id}".`);
+  if (!file.nodes.some((node) => node.id === id))
+    throw new MillraceError('INVALID_REQUEST', `until: The draft has no node "${id}".`);
   const forward = file.edges.filter(({ retry }) => !retry);
-  const around = new Set<string>();
-  for (let loop = nodes.get(id)?.parent; loop && !around.has(loop); loop = nodes.get(loop)?.parent) around.add(loop);
+  const around = loopsAround(file, [id]);
 
   const kept = new Set([id, ...around]);
   for (const current of kept) {

@@ -24,6 +24,7 @@ export interface Structure {
 const emptyBody = (): Body => ({ nodes: [], roots: [], speakers: [] });
 
 export function createNode(source: WorkflowNode, definition: NodeDefinition): GraphNode {
+  const ports = portsOf(definition, source);
   return {
     id: source.id,
     source,
@@ -37,7 +38,8 @@ export function createNode(source: WorkflowNode, definition: NodeDefinition): Gr
     releases: [],
     cycles: [],
     ends: definition.role === 'output' || source.config.directOutput === true,
-    standInPort: portsOf(definition, source).at(-1) ?? DEFAULT_PORT,
+    firstPort: ports[0] ?? DEFAULT_PORT,
+    standInPort: ports.at(-1) ?? DEFAULT_PORT,
     config: () => ({}),
     carriers: {},
     inner: new Map(),

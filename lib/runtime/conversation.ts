@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Message } from '@/lib/ai';
-import { outerAddress, RUN } from '@/lib/engine/address';
+import { isInside } from '@/lib/engine/address';
 import type { MemorySpec } from '@/lib/engine/memory';
 import { MillraceError } from '@/lib/errors';
 import type { OpenTurn } from '@/lib/nodes/runner';
@@ -118,9 +118,4 @@ export class Conversation {
     ]);
     return rows.reverse().map(({ messages }) => JSON.parse(messages));
   }
-}
-
-function isInside(address: string, outer: string): boolean {
-  const next = outerAddress(address);
-  return next === outer || (next !== RUN && isInside(next, outer));
 }

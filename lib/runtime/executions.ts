@@ -1,6 +1,5 @@
 import { LRUCache } from 'lru-cache';
 import type { McpPool } from '@/lib/ai/mcp';
-import { History } from '@/lib/engine/history';
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
@@ -164,12 +163,7 @@ export class Executions implements Host {
 
   private async load(run: RunLease): Promise<Execution> {
     const workspace = this.services.workspace(run.workspaceId);
-    const history = new History(Date.now);
-    let sequence = 0;
-    for await (const body of workspace.runs.segments(run.id, 0)) {
-      history.load(body);
-      sequence++;
-    }
+    const { history, length: sequence } = await workspace.runs.history(run.id);
     const { graph } = await workspace.versions.get(run.versionId);
     const { values } = await workspace.variables.at(history.variablesRevision);
     return new Execution(this, { run, fence: run.fence + 1, sequence, history, graph, variables: values, workspace });

@@ -1,6 +1,7 @@
 import { createMcpPool } from '@/lib/ai/mcp';
 import { RUN } from '@/lib/engine/address';
 import { History } from '@/lib/engine/history';
+import { type Again, type Base, Reuse } from '@/lib/engine/reuse';
 import { MillraceError } from '@/lib/errors';
 import { acceptInput } from '@/lib/graph/inputs';
 import { asStored } from '@/lib/json';
@@ -23,7 +24,8 @@ export interface RunRequest {
   trigger: Trigger;
   input: unknown;
   stream: boolean;
-  idempotencyKey?: string | undefined;
+  /** An earlier run to take results from. */
+  reuse?: { base: Base; again: Again } | undefined;
 }
 
 /** Starts runs and keeps them going. */
@@ -48,8 +50,8 @@ export class Runtime {
   }
 
   /** Resolves once the run is on disk, with as many steps as could be done by then. */
-  async start(workspace: WorkspaceServices, request: RunRequest): Promise<RunView> {
-    const { version, idempotencyKey } = request;
+  async start(workspace: WorkspaceServices, request: RunRequest, idempotencyKey?: string): Promise<RunView> {
+    const { version } = request;
     if (idempotencyKey === undefined) return this.begin(workspace, request);
     const earlier = async () => {
       const runId = await readIdempotencyKey(
@@ -61,7 +63,7 @@ export class Runtime {
       return runId === undefined ? undefined : workspace.runs.get(runId);
     };
     try {
-      return (await earlier()) ?? (await this.begin(workspace, request));
+      return (await earlier()) ?? (await this.begin(workspace, request, idempotencyKey));
     } catch (error) {
       // The key is stored by the run's first commit, before which the run cannot have touched anything.
       const winner = error instanceof ConflictError && (await earlier());
@@ -114,20 +116,22 @@ export class Runtime {
 
   private async begin(
     workspace: WorkspaceServices,
-    { version, trigger, input, stream, idempotencyKey }: RunRequest,
+    { version, trigger, input, stream, reuse }: RunRequest,
+    idempotencyKey?: string,
   ): Promise<RunView> {
     const { executions } = this;
     const { graph } = version;
     acceptInput(graph.inputs, input);
     const { revision, values } = await workspace.variables.current();
+    const history = new History(Date.now);
+    history.add('opened', RUN, { variablesRevision: revision, basedOn: reuse?.base.runId }, asStored(input));
+    if (reuse) await new Reuse(reuse.base, graph, reuse.again, history).write();
     if (executions.stopping) throw shuttingDown();
     if (executions.places.lineLength(workspace.id) >= LIMITS.queuedRunsPerWorkspace) {
       const message = `This workspace already has ${LIMITS.queuedRunsPerWorkspace} runs queued. Try again when some have ended.`;
       throw new MillraceError('TOO_MANY_RUNS', message, { transient: true });
     }
 
-    const history = new History(Date.now);
-    history.add('opened', RUN, { variablesRevision: revision }, asStored(input));
     const { id: versionId, workflowId } = version;
     const run = {
       id: newId('run'),

@@ -13,6 +13,11 @@ import { cancelled, outcomeUnknown } from './step-errors';
 
 /** Runs one task and tells the plan how it went. */
 export function perform(execution: Execution, task: Task): void {
+  const { pin } = task.node.source;
+  if (pin && execution.lease.run.trigger === 'test' && task.frame.call.depth === 0) {
+    execution.plan.finish(task, pin.output ?? null, { port: pin.port ?? task.node.firstPort, origin: 'pinned' });
+    return;
+  }
   const step = new RunningStep(execution, task);
   if (task.node.definition.effect !== 'pure' || task.node.readsMemory || execution.isBackingOff(task)) {
     task.onCancel = () => step.cancel();

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { Outcome, Result } from '@/lib/engine/call';
+import { type CalleeMark, calleeKey, type Outcome, type Result } from '@/lib/engine/call';
 import type { Task } from '@/lib/engine/frame';
 import type { MemorySpec } from '@/lib/engine/memory';
 import type { Answer, Question } from '@/lib/engine/question';
+import { FIRST_RUN } from '@/lib/engine/reuse';
 import type { Channel } from '@/lib/engine/streaming';
 import { joinReach } from '@/lib/graph/inner';
 import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
@@ -54,7 +55,9 @@ export class RunningStep implements Step {
   }
 
   get idempotencyKey(): string {
-    return createHash('sha256').update(`${this.execution.runId} ${this.task.address}`).digest('hex').slice(0, 32);
+    const { address } = this.task;
+    const runId = this.execution.history.recall(address, FIRST_RUN) ?? this.execution.runId;
+    return createHash('sha256').update(`${runId} ${address}`).digest('hex').slice(0, 32);
   }
 
   note(details: JsonObject): void {
@@ -189,14 +192,19 @@ export class RunningStep implements Step {
     const { versions, tools } = this.execution.workspace;
     return this.once(`${key}:result`, async () => {
       // The version is journalled, so that a later publish cannot change a call that is under way.
-      const versionId = await this.once(`${key}:version`, async () => (await tools.callable(workflowId)).id);
+      const { versionId } = await this.mark(key, async () => ({ versionId: (await tools.callable(workflowId)).id }));
       const callee = await versions.get(versionId);
       return this.enter((outcome) => this.execution.plan.enter(this.task, key, callee, input, outcome));
     });
   }
 
-  runInner(key: string, id: string, input: unknown): Promise<Result> {
+  async runInner(key: string, id: string, input: unknown): Promise<Result> {
+    await this.mark(key, () => ({ node: id }));
     return this.enter((outcome) => this.execution.plan.enterInner(this.task, key, id, input, outcome));
+  }
+
+  private mark<Mark extends CalleeMark>(key: string, find: () => Mark | Promise<Mark>): Promise<Mark> {
+    return this.once(calleeKey(key), find);
   }
 
   private enter(open: (outcome: Outcome) => void): Promise<Result> {

@@ -33,6 +33,7 @@ const FIXTURES: Record<string, (api: Client) => Promise<string>> = {
 
 const BODIES: Record<string, unknown> = {
   'PUT /workflows/{id}': saying('Changed'),
+  'POST /runs/{id}/reruns': { from: 'say' },
   'POST /approvals/{id}/decision': { decision: 'approve' },
 };
 

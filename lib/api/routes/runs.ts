@@ -1,70 +1,11 @@
 import { z } from 'zod';
-import { LIMITS } from '@/lib/limits';
 import type { Runtime } from '@/lib/runtime';
-import type { CompiledVersion, WorkspaceServices } from '@/lib/services';
-import {
-  isSettled,
-  RUN_STATUSES,
-  type RunView,
-  runSummary,
-  runView,
-  stepView,
-  type Trigger,
-} from '@/lib/services/runs/schema';
+import type { WorkspaceServices } from '@/lib/services';
+import { type RunView, runFilter, runSummary, runView, stepView } from '@/lib/services/runs/schema';
 import { pageOf, paging } from '../paging';
 import { route } from '../route';
 import { streamRunEvents } from '../run-events';
-
-const waiting = z.object({
-  wait: z.coerce
-    .number()
-    .min(0)
-    .max(LIMITS.waitSeconds)
-    .default(0)
-    .describe('Holds the answer up to this many seconds, until the run ends or is waiting.'),
-});
-
-const starting = {
-  method: 'post',
-  query: waiting,
-  headers: z.object({
-    'idempotency-key': z
-      .string()
-      .min(1)
-      .max(255)
-      .optional()
-      .describe('Sent again to the same workflow, it gives the same run.'),
-  }),
-  body: z.strictObject({
-    input: z.unknown().optional(),
-    stream: z
-      .boolean()
-      .optional()
-      .describe("Streams model replies from the first token, for a caller who is about to follow the run's events."),
-  }),
-  response: runView,
-} as const;
-
-interface Start {
-  workspace: WorkspaceServices;
-  runtime: Runtime;
-  query: z.output<typeof waiting>;
-  headers: z.output<typeof starting.headers>;
-  body: z.output<typeof starting.body>;
-}
-
-async function start(
-  { workspace, runtime, query, headers, body }: Start,
-  version: CompiledVersion,
-  trigger: Trigger,
-): Promise<RunView> {
-  const idempotencyKey = headers['idempotency-key'];
-  const { input = {}, stream = trigger === 'test' } = body;
-  const run = await runtime.start(workspace, { version, trigger, input, stream, idempotencyKey });
-  if (query.wait === 0 || isSettled(run.status)) return run;
-  // A run that has only now been stored cannot have moved on. One found by its key can.
-  return runtime.settled(run.id, query.wait, () => (idempotencyKey === undefined ? run : workspace.runs.get(run.id)));
-}
+import { startRoutes, waiting } from './run-starts';
 
 async function current(workspace: WorkspaceServices, runtime: Runtime, id: string, wait: number): Promise<RunView> {
   if (wait === 0) return workspace.runs.get(id);
@@ -74,21 +15,16 @@ async function current(workspace: WorkspaceServices, runtime: Runtime, id: strin
 }
 
 export const runRoutes = [
-  route({ ...starting, path: '/workflows/{id}/runs', summary: 'Run the published version' }, async (request) =>
-    start(request, await request.workspace.versions.published(request.params.id), 'api'),
-  ),
-  route({ ...starting, path: '/workflows/{id}/test-runs', summary: 'Run the draft' }, async (request) =>
-    start(request, await request.workspace.versions.snapshotDraft(request.params.id), 'test'),
-  ),
+  ...startRoutes,
   route(
     {
       method: 'get',
       path: '/runs',
       summary: 'List runs, newest first',
-      query: z.object({ workflowId: z.string().optional(), status: z.enum(RUN_STATUSES).optional(), ...paging(50) }),
+      query: runFilter.extend(paging(50)),
       response: pageOf(runSummary),
     },
-    ({ workspace, query: { workflowId, status, ...page } }) => workspace.runs.list({ workflowId, status }, page),
+    ({ workspace, query: { before, limit, ...filter } }) => workspace.runs.list(filter, { before, limit }),
   ),
   route(
     { method: 'get', path: '/runs/{id}', summary: 'Get a run', query: waiting, response: runView },
@@ -129,6 +65,7 @@ export const runRoutes = [
       response: z.object({
         items: z.array(stepView),
         next: z.int().nullable().describe('The offset of the next page.'),
+        basedOn: z.string().nullable().describe('The run that its reused steps come from.'),
       }),
     },
     async ({ workspace, params, query }) =>

@@ -1,8 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { History } from '@/lib/engine/history';
 import { MillraceError, notFound } from '@/lib/errors';
 import { newestFirst, type Page, type PageRequest, toPage } from '../paging';
 import type { Store } from '../store';
-import { hasEnded, type RunStatus, type RunSummary, type RunView, type Trigger } from './schema';
+import { hasEnded, type RunFilter, type RunStatus, type RunSummary, type RunView, type Trigger } from './schema';
 import { leaveSignal, type Signal } from './signals';
 import { StepLog } from './step-log';
 import { type RunOrigin, type RunProgress, toRunView } from './views';
@@ -48,14 +49,11 @@ export function createRuns(store: Store) {
 
     get: async (id: string): Promise<RunView> => fromRow(await find<Row>(id, COLUMNS)),
 
-    async list(
-      filter: { workflowId?: string | undefined; status?: RunStatus | undefined },
-      page: PageRequest,
-    ): Promise<Page<RunSummary>> {
+    async list({ since, until, ...filter }: RunFilter, page: PageRequest): Promise<Page<RunSummary>> {
       const { where, order } = newestFirst(page);
       const rows = await store.read(({ run }) =>
         run.findMany({
-          where: { ...where, ...filter },
+          where: { ...where, ...filter, createdAt: { gte: since && new Date(since), lt: until && new Date(until) } },
           omit: { output: true },
           include: { workflow: { select: { name: true } }, version: { select: { number: true } } },
           ...order,
@@ -74,6 +72,17 @@ export function createRuns(store: Store) {
         return { ...view, workflowName: workflow.name, version: version.number };
       });
       return toPage(summaries, page);
+    },
+
+    /** The whole journal, folded, and how many segments it has. */
+    async history(id: string): Promise<{ history: History; length: number }> {
+      const history = new History(Date.now);
+      let length = 0;
+      for await (const body of segments(id, 0)) {
+        history.load(body);
+        length++;
+      }
+      return { history, length };
     },
 
     async stepLog(id: string): Promise<StepLog> {

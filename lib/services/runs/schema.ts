@@ -41,6 +41,9 @@ export const stepState = z
     status: z.enum(['running', 'waiting', 'succeeded', 'failed', 'cancelled']),
     port: z.string().nullable().describe('The port it left by. A failed step has one if its error policy went on.'),
     error: failure.nullable(),
+    origin: z
+      .enum(['ran', 'reused', 'pinned'])
+      .describe("Whether it ran, or took an earlier run's outcome or its pin."),
     attempts: z.int(),
     startedAt: time,
     durationMs: z.int().nullable(),
@@ -56,6 +59,15 @@ export const stepView = stepState
   })
   .meta({ id: 'Step' });
 
+export const runFilter = z.object({
+  workflowId: z.string().optional(),
+  status: z.enum(RUN_STATUSES).optional(),
+  trigger: z.enum(TRIGGERS).optional(),
+  since: z.iso.datetime({ offset: true }).optional().describe('Runs that began at this time or later.'),
+  until: z.iso.datetime({ offset: true }).optional().describe('Runs that began before this time.'),
+});
+
+export type RunFilter = z.infer<typeof runFilter>;
 export type RunView = z.infer<typeof runView>;
 export type RunSummary = z.infer<typeof runSummary>;
 export type StepState = z.infer<typeof stepState>;

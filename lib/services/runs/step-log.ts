@@ -40,7 +40,11 @@ export class StepLog {
   }
 
   /** In the order they began. Steps share values that a page must spell out each time, so it is cut by size too. */
-  page(offset: number, limit: number, only?: string): { items: StepView[]; next: number | null } {
+  page(
+    offset: number,
+    limit: number,
+    only?: string,
+  ): { items: StepView[]; next: number | null; basedOn: string | null } {
     const records = [...this.history.records].filter(([address]) => address !== RUN && (only ?? address) === address);
     const items: StepView[] = [];
     let bytes = 0;
@@ -50,14 +54,18 @@ export class StepLog {
       bytes += checkLimits(input).size + checkLimits(output).size;
       items.push({ ...this.stateOf(address, record), input, output, details: notes });
     }
-    return { items, next: offset + items.length < records.length ? offset + items.length : null };
+    const next = offset + items.length < records.length ? offset + items.length : null;
+    return { items, next, basedOn: this.history.basedOn ?? null };
   }
 
   private unfinished(): string[] {
     return [...this.history.records].filter(([, { endedAt }]) => endedAt === undefined).map(([address]) => address);
   }
 
-  private stateOf(address: string, { status, port, error, attempts, startedAt, endedAt }: StepRecord): StepState {
+  private stateOf(
+    address: string,
+    { status, port, error, origin, attempts, startedAt, endedAt }: StepRecord,
+  ): StepState {
     const total = this.totals.get(address);
     return {
       address,
@@ -65,6 +73,7 @@ export class StepLog {
       status: endedAt === undefined && this.history.ended ? 'cancelled' : status,
       port: port ?? null,
       error: error ?? null,
+      origin: origin ?? 'ran',
       attempts,
       startedAt: toIso(startedAt),
       durationMs: endedAt === undefined ? null : endedAt - startedAt,

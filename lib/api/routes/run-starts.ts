@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { LIMITS } from '@/lib/limits';
+import type { RunRequest, Runtime } from '@/lib/runtime';
+import { rerunRequest, testRequest } from '@/lib/runtime/debugging';
+import type { WorkspaceServices } from '@/lib/services';
+import { isSettled, type RunView, runView } from '@/lib/services/runs/schema';
+import { route } from '../route';
+
+export const waiting = z.object({
+  wait: z.coerce
+    .number()
+    .min(0)
+    .max(LIMITS.waitSeconds)
+    .default(0)
+    .describe('Holds the answer up to this many seconds, until the run ends or is waiting.'),
+});
+
+const starting = {
+  method: 'post',
+  query: waiting,
+  headers: z.object({
+    'idempotency-key': z
+      .string()
+      .min(1)
+      .max(255)
+      .optional()
+      .describe('Sent again to the same workflow, it gives the same run.'),
+  }),
+  response: runView,
+} as const;
+
+const runBody = z.strictObject({
+  input: z.unknown().optional(),
+  stream: z
+    .boolean()
+    .optional()
+    .describe("Streams model replies from the first token, for a caller who is about to follow the run's events."),
+});
+
+const testBody = runBody.extend({
+  until: z.string().optional().describe('Runs only this node and what leads to it.'),
+  reuse: z
+    .string()
+    .optional()
+    .describe('A run of this workflow, whose input is the default. With that input, its unchanged steps are reused.'),
+});
+
+const rerunBody = z
+  .strictObject({
+    from: z.string().optional().describe('The address of the step to run again, with all that follows it.'),
+    failedItemsOf: z.string().optional().describe('The address of a For each, whose failed items are tried again.'),
+    draft: z.boolean().default(false).describe("Tests the draft in place of the run's own version."),
+  })
+  .refine(
+    ({ from, failedItemsOf }) => (from === undefined) !== (failedItemsOf === undefined),
+    'Give either from or failedItemsOf',
+  );
+
+interface Start {
+  workspace: WorkspaceServices;
+  runtime: Runtime;
+  query: z.output<typeof waiting>;
+  headers: z.output<typeof starting.headers>;
+}
+
+async function start({ workspace, runtime, query, headers }: Start, request: RunRequest): Promise<RunView> {
+  const idempotencyKey = headers['idempotency-key'];
+  const run = await runtime.start(workspace, request, idempotencyKey);
+  if (query.wait === 0 || isSettled(run.status)) return run;
+  // A run that has only now been stored cannot have moved on. One found by its key can.
+  return runtime.settled(run.id, query.wait, () => (idempotencyKey === undefined ? run : workspace.runs.get(run.id)));
+}
+
+export const startRoutes = [
+  route(
+    { ...starting, path: '/workflows/{id}/runs', summary: 'Run the published version', body: runBody },
+    async (call) => {
+      const { input = {}, stream = false } = call.body;
+      return start(call, {
+        version: await call.workspace.versions.published(call.params.id),
+        trigger: 'api',
+        input,
+        stream,
+      });
+    },
+  ),
+  route({ ...starting, path: '/workflows/{id}/test-runs', summary: 'Run the draft', body: testBody }, async (call) =>
+    start(call, await testRequest(call.workspace, call.params.id, call.body)),
+  ),
+  route(
+    { ...starting, path: '/runs/{id}/reruns', summary: 'Run part of a run again, and reuse the rest', body: rerunBody },
+    async (call) => start(call, await rerunRequest(call.workspace, call.params.id, call.body)),
+  ),
+];

@@ -1,0 +1,52 @@
+import type { Base } from '@/lib/engine/reuse';
+import { MillraceError } from '@/lib/errors';
+import type { WorkspaceServices } from '@/lib/services';
+import { hasEnded, type RunView } from '@/lib/services/runs/schema';
+import type { RunRequest } from '.';
+
+async function baseOf({ runs, versions }: WorkspaceServices, { id, versionId }: RunView): Promise<Base> {
+  const graphOf = async (version: string) => (await versions.get(version)).graph;
+  return { runId: id, history: (await runs.history(id)).history, graph: await graphOf(versionId), graphOf };
+}
+
+/** A run of the draft, or of the part that leads to one node. */
+export async function testRequest(
+  workspace: WorkspaceServices,
+  workflowId: string,
+  { input, stream = true, until, reuse }: { input?: unknown; stream?: boolean; until?: string; reuse?: string },
+): Promise<RunRequest> {
+  const request = {
+    version: await workspace.versions.snapshotDraft(workflowId, until),
+    trigger: 'test',
+    stream,
+  } as const;
+  if (reuse === undefined) return { ...request, input: input === undefined ? {} : input };
+
+  const run = await workspace.runs.get(reuse);
+  if (run.workflowId !== workflowId)
+    throw new MillraceError('INVALID_REQUEST', 'reuse: That run is of another workflow.');
+  const base = await baseOf(workspace, run);
+  const earlier = base.history.run.input;
+  if (input !== undefined && JSON.stringify(input) !== JSON.stringify(earlier)) return { ...request, input };
+  return { ...request, input: earlier, reuse: { base, again: { node: until } } };
+}
+
+/** A new run that goes on from a step of an earlier one. */
+export async function rerunRequest(
+  workspace: WorkspaceServices,
+  runId: string,
+  { draft, ...again }: { from?: string; failedItemsOf?: string; draft: boolean },
+): Promise<RunRequest> {
+  const { runs, versions, workflows } = workspace;
+  const run = await runs.get(runId);
+  if (run.trigger !== 'test' && !hasEnded(run.status)) {
+    const message = `This run is still ${run.status}, so both would do what is left. Let it end, or cancel it.`;
+    throw new MillraceError('NOT_RESUMABLE', message);
+  }
+  // An archived workflow starts no runs.
+  await workflows.get(run.workflowId);
+  const version = await (draft ? versions.snapshotDraft(run.workflowId) : versions.get(run.versionId));
+  const base = await baseOf(workspace, run);
+  const trigger = draft ? 'test' : run.trigger;
+  return { version, trigger, input: base.history.run.input, stream: trigger === 'test', reuse: { base, again } };
+}
