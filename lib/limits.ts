@@ -57,6 +57,24 @@ export const LIMITS = {
   imageBytes: 20 * MIB,
   /** A recording to transcribe. */
   audioBytes: 25 * MIB,
+  /** Reading one document, OCR included, in a process of its own. */
+  documentSeconds: 600,
+  documentMemoryBytes: 1024 * MIB,
+  /** A Word or Excel file once it is unpacked. */
+  unpackedBytes: 256 * MIB,
+  /** Rows times columns, of those that hold anything. */
+  sheetCells: 5_000_000,
+  /** Documents being read, and pages open in a browser, at once. Others wait their turn. */
+  parsers: 4,
+  parsersPerWorkspace: 2,
+  browsers: 4,
+  browsersPerWorkspace: 2,
+  /** One page in a browser, and all that it loads. */
+  browseSeconds: 120,
+  browseRequests: 1000,
+  browseBytes: 128 * MIB,
+  /** Model calls that summarise one page. */
+  summaryParts: 200,
   speechCharacters: 50_000,
   replyCacheSeconds: 30 * 86_400,
   /** One expression, without its braces. */
