@@ -10,6 +10,9 @@ export type Editor =
   | 'secret'
   | 'workflow'
   | 'file'
+  | 'model'
+  | 'fallbacks'
+  | 'serverTool'
   | 'number'
   | 'toggle'
   | 'choice'
@@ -27,6 +30,10 @@ interface FieldOptions {
   help?: string;
   placeholder?: string;
   unit?: string;
+  /** What a form calls each choice, where its value would not do. */
+  titles?: Record<string, string>;
+  /** Gives an optional group a switch, and is what the group holds when that is turned on. */
+  initial?: JsonObject;
   /** Kept under "More options" in the form. */
   advanced?: boolean;
   /** May hold `${credential.NAME}`. */
@@ -114,6 +121,10 @@ export const field = {
   secret: (label: string, options?: FieldOptions) =>
     described(text(), { label, editor: 'secret', secret: true, ...options }),
   workflow: (label: string, options?: FieldOptions) => described(z.string(), { label, editor: 'workflow', ...options }),
+  /** A name at the provider that the fields `provider`, `baseUrl` and `apiKey` beside it give. */
+  model: (label: string, options?: FieldOptions) => described(text(), { label, editor: 'model', ...options }),
+  /** The name of a tool of the MCP server that the fields beside it give. */
+  serverTool: (label: string, options?: FieldOptions) => described(text(), { label, editor: 'serverTool', ...options }),
   /** An uploaded file, or a template that gives a file, its id or, if the runner takes one, an address. */
   file: (label: string, options?: FieldOptions) => described(fileSource, { label, editor: 'file', ...options }),
   /** Written as a bare expression. The runner gets its value, which may be undefined. */
