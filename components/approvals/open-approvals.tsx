@@ -15,7 +15,7 @@ const VERBS = { approve: 'Approve', reject: 'Reject' };
 const isPlain = ({ fields, kind }: ApprovalView) => fields.length === 0 && kind !== 'outcome-unknown';
 
 function Checkbox(props: ComponentProps<'input'>) {
-  return <input type="checkbox" {...props} className="my-0.5 size-4 shrink-0 accent-accent" />;
+  return <input type="checkbox" {...props} className="my-0.5 size-5 shrink-0 sm:size-4 accent-accent" />;
 }
 
 function BulkButton({ ids, decision }: { ids: string[]; decision: Decision['decision'] }) {
@@ -36,7 +36,7 @@ function BulkButton({ ids, decision }: { ids: string[]; decision: Decision['deci
       decide.mutate(ids);
   }
   return (
-    <Button size="sm" disabled={ids.length === 0} busy={decide.isPending} onClick={ask}>
+    <Button disabled={ids.length === 0} busy={decide.isPending} onClick={ask}>
       {verb} {ids.length || ''}
     </Button>
   );
@@ -47,12 +47,14 @@ export function OpenApprovals({ approvals }: { approvals: ApprovalView[] }) {
   const newest = approvals[0]?.createdAt ?? '';
   const [shownUpTo, setShownUpTo] = useState(newest);
   const [selected, setSelected] = useState<string[]>([]);
+  // A decision in bulk would send the arguments as the model gave them, and lose the changes.
+  const [edited, setEdited] = useState<string[]>([]);
   const shown = approvals.filter(({ createdAt }) => createdAt <= shownUpTo);
   if (shown.length === 0 && newest !== shownUpTo) setShownUpTo(newest);
   const held = approvals.length - shown.length;
-  const plain = shown.filter(isPlain).map(({ id }) => id);
+  const offersBulk = shown.filter(isPlain).length > 1;
+  const plain = shown.flatMap((approval) => (isPlain(approval) && !edited.includes(approval.id) ? [approval.id] : []));
   const chosen = plain.filter((id) => selected.includes(id));
-  const offersBulk = plain.length > 1;
   return (
     <>
       {held > 0 && (
@@ -66,11 +68,11 @@ export function OpenApprovals({ approvals }: { approvals: ApprovalView[] }) {
         </Button>
       )}
       {offersBulk && (
-        <div className="flex items-center gap-2 pl-4.25">
+        <div className="sticky top-0 z-5 -my-1 flex items-center gap-2 bg-surface py-2 pl-4.25">
           {/* biome-ignore lint/a11y/noLabelWithoutControl: Checkbox is an input. */}
           <label className="flex flex-1 items-center gap-3 text-muted">
             <Checkbox
-              checked={chosen.length === plain.length}
+              checked={chosen.length > 0 && chosen.length === plain.length}
               onChange={(event) => setSelected(event.target.checked ? plain : [])}
             />
             Select all
@@ -85,12 +87,14 @@ export function OpenApprovals({ approvals }: { approvals: ApprovalView[] }) {
           <Checkbox
             aria-label={`Select: ${approval.prompt.slice(0, 80)}`}
             checked={chosen.includes(id)}
+            disabled={edited.includes(id)}
             onChange={(event) =>
               setSelected(event.target.checked ? [...chosen, id] : chosen.filter((other) => other !== id))
             }
           />
         );
-        return <ApprovalCard key={id} approval={approval} checkbox={checkbox} />;
+        const onEdit = () => setEdited((before) => (before.includes(id) ? before : [...before, id]));
+        return <ApprovalCard key={id} approval={approval} checkbox={checkbox} onEdit={onEdit} />;
       })}
     </>
   );

@@ -1,4 +1,4 @@
-import { uploadFile } from '../api/files';
+import { fileUrl, uploadFile } from '../api/files';
 import { useAction } from '../api/queries';
 import { useFieldControl } from '../ui/field';
 
@@ -34,7 +34,12 @@ export function FileInput({ value, onChange, onBusy }: FileInputProps) {
         className="min-w-0 flex-1 rounded-md text-muted file:mr-3 file:h-10 file:cursor-pointer file:rounded-md file:border file:border-line-strong file:bg-surface file:px-3 file:font-medium file:text-ink sm:file:h-8"
       />
       <span role="status" className="text-faint text-xs">
-        {upload.isPending ? 'Uploading…' : value && (upload.isSuccess ? 'Uploaded' : 'Using the earlier file')}
+        {upload.isPending && 'Uploading…'}
+        {value && (
+          <a href={fileUrl(value)} target="_blank" className="link" rel="noopener">
+            {upload.isSuccess ? 'Uploaded' : 'Using the earlier file'}
+          </a>
+        )}
       </span>
     </div>
   );

@@ -2,30 +2,43 @@
 
 import { type ReactNode, type SubmitEvent, useState } from 'react';
 import { MillraceError } from '@/lib/errors';
-import type { InputField } from '@/lib/graph/inputs';
 import { fieldOf, type JsonObject } from '@/lib/json';
 import { Field } from '../ui/field';
-import { Input, Switch, Textarea } from '../ui/input';
+import { Input, Select, Switch, Textarea } from '../ui/input';
 import { toast } from '../ui/toast';
 import { FileInput } from './file-input';
-import { readInputs, toText } from './typed-text';
+import { type FormField, readInputs, toText } from './typed-text';
 
-const PLACEHOLDERS: Partial<Record<InputField['type'], string>> = {
+const PLACEHOLDERS: Partial<Record<FormField['type'], string>> = {
   any: 'Text, a number or JSON',
   list: '["a", "b"]',
   object: '{"name": "value"}',
 };
 
 interface ControlProps {
-  field: InputField;
+  field: FormField;
   text: string;
   onChange: (text: string) => void;
   onBusy: (busy: boolean) => void;
 }
 
-function Control({ field: { type, default: fallback }, text, onChange, onBusy }: ControlProps) {
+function Control({ field: { type, options, default: fallback }, text, onChange, onBusy }: ControlProps) {
   // An emptied field means its default, except that text may be empty.
   const placeholder = (type !== 'text' && toText(fallback)) || PLACEHOLDERS[type];
+  if (options)
+    return (
+      <Select value={text} onChange={(event) => onChange(event.target.value)}>
+        <option value="">Not set</option>
+        {options.map(toText).map(
+          (option) =>
+            option && (
+              <option key={option} value={option}>
+                {option}
+              </option>
+            ),
+        )}
+      </Select>
+    );
   if (type === 'boolean') return <Switch checked={text === 'true'} onCheckedChange={(on) => onChange(`${on}`)} />;
   if (type === 'file') return <FileInput value={text} onChange={onChange} onBusy={onBusy} />;
   if (type === 'number')
@@ -49,16 +62,17 @@ function Control({ field: { type, default: fallback }, text, onChange, onBusy }:
 }
 
 interface InputFormProps {
-  fields: InputField[];
+  fields: FormField[];
   /** Values to begin with, such as those of the last run. They win over the fields' defaults. */
   initial?: unknown;
   /** Gets values of the declared types, checked by the same rule as on the server. */
   onSubmit: (values: JsonObject) => void;
+  onEdit?: () => void;
   /** The buttons, one of them of type `submit`. */
   children: ReactNode;
 }
 
-export function InputForm({ fields, initial, onSubmit, children }: InputFormProps) {
+export function InputForm({ fields, initial, onSubmit, onEdit, children }: InputFormProps) {
   const [typed, setTyped] = useState<ReadonlyMap<string, string>>(new Map());
   const [refusal, setRefusal] = useState<MillraceError>();
   const [uploads, setUploads] = useState(0);
@@ -91,7 +105,10 @@ export function InputForm({ fields, initial, onSubmit, children }: InputFormProp
           <Control
             field={field}
             text={typed.get(field.name) ?? toText(fieldOf(initial, field.name) ?? field.default)}
-            onChange={(text) => setTyped((before) => new Map(before).set(field.name, text))}
+            onChange={(text) => {
+              setTyped((before) => new Map(before).set(field.name, text));
+              onEdit?.();
+            }}
             onBusy={(busy) => setUploads((count) => count + (busy ? 1 : -1))}
           />
         </Field>

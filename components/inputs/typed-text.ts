@@ -2,12 +2,18 @@ import { MillraceError } from '@/lib/errors';
 import { acceptInput, type InputField } from '@/lib/graph/inputs';
 import { fieldOf, type JsonObject } from '@/lib/json';
 
+export interface FormField extends InputField {
+  /** The only values that it may take. */
+  options?: unknown[];
+}
+
 export function toText(value: unknown): string {
   if (value === undefined || value === null) return '';
   return typeof value === 'string' ? value : JSON.stringify(value, null, 2);
 }
 
-function fromText({ name, type }: InputField, text: string): unknown {
+function fromText({ name, type, options }: FormField, text: string): unknown {
+  if (options) return options.find((option) => toText(option) === text);
   if (type === 'text' || type === 'file') return text;
   if (type === 'number') return text.trim() && Number.isFinite(Number(text)) ? Number(text) : text;
   try {
@@ -21,7 +27,7 @@ function fromText({ name, type }: InputField, text: string): unknown {
 }
 
 /** What a form's fields mean. An untouched one keeps its initial value, and an empty one is left out. */
-export function readInputs(fields: InputField[], typed: ReadonlyMap<string, string>, initial: unknown): JsonObject {
+export function readInputs(fields: FormField[], typed: ReadonlyMap<string, string>, initial: unknown): JsonObject {
   const entries = fields.flatMap((field) => {
     const text = typed.get(field.name);
     if (text === '') return field.type === 'text' && toText(field.default) ? [[field.name, '']] : [];

@@ -32,10 +32,11 @@ function toView(
   };
 }
 
-function approvedValues({ fields, tool }: ApprovalView, values: JsonObject): JsonObject {
+function approvedValues({ fields, tool }: ApprovalView, values: JsonObject, omit: string[]): JsonObject {
   if (!tool) return acceptInput(fields, values) as JsonObject;
-  const fixed = Object.keys(values).find((name) => Object.hasOwn(tool.fixed, name));
-  const merged = { ...tool.arguments, ...values };
+  const fixed = [...Object.keys(values), ...omit].find((name) => Object.hasOwn(tool.fixed, name));
+  const kept = Object.entries(tool.arguments).filter(([name]) => !omit.includes(name));
+  const merged = { ...Object.fromEntries(kept), ...values };
   const violations = validateJson(tool.schema, merged);
   if (fixed === undefined && violations.length === 0) return merged;
   const message =
@@ -88,11 +89,11 @@ export function createApprovals(store: Store) {
     },
 
     /** Stores the decision. The run acts on it when it is next advanced. */
-    async decide(id: string, { decision, values = {} }: Decision, actor: string): Promise<ApprovalView> {
+    async decide(id: string, { decision, values = {}, omit = [] }: Decision, actor: string): Promise<ApprovalView> {
       const approval = await get(id);
       const answer = (): Answer =>
         decision === 'approve'
-          ? { status: 'approved', values: approvedValues(approval, values) }
+          ? { status: 'approved', values: approvedValues(approval, values, omit) }
           : { status: 'rejected', values };
       const counted = isAnswerable(approval) && (await close(approval, answer(), actor));
       const decided = await get(id);

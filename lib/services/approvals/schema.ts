@@ -30,6 +30,7 @@ export const decision = z.strictObject({
   values: values
     .optional()
     .describe("A question's fields, or changed arguments for a tool call. Those left out stay as the model gave them."),
+  omit: z.array(z.string()).optional().describe('Arguments that the model gave, and that the tool is to go without.'),
 });
 
 export type ApprovalView = z.infer<typeof approvalView>;
