@@ -2,6 +2,7 @@ import { useEffect } from 'react';
 import { compile } from '@/lib/graph/compile';
 import { missingResources, type Resource } from '@/lib/graph/problems';
 import { catalogue } from '@/lib/nodes/catalogue';
+import { lateFaults } from '@/lib/schema/late-faults';
 import { useSession } from './context';
 import { indexed } from './store';
 import { useCredentials, useVariables, useWorkflows } from './use-resources';
@@ -32,7 +33,9 @@ export function useChecks(): void {
       const isStructural = file.edges !== previous.file.edges || file.nodes.length !== previous.file.nodes.length;
       timer = setTimeout(check, isStructural ? 0 : QUIET_MS);
     });
+    lateFaults.addEventListener('load', check);
     return () => {
+      lateFaults.removeEventListener('load', check);
       clearTimeout(timer);
       unsubscribe();
     };
