@@ -1,7 +1,7 @@
 import type { Body, Cycle, Environment, Graph, GraphNode, Link, Scope } from '@/lib/graph/graph';
 import { stepAddress } from './address';
 import type { Fault } from './fault';
-import type { Limit } from './spending';
+import type { Budget, Limit } from './spending';
 
 /** One call of a workflow: the run itself, or a sub-workflow within it. */
 export interface Call {
@@ -40,6 +40,8 @@ export class Task implements Scope {
   /** Set by whoever runs it. */
   onCancel: (() => void) | undefined;
   memory: unknown;
+  /** Bounds the run's total at every call that is made inside this step. */
+  budget: Budget | undefined;
 
   constructor(
     readonly frame: Frame,

@@ -4,7 +4,7 @@ import type { Result } from '@/lib/engine/call';
 import type { Loop } from '@/lib/engine/loop';
 import type { MemorySpec } from '@/lib/engine/memory';
 import type { Answer, Question } from '@/lib/engine/question';
-import type { Meter } from '@/lib/engine/spending';
+import type { Budget, Meter } from '@/lib/engine/spending';
 import type { Channel } from '@/lib/engine/streaming';
 import type { FileReference } from '@/lib/graph/file-reference';
 import type { InputField } from '@/lib/graph/inputs';
@@ -50,6 +50,8 @@ export interface Step {
   readonly workspaceId: string;
   readonly outbound: Outbound;
   readonly meter: Meter;
+  /** Holds the workflows and inner nodes that this step goes on to run to its own budget. */
+  passOnBudget(budget: Budget): void;
   readonly mcp: Mcp;
   readonly files: {
     read(id: string): Promise<FileReference & { content: Uint8Array }>;

@@ -28,6 +28,9 @@ export class Gate {
 
   private async reserve(task: Task, bound: Bound, { budgetUsd, budgetTokens }: Budget): Promise<Reservation> {
     const limits = [...task.frame.call.limits, { scope: RUN, budgetUsd, budgetTokens }];
+    for (let outer = task.owner; outer; outer = outer.owner) {
+      if (outer.budget) limits.push({ scope: RUN, ...outer.budget });
+    }
     for (;;) {
       if (!task.open) throw cancelled();
       const admission = this.history.spending.admit(bound, limits);

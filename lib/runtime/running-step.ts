@@ -4,6 +4,7 @@ import type { Task } from '@/lib/engine/frame';
 import type { MemorySpec } from '@/lib/engine/memory';
 import type { Answer, Question } from '@/lib/engine/question';
 import { FIRST_RUN } from '@/lib/engine/reuse';
+import type { Budget } from '@/lib/engine/spending';
 import type { Channel } from '@/lib/engine/streaming';
 import { joinReach } from '@/lib/graph/inner';
 import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
@@ -74,6 +75,10 @@ export class RunningStep implements Step {
 
   get meter(): Step['meter'] {
     return this.execution.gate.meterFor(this.task);
+  }
+
+  passOnBudget({ budgetUsd, budgetTokens }: Budget): void {
+    this.task.budget = { budgetUsd, budgetTokens };
   }
 
   get files(): Step['files'] {
