@@ -35,6 +35,8 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
   output?: z.ZodObject<Shape> | 'input';
   /** Its runner reads `$json` although its config does not name it. */
   readsInput?: boolean;
+  /** It is not pure, yet its output may repeat what it read: anywhere, or in the named field. */
+  echoes?: true | string;
   /** The field that `saveAs` and `<id>.text` read. Without one they read the whole output. */
   main?: string;
   /** The part that the planner gives this node. */

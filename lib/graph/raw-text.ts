@@ -35,9 +35,10 @@ function readingsOf(node: GraphNode): Reading[] {
 /** Follows the text back to where it entered the run. A model or a service makes new text; other nodes only copy. */
 function traceBack({ source, member }: Pick<Reading, 'source' | 'member'>, raw: Places): void {
   if (!raw.add(source, member)) return;
-  const { effect, shields } = source.definition;
+  const { effect, shields, echoes } = source.definition;
+  const copies = effect === 'pure' || echoes === true || (echoes !== undefined && echoes === (member ?? echoes));
   if (passesInput(source)) for (const earlier of sourcesOf(source)) traceBack({ source: earlier, member }, raw);
-  else if (effect === 'pure' && !shields) for (const reading of readingsOf(source)) traceBack(reading, raw);
+  else if (copies && !shields) for (const reading of readingsOf(source)) traceBack(reading, raw);
 }
 
 /** Marks every output that is made from the text, short of those that a guard has cleaned or the author has allowed. */
