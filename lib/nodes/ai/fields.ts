@@ -4,16 +4,13 @@ import { field } from '@/lib/graph/fields';
 /** The text that a node works on. By default it is what the step before it wrote, whatever kind of step that is. */
 export const upstreamText = field.longText('Text').default('{{ $json.text ?? $json.reply ?? $json.message ?? $json }}');
 
-const NO_FILE = 'No file came in. Attach one to the run, or name one here';
-
 export type FileSource = string | { id: string };
 
 const UPSTREAM_FILE = '{{ $json.file ?? ($json.mediaType ? $json : sys.attachment) ?? null }}';
 
 /** By default the file that the step before it gave, or else the run's attachment. */
 export function upstreamFile(label: string, help: string) {
-  const source = z.union([z.string().min(1, NO_FILE), z.object({ id: z.string() })], { error: NO_FILE });
-  return field.custom(label, 'text', source, { help }).default(UPSTREAM_FILE);
+  return field.file(label, { help }).default(UPSTREAM_FILE);
 }
 
 export const usageOutput = z.object({

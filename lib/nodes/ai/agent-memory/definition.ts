@@ -23,7 +23,7 @@ export const memoryFields = {
     .default(20),
   scope: field
     .choice('Kept for', MEMORY_SCOPES, {
-      help: 'This workflow, this run only, or every workflow that gives the same name.',
+      titles: { workflow: 'This workflow', run: 'This run only', workspace: 'Every workflow that gives its name' },
     })
     .default('workflow'),
   name: field.text('Shared name', { appliesWhen: ({ scope }) => scope === 'workspace' }).optional(),

@@ -4,7 +4,7 @@ import { defineNode } from '@/lib/graph/node';
 import { isObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { directOutput } from '../../direct-output';
-import { checkMemory, memoryFields } from '../agent-memory/definition';
+import { checkMemory, DEFAULT_SESSION_KEY, memoryFields } from '../agent-memory/definition';
 import { budgetFields } from '../budget';
 import { checkTools, isLiteralToolPart, toolList, toolNodes, toolWorkflows } from './tool-config';
 
@@ -38,7 +38,8 @@ export const aiAgent = defineNode({
       .default(false),
     approval: field
       .choice('Ask a person before', ['write', 'all', 'off'], {
-        help: 'write: tools that can change something. all: every tool. off: none.',
+        titles: { write: 'Tools that can change something', all: 'Every tool', off: 'No tool' },
+        help: 'The person sees the arguments, and may change them.',
       })
       .default('write'),
     approvalTimeoutSeconds: field
@@ -52,7 +53,10 @@ export const aiAgent = defineNode({
       .optional(),
     maxIterations: field.integer('Most model calls', { min: 1, max: LIMITS.agentRounds, advanced: true }).default(10),
     memory: field
-      .group('Memory', memoryFields, { advanced: true, help: 'Used when no Agent Memory is wired in.' })
+      .group('Memory', memoryFields, {
+        initial: { sessionKey: DEFAULT_SESSION_KEY },
+        help: 'Used when no Agent Memory is wired in.',
+      })
       .optional(),
     ...budgetFields,
     directOutput,

@@ -7,16 +7,23 @@ import { isObject, type JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 
 const PROVIDERS = ['ollama', 'ollama-cloud', 'openai', 'anthropic', 'generic-url'] as const;
+const titles = {
+  ollama: 'Ollama',
+  'ollama-cloud': 'Ollama Cloud',
+  openai: 'OpenAI',
+  anthropic: 'Anthropic',
+  'generic-url': 'OpenAI-compatible',
+};
 const NEED_A_KEY = ['ollama-cloud', 'openai', 'anthropic'];
 const rate = (label: string, per: string) => field.number(label, { min: 0, unit: `US dollars per ${per}` }).optional();
 
 const endpoint = {
-  provider: field.choice('Provider', PROVIDERS, { literal: true }).default('ollama'),
-  model: field.text('Model', { placeholder: 'qwen2.5:1.5b' }),
+  provider: field.choice('Provider', PROVIDERS, { literal: true, titles }).default('ollama'),
   baseUrl: field
     .text('Base URL', { secret: true, place: () => 'url', help: "Leave it empty for the provider's usual address." })
     .optional(),
   apiKey: field.secret('API key').optional(),
+  model: field.model('Model', { placeholder: 'Type a name, or browse' }),
   temperature: field.number('Temperature', { min: 0, max: 2, advanced: true }).optional(),
   maxTokens: field
     .integer('Longest reply', { min: 1, unit: 'tokens', advanced: true, help: 'Reasoning counts towards it.' })
@@ -75,9 +82,8 @@ export const aiModel = defineNode({
   config: z.object({
     ...endpoint,
     models: field
-      .custom('Fallbacks', 'list', z.array(fallback).max(LIMITS.fallbackModels), {
+      .custom('Fallbacks', 'fallbacks', z.array(fallback).max(LIMITS.fallbackModels), {
         secret: true,
-        advanced: true,
         help: 'Tried in order when a model is busy, down or too slow.',
       })
       .optional(),

@@ -22,7 +22,7 @@ export const aiPrompt = defineNode({
     prompt: field.longText('Prompt'),
     system: field.longText('System text', { help: 'Standing instructions, such as a role or a tone.' }).optional(),
     json: field.toggle('Reply in JSON', { help: 'The parsed reply is in replyJson.' }).default(false),
-    image: field.custom('Image', 'text', image, { advanced: true, help: 'A URL, a data URL or a file.' }).optional(),
+    image: field.custom('Image', 'file', image, { advanced: true, help: 'A URL, a data URL or a file.' }).optional(),
     cacheSeconds: field
       .integer('Reuse replies for', {
         min: 0,

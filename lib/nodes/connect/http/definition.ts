@@ -24,7 +24,7 @@ export const http = defineNode({
     url: field.text('URL', { secret: true, place: () => 'url', placeholder: 'https://api.example.com/orders' }),
     headers: field.pairs('Headers', { secret: true }).optional(),
     bodyType: field
-      .choice('Body type', ['json', 'form', 'text'], { literal: true, appliesWhen: mayWrite })
+      .choice('Body type', ['json', 'form', 'text'], { literal: true, appliesWhen: mayWrite, titles: { json: 'JSON' } })
       .default('json'),
     body: field
       .values('Body', {

@@ -50,8 +50,10 @@ export const mcp = defineNode({
   effect: 'write',
   config: z.object({
     ...mcpServerFields,
-    operation: field.choice('Operation', ['call', 'list'], { literal: true }).default('call'),
-    tool: field.text('Tool', { appliesWhen: isCall }).optional(),
+    operation: field
+      .choice('Operation', ['call', 'list'], { literal: true, titles: { call: 'Call a tool', list: 'List the tools' } })
+      .default('call'),
+    tool: field.serverTool('Tool', { appliesWhen: isCall }).optional(),
     arguments: field.values('Arguments', { appliesWhen: isCall }).optional(),
     readOnly: field
       .toggle('Only reads', { appliesWhen: isCall, help: 'Lets the call be repeated if its answer is lost.' })

@@ -16,7 +16,9 @@ export const forEach = defineNode({
     }),
     concurrency: field.integer('At the same time', { min: 1, max: LIMITS.loopConcurrency, unit: 'items' }).default(1),
     onItemError: field
-      .choice('If an item fails', ['fail', 'continue'], { help: "With continue, that item's result is its error." })
+      .choice('If an item fails', ['fail', 'continue'], {
+        titles: { fail: 'Fail the loop', continue: "Go on, with the error as that item's result" },
+      })
       .default('fail'),
   }),
   output: z.object({ items: z.array(z.unknown()) }),

@@ -12,7 +12,8 @@ export const merge = defineNode({
   config: z.object({
     mode: field
       .choice('Join', ['by-node', 'fields', 'list'], {
-        help: 'by-node: one field for each node. fields: all their fields in one object, later edges winning. list: one list, with lists appended.',
+        titles: { 'by-node': 'One field for each node', fields: 'All their fields in one object', list: 'One list' },
+        help: 'In one object, later edges win. In one list, lists are appended.',
       })
       .default('by-node'),
   }),

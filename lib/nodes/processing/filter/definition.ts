@@ -15,7 +15,7 @@ export const filter = defineNode({
     conditions: field.rows('Conditions', {
       field: pathField,
       comparison: field.choice('Comparison', COMPARISONS).default('equals'),
-      value: field.value('Value').optional(),
+      value: field.value('Value', { appliesWhen: ({ comparison }) => !/empty$/i.test(String(comparison)) }).optional(),
     }),
     match: field.choice('Conditions to meet', ['all', 'any']).default('all'),
     ignoreCase: ignoreCaseField,
