@@ -1,4 +1,5 @@
 import { useCallback } from 'react';
+import { useDefaultModel } from '@/components/models/default-model';
 import { addNode, anchorNear, type Placement } from '@/lib/graph/editing/adding';
 import type { NodeDefinition } from '@/lib/graph/node';
 import { catalogue } from '@/lib/nodes/catalogue';
@@ -13,14 +14,16 @@ export const NODE_TYPE_DATA = 'application/x-millrace-node';
 export function useAddNode() {
   const { store } = useSession();
   const view = useView();
+  const model = useDefaultModel();
   return useCallback(
     (definition: NodeDefinition, placement?: Placement) => {
       const state = store.getState();
       const [lone, ...others] = state.file.nodes;
       const selected = onlySelectedNode(state) ?? (others.length === 0 ? lone : undefined);
       const anchor = selected && anchorNear(state.file, selected, definition, catalogue);
+      const config = (definition.carries === 'model' && model) || {};
       state.edit((file) =>
-        addNode(file, definition, placement ?? (anchor ? { anchor } : { at: view.centre() }), catalogue),
+        addNode(file, definition, placement ?? (anchor ? { anchor } : { at: view.centre() }), catalogue, config),
       );
       const added = store
         .getState()
@@ -29,6 +32,6 @@ export function useAddNode() {
       store.setState({ selection: new Set(added), tab: 'settings' });
       view.reveal(added);
     },
-    [store, view],
+    [store, view, model],
   );
 }

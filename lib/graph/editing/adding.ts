@@ -105,9 +105,10 @@ export function addNode(
   definition: NodeDefinition,
   placement: Placement,
   catalogue: Catalogue,
+  config: WorkflowNode['config'] = {},
 ): WorkflowFile {
   const id = freshId(definition.type.replace(/\W/g, '_'), namesInUse(file));
-  let result = place(file, { id, type: definition.type, config: {} }, placement, catalogue);
+  let result = place(file, { id, type: definition.type, config }, placement, catalogue);
   const before = boxesOf(file, catalogue);
   for (let loop = findNode(result, id)?.parent; loop !== undefined && before.has(loop); ) {
     const growth = (boxesOf(result, catalogue).get(loop)?.width ?? 0) - (before.get(loop)?.width ?? 0);
