@@ -1,4 +1,4 @@
-import { createMcpPool } from '@/lib/ai/mcp';
+import { createMcpPool, type McpPool } from '@/lib/ai/mcp';
 import { RUN } from '@/lib/engine/address';
 import { History } from '@/lib/engine/history';
 import { type Again, type Base, Reuse } from '@/lib/engine/reuse';
@@ -31,6 +31,7 @@ export interface RunRequest {
 /** Starts runs and keeps them going. */
 export class Runtime {
   readonly outbound: Outbound;
+  readonly mcp: McpPool;
   private readonly executions: Executions;
   private readonly driver: EmbeddedDriver;
 
@@ -39,9 +40,9 @@ export class Runtime {
     services: Services,
   ) {
     this.outbound = createOutbound(platform.settings);
-    const mcp = createMcpPool(this.outbound, platform.settings);
+    this.mcp = createMcpPool(this.outbound, platform.settings);
     this.driver = new EmbeddedDriver(platform.database.sql);
-    this.executions = new Executions(platform, services, this.outbound, mcp, this.driver);
+    this.executions = new Executions(platform, services, this.outbound, this.mcp, this.driver);
   }
 
   /** Picks up the runs that were interrupted or have come due. */
