@@ -33,8 +33,10 @@ const STATUS: Record<string, number> = {
   TOO_MANY_ATTEMPTS: 429,
   TOO_MANY_RUNS: 429,
   DATABASE_UNAVAILABLE: 503,
+  FILE_STORE_UNAVAILABLE: 503,
   SHUTTING_DOWN: 503,
   STARTING: 503,
+  VAULT_KEY_MISMATCH: 503,
 };
 
 export const errorView = z

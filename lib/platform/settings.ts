@@ -11,6 +11,14 @@ interface AllowedHost {
 /** An MCP server that workspaces may start. */
 export type McpCommand = z.output<typeof mcpCommand>;
 
+export interface Bucket {
+  /** Objects lie under it. It has no slash at its end. */
+  url: string;
+  region: string;
+  accessKeyId: string;
+  secretAccessKey: string;
+}
+
 export interface Settings {
   port: number;
   host: string;
@@ -24,7 +32,14 @@ export interface Settings {
   publicUrl?: string;
   logLevel: (typeof LOG_LEVELS)[number];
   vaultKey?: string;
+  /** The key that a rotation changes to. */
+  nextVaultKey?: string;
   sessionKey?: string;
+  /** Without one, files lie in the data folder. */
+  bucket?: Bucket;
+  /** Unset means for ever. */
+  keepRunsDays?: number;
+  keepFilesDays?: number;
 }
 
 export type Environment = Record<string, string | undefined>;
@@ -86,6 +101,11 @@ const mcpCommands = z.string().transform((text, context) => {
 
 const isOrigin = (text: string) => /^https?:\/\/[^/?#@]+\/?$/i.test(text) && URL.canParse(text);
 const key = z.string().trim().min(MIN_KEY_LENGTH, `must have at least ${MIN_KEY_LENGTH} characters`).optional();
+const days = z
+  .string()
+  .regex(/^[1-9]\d{0,4}$/, 'must be a whole number of days from 1 to 99999, or be unset to keep everything')
+  .transform(Number)
+  .optional();
 
 // No message repeats a value that may hold a secret.
 const variables = z.object({
@@ -109,8 +129,31 @@ const variables = z.object({
     .optional(),
   MILLRACE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).default('info'),
   MILLRACE_VAULT_KEY: key,
+  MILLRACE_NEXT_VAULT_KEY: key,
   MILLRACE_SESSION_KEY: key,
+  MILLRACE_S3_URL: z
+    .string()
+    .refine(
+      (text) => /^https?:\/\/[^?#@]+$/i.test(text) && URL.canParse(text),
+      "must be the bucket's address, such as https://BUCKET.s3.REGION.amazonaws.com or http://HOST:8333/BUCKET",
+    )
+    .transform((text) => new URL(text).href.replace(/\/+$/, ''))
+    .optional(),
+  MILLRACE_S3_REGION: z.string().trim().default('us-east-1'),
+  MILLRACE_S3_ACCESS_KEY_ID: z.string().trim().optional(),
+  MILLRACE_S3_SECRET_ACCESS_KEY: z.string().trim().optional(),
+  MILLRACE_KEEP_RUNS_DAYS: days,
+  MILLRACE_KEEP_FILES_DAYS: days,
 });
+
+function bucketOf(data: z.output<typeof variables>): Bucket | undefined {
+  const { MILLRACE_S3_URL: url, MILLRACE_S3_REGION: region } = data;
+  const { MILLRACE_S3_ACCESS_KEY_ID: accessKeyId, MILLRACE_S3_SECRET_ACCESS_KEY: secretAccessKey } = data;
+  if (url && accessKeyId && secretAccessKey) return { url, region, accessKeyId, secretAccessKey };
+  if (!url && !accessKeyId && !secretAccessKey) return undefined;
+  const message = 'Set all of MILLRACE_S3_URL, MILLRACE_S3_ACCESS_KEY_ID and MILLRACE_S3_SECRET_ACCESS_KEY, or none.';
+  throw new MillraceError('INVALID_SETTING', message);
+}
 
 /** An empty variable counts as unset. */
 export function readSettings(env: Environment): Settings {
@@ -129,6 +172,10 @@ export function readSettings(env: Environment): Settings {
     publicUrl: data.MILLRACE_PUBLIC_URL,
     logLevel: data.MILLRACE_LOG_LEVEL,
     vaultKey: data.MILLRACE_VAULT_KEY,
+    nextVaultKey: data.MILLRACE_NEXT_VAULT_KEY,
     sessionKey: data.MILLRACE_SESSION_KEY,
+    bucket: bucketOf(data),
+    keepRunsDays: data.MILLRACE_KEEP_RUNS_DAYS,
+    keepFilesDays: data.MILLRACE_KEEP_FILES_DAYS,
   };
 }

@@ -25,6 +25,10 @@ const PROGRAMS = {
     find: () => process.env.MILLRACE_TEST_OLLAMA || onPath('ollama'),
     install: 'micromamba install -c conda-forge ollama, or set MILLRACE_TEST_OLLAMA to its path',
   },
+  seaweedfs: {
+    find: () => process.env.MILLRACE_TEST_SEAWEEDFS || onPath('weed'),
+    install: 'micromamba install -c conda-forge seaweedfs, or set MILLRACE_TEST_SEAWEEDFS to the path of weed',
+  },
   postgresql: {
     find: () => process.env.MILLRACE_TEST_POSTGRES_URL,
     install: 'apt-get install postgresql, and set MILLRACE_TEST_POSTGRES_URL to a superuser’s URL',
