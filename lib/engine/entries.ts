@@ -55,6 +55,8 @@ export interface Details {
   answered: { approvalId: string };
   reserved: OpenCall;
   settled: { callId: string; charge: Charge | null; estimated: boolean };
+  /** The run came back from a backup. Its original may have gone on, and sent writes of which nothing is known. */
+  restored: undefined;
 }
 
 export type Kind = keyof Details;
@@ -79,4 +81,5 @@ export const KINDS: readonly Kind[] = [
   'answered',
   'reserved',
   'settled',
+  'restored',
 ];

@@ -41,6 +41,8 @@ export class History {
   readonly spending = new Spending();
   readonly segments = new Segments();
   variablesRevision = 0;
+  /** How often the run has come back from a backup. */
+  restores = 0;
   /** The run whose results this one began with. */
   basedOn: string | undefined;
   /** Hears of each new entry before it takes effect. */
@@ -150,6 +152,9 @@ export class History {
         break;
       case 'settled':
         this.closeCall(entry.detail);
+        break;
+      case 'restored':
+        this.restores++;
         break;
     }
   }

@@ -122,10 +122,18 @@ function leavesDoubt(error: unknown): boolean {
 async function clearToSend({ history }: Execution, step: RunningStep): Promise<void> {
   const { address } = step.task;
   const record = history.records.get(address);
-  if (record?.inDoubt) {
-    const { status } = await step.ask(`doubt:${record.doubts}`, {
+  const { restores } = history;
+  if (record && (record.inDoubt || restores > 0)) {
+    const [key, cause] =
+      restores > 0
+        ? [
+            `restored:${restores}:${record.attempts}:${record.doubts}`,
+            `This run was restored from a backup, and step "${address}" may have sent its write after the backup was taken.`,
+          ]
+        : [`doubt:${record.doubts}`, `Step "${address}" was sending a write, and no answer was recorded.`];
+    const { status } = await step.ask(key, {
       kind: 'outcome-unknown',
-      prompt: `Step "${address}" was sending a write, and no answer was recorded. It may have taken effect. Check with the other side, then choose whether to send it again.`,
+      prompt: `${cause} It may have taken effect. Check with the other side, then choose whether to send it again.`,
     });
     if (status !== 'approved') throw outcomeUnknown('No answer to this write was recorded.');
   }

@@ -149,6 +149,8 @@ export class RunningStep implements Step {
     return this.pause((resume) => {
       let open = history.records.get(address)?.question;
       if (open?.key !== key) {
+        // A step has one question open, so the one that this replaces is withdrawn.
+        if (open) history.add('answered', address, { approvalId: open.approvalId });
         const { timeoutSeconds } = question;
         open = {
           key,
