@@ -21,6 +21,9 @@ export const LIMITS = {
   credentialBytes: 64 * 1024,
   nodes: 1000,
   edges: 5000,
+  /** On one canvas. */
+  notes: 200,
+  noteCharacters: 10_000,
   loopItems: 100_000,
   loopConcurrency: 100,
   loopDepth: 10,
