@@ -5,6 +5,7 @@ const config: NextConfig = {
   // `npm run typecheck` does this, and a user's first start should not wait for it.
   typescript: { ignoreBuildErrors: true },
   experimental: { turbopackSourceMaps: false },
+  turbopack: { resolveAlias: { '@/lib/schema/faults': { browser: './lib/schema/late-faults.ts' } } },
   redirects: async () => [{ source: '/', destination: '/workflows', permanent: false }],
 };
 

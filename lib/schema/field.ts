@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { field } from '@/lib/graph/fields';
 import { isObject, type JsonObject } from '@/lib/json';
-import { validateJson } from './validate';
+import { schemaFault } from '@/lib/schema/faults';
 
 function readSchema(written: unknown, context: z.RefinementCtx): JsonObject {
   try {
     const schema: unknown = typeof written === 'string' ? JSON.parse(written) : written;
     if (!isObject(schema)) throw new Error('Give a JSON Schema, such as {"type": "object"}');
-    validateJson(schema, null);
+    const fault = schemaFault(schema);
+    if (fault) throw fault;
     return schema;
   } catch (error) {
     context.addIssue({ code: 'custom', message: (error as Error).message.replace(/\.$/, '') });

@@ -3,7 +3,7 @@ import type { InnerNode } from '@/lib/graph/node';
 import type { Finding } from '@/lib/graph/problems';
 import { isObject, type JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
-import { schemaField } from '@/lib/schema';
+import { schemaField } from '@/lib/schema/field';
 
 export const TOOL_NAME_LENGTH = 64;
 

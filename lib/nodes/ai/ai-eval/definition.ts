@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { MillraceError } from '@/lib/errors';
 import { isTemplate } from '@/lib/expression';
 import { field } from '@/lib/graph/fields';
 import { defineNode } from '@/lib/graph/node';
 import type { Finding } from '@/lib/graph/problems';
 import type { JsonObject } from '@/lib/json';
-import { matchesPattern, schemaField } from '@/lib/schema';
+import { patternFault } from '@/lib/schema/faults';
+import { schemaField } from '@/lib/schema/field';
 import { budgetFields } from '../budget';
 import { upstreamText } from '../fields';
 
@@ -21,13 +21,8 @@ const assertionsIn = (config: JsonObject) =>
   Object.keys(assertions).filter((name) => [config[name] ?? []].flat().length > 0);
 
 function checkPattern(regex: unknown): Finding[] {
-  try {
-    if (typeof regex === 'string' && !isTemplate(regex)) matchesPattern(regex, '');
-    return [];
-  } catch (error) {
-    if (!(error instanceof MillraceError)) throw error;
-    return [{ code: error.code, field: 'regex', message: error.message }];
-  }
+  const fault = typeof regex === 'string' && !isTemplate(regex) && patternFault(regex);
+  return fault ? [{ code: fault.code, field: 'regex', message: fault.message }] : [];
 }
 
 export const aiEval = defineNode({

@@ -3,7 +3,7 @@ import { field } from '@/lib/graph/fields';
 import { inputColumns } from '@/lib/graph/inputs';
 import { defineNode } from '@/lib/graph/node';
 import { fieldOf, type JsonObject } from '@/lib/json';
-import { schemaField } from '@/lib/schema';
+import { schemaField } from '@/lib/schema/field';
 import { budgetFields } from '../budget';
 import { upstreamText } from '../fields';
 

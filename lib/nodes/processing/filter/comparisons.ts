@@ -1,27 +1,8 @@
-import { MillraceError } from '@/lib/errors';
-import { isTemplate } from '@/lib/expression';
-import type { Finding } from '@/lib/graph/problems';
-import { asText, isObject } from '@/lib/json';
+import { asText } from '@/lib/json';
 import { matchesPattern } from '@/lib/schema';
 import { compareRanks, rankOf } from '../lists/order';
 import { folded, identity, isMissing, numberOf } from '../lists/values';
-
-export const COMPARISONS = [
-  'equals',
-  'does not equal',
-  'is greater than',
-  'is at least',
-  'is less than',
-  'is at most',
-  'contains',
-  'does not contain',
-  'starts with',
-  'ends with',
-  'is one of',
-  'matches pattern',
-  'is empty',
-  'is not empty',
-] as const;
+import type { COMPARISONS } from './definition';
 
 type Test = (value: unknown) => boolean;
 type Comparison = (wanted: unknown, ignoreCase: boolean) => Test;
@@ -98,21 +79,3 @@ export const comparisons: Record<(typeof COMPARISONS)[number], Comparison> = {
   'is empty': empty,
   'is not empty': not(empty),
 };
-
-export function checkConditions(conditions: unknown): Finding[] {
-  if (!Array.isArray(conditions)) return [];
-  return conditions.filter(isObject).flatMap(({ comparison, value }, index) => {
-    const finding = (code: string, message: string) => [
-      { code, field: 'conditions', message: `Condition ${index + 1}: ${message}` },
-    ];
-    if (value === undefined && !/empty$/i.test(String(comparison)))
-      return finding('MISSING_PARAMETER', 'Fill in "Value".');
-    try {
-      if (comparison === 'matches pattern' && !isTemplate(String(value))) matchesPattern(String(value), '');
-      return [];
-    } catch (error) {
-      if (!(error instanceof MillraceError)) throw error;
-      return finding(error.code, error.message);
-    }
-  });
-}

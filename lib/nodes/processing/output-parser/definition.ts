@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { field } from '@/lib/graph/fields';
 import { defineNode } from '@/lib/graph/node';
-import { schemaField } from '@/lib/schema';
+import { schemaField } from '@/lib/schema/field';
 import { budgetFields } from '../../ai/budget';
 
 export const outputParser = defineNode({
