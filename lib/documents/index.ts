@@ -1,0 +1,1 @@
+export { type SplitOptions, splitText } from './split';
