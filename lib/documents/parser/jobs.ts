@@ -1,0 +1,14 @@
+import { readContents } from '../formats';
+import { capturePage } from '../formats/capture';
+import { readSheet } from '../sheets/read';
+import { writeSheet } from '../sheets/write';
+import { type SplitOptions, splitText } from '../split';
+
+/** All that a parser process does. Each job loads the libraries that it needs. */
+export const jobs = {
+  readContents,
+  capturePage,
+  readSheet,
+  writeSheet,
+  split: ({ text, ...options }: SplitOptions & { text: string }) => splitText(text, options),
+};

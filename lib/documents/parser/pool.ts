@@ -1,0 +1,48 @@
+import { MillraceError } from '@/lib/errors';
+import { LIMITS } from '@/lib/limits';
+import { Slots } from '../slots';
+import type { Reader } from '../types';
+import { type Bounds, ParserProcess } from './parser-process';
+import type { Jobs } from './protocol';
+
+const IDLE_MS = 30_000;
+
+/** Processes start on demand, and end when they have had nothing to do for a while. */
+export class ParserPool {
+  readonly #slots = new Slots(LIMITS.parsers, LIMITS.parsersPerWorkspace);
+  readonly #idle = new Map<ParserProcess, NodeJS.Timeout>();
+
+  constructor(private readonly bounds: Bounds) {}
+
+  run<Job extends keyof Jobs>(
+    job: Job,
+    input: Parameters<Jobs[Job]>[0] & { name: string },
+    reader: Reader,
+  ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
+    return this.#slots.run(reader, async () => {
+      const parser = this.#take();
+      const outcome = await parser.run({ job, name: input.name, input }, reader.signal);
+      if (!parser.ended) this.#rest(parser);
+      if ('failure' in outcome) throw new MillraceError(outcome.failure.code, outcome.failure.message);
+      return 'bytes' in outcome ? outcome.bytes : JSON.parse(outcome.json);
+    });
+  }
+
+  /** The one that was used last, so that the others can time out. */
+  #take(): ParserProcess {
+    const parser = [...this.#idle.keys()].findLast(({ ended }) => !ended) ?? new ParserProcess(this.bounds);
+    clearTimeout(this.#idle.get(parser));
+    this.#idle.delete(parser);
+    return parser;
+  }
+
+  #rest(parser: ParserProcess): void {
+    const retire = () => {
+      this.#idle.delete(parser);
+      parser.end();
+    };
+    this.#idle.set(parser, setTimeout(retire, IDLE_MS).unref());
+  }
+}
+
+export const parsers = new ParserPool({ seconds: LIMITS.documentSeconds, memoryBytes: LIMITS.documentMemoryBytes });

@@ -1,0 +1,20 @@
+import type { Failure } from '@/lib/errors';
+import type { jobs } from './jobs';
+
+export type Jobs = typeof jobs;
+
+export interface Request {
+  job: keyof Jobs;
+  /** What errors call the file. */
+  name: string;
+  input: unknown;
+}
+
+/** A value travels as JSON, which the main thread parses faster than it clones. */
+export type Outcome = { json: string } | { bytes: Uint8Array } | { failure: Failure };
+
+/** `spent` says that the process holds so much memory that its next job could be blamed for it. */
+export type Reply = 'ready' | (Outcome & { spent: boolean });
+
+/** What V8 says on standard error as it gives up. The watchdog says the same. */
+export const OUT_OF_MEMORY = 'out of memory';
