@@ -40,6 +40,22 @@ it.each([
   expect(guard(text)).toEqual({ port: 'pass', text, findings: [] });
 });
 
+it.each([
+  ['SSN: 178051120', '178051120', '[SSN]'],
+  ['+1 202-555-0143 x12', '2025550143', '[PHONE]'],
+  ['Call 5550143', 'order 12 5550143', 'order 12 [PHONE]'],
+  ['4012 8888 8888 1881', 'id99994012888888881881', 'id9999[CARD]'],
+  ['DE89370400440532013000', 'refDE89370400440532013000', 'refDE[IBAN]'],
+])('having found %s, hides %s too', (first, again, hidden) => {
+  const between = ' and a long stretch of other words stands between the two: ';
+  expect(guard(first + between + again).text.split(between)[1]).toBe(hidden);
+});
+
+it.each(['message', 'reply'])('reads a %s when it is not told what to read', (name) => {
+  const { output } = simulate(flow([node('g', 'guardrail')], 'begin>g'), { [name]: 'I am a@example.com' });
+  expect(output.text).toBe('I am [EMAIL]');
+});
+
 it('keeps what it blocks for out of its output', () => {
   expect(guard('I am a@example.com', { pii: 'block' })).toEqual({
     port: 'blocked',

@@ -29,6 +29,7 @@ export const aiClassify = defineNode({
   category: 'ai',
   icon: 'tags',
   effect: 'composed',
+  echoes: 'text',
   slots: { model: 'required' },
   config: z.object({
     text: upstreamText,

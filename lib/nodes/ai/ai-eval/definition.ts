@@ -32,6 +32,7 @@ export const aiEval = defineNode({
   category: 'ai',
   icon: 'clipboard-check',
   effect: 'composed',
+  echoes: 'text',
   slots: { model: ({ rubric }) => rubric !== undefined },
   config: z.object({ text: upstreamText, ...assertions, ...budgetFields }),
   output: z.object({ text: z.string(), passed: z.boolean(), reasons: z.array(z.string()), reason: z.string() }),

@@ -17,6 +17,7 @@ export const aiExtract = defineNode({
   category: 'ai',
   icon: 'scan-text',
   effect: 'composed',
+  echoes: true,
   slots: { model: 'required' },
   config: z.object({
     text: upstreamText,

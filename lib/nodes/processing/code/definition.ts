@@ -11,6 +11,8 @@ export const code = defineNode({
   category: 'processing',
   icon: 'code',
   effect: 'composed',
+  readsInput: true,
+  echoes: true,
   config: z.object({
     code: field.custom('Code', 'code', z.string(), {
       literal: true,

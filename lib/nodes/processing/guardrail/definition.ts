@@ -18,7 +18,7 @@ export const guardrail = defineNode({
   category: 'processing',
   icon: 'shield',
   config: z.object({
-    text: field.longText('Text').default('{{ $json.text }}'),
+    text: field.longText('Text').default('{{ $json.text ?? $json.reply ?? $json.message }}'),
     pii: field
       .choice('Personal data', ['off', 'redact', 'block'], {
         literal: true,

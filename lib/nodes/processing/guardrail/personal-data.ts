@@ -2,6 +2,7 @@
 import ipaddr from 'ipaddr.js';
 import type { Found } from './definition';
 import { findPhones } from './phones';
+import { findRepeats } from './repeats';
 
 const mailbox = (letters: string) => String.raw`[${letters}\d_][${letters}\p{M}\d_.%+'=&#-]{0,63}`;
 // Chinese or Thai text runs right up to an address, so scripts that are written with spaces are tried first.
@@ -69,14 +70,19 @@ function* candidates(text: string): Generator<Found> {
 }
 
 /** In order, with overlapping findings joined, so that no part of either is left. */
+function joined(findings: Found[]): Found[] {
+  const result: Found[] = [];
+  for (const found of findings.toSorted((a, b) => a.start - b.start)) {
+    const last = result.at(-1);
+    if (last && found.start < last.end) last.end = Math.max(last.end, found.end);
+    else result.push({ ...found });
+  }
+  return result;
+}
+
 export function findPersonalData(text: string): Found[] {
   const all: Found[] = [];
   for (const found of candidates(text)) if (found.end > found.start) all.push(found);
-  const joined: Found[] = [];
-  for (const found of all.sort((a, b) => a.start - b.start)) {
-    const last = joined.at(-1);
-    if (last && found.start < last.end) last.end = Math.max(last.end, found.end);
-    else joined.push(found);
-  }
-  return joined;
+  const hidden = joined(all);
+  return joined([...hidden, ...findRepeats(text, all, hidden)]);
 }

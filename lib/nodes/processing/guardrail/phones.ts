@@ -18,21 +18,15 @@ export function* findPhones(text: string): Generator<Found> {
   for (const { index, 0: found } of text.matchAll(NORTH_AMERICAN))
     yield { kind: 'phone', start: index, end: index + found.length };
 
-  const known = new Set<string>();
-  const possible: { digits: string; start: number; end: number }[] = [];
   for (const { index: start, 0: written } of text.matchAll(CANDIDATE)) {
     if (written.length < 7 || DATE.test(written)) continue;
-    const digits = written.replace(/\D/g, '');
-    if (digits.length < 7) continue;
+    if (written.replace(/\D/g, '').length < 7) continue;
     const after = text.slice(start + written.length, start + written.length + CUE_REACH);
     const extension = EXTENSION.exec(after)?.[0] ?? '';
-    possible.push({ digits, start, end: start + written.length + extension.length });
     const before = text.slice(Math.max(0, start - CUE_REACH), start);
     // Digits that go on from a word are part of an id.
     const standsAlone = !/\w-$|[a-z]{2}$/i.test(before) || written.startsWith('+');
     if ((standsAlone && UNMISTAKABLE.test(written)) || extension || CUE.test(before) || CUE_AFTER.test(after))
-      known.add(digits);
+      yield { kind: 'phone', start, end: start + written.length + extension.length };
   }
-  // A number that is known in one place is hidden in every place.
-  for (const { digits, start, end } of possible) if (known.has(digits)) yield { kind: 'phone', start, end };
 }

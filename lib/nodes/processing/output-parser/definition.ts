@@ -11,6 +11,7 @@ export const outputParser = defineNode({
   category: 'processing',
   icon: 'scan-text',
   effect: 'composed',
+  echoes: true,
   slots: { model: 'optional' },
   config: z.object({
     text: field.longText('Text').default('{{ $json.reply ?? $json.text ?? $json }}'),

@@ -18,6 +18,7 @@ function fixRequest(text: string, problem: string, schema: JsonObject | undefine
   return {
     system,
     messages: [{ role: 'user', content: [{ type: 'text', text: `${text}\n\nWhat is wrong: ${problem}` }] }],
+    silent: true,
   };
 }
 
