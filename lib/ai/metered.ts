@@ -5,7 +5,7 @@ import type { Endpoint } from './endpoint';
 import { costNothing, unwrap } from './failure';
 import { flatTariff, type Tariff, type Tokens } from './prices';
 import type { Connection } from './providers';
-import { EVENT_STREAM } from './providers/transport';
+import { departuresUnder, EVENT_STREAM } from './providers/transport';
 import { inputSize } from './size';
 import { gather } from './stream';
 import type { Caller, Emit, Usage } from './types';
@@ -83,11 +83,10 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
 
   const cap = reservation.outputTokens;
   const squeezed = cap !== undefined && cap < wanted;
-  let outcome: Charge | 'refused' | 'lost' = 'refused';
+  const departed = departuresUnder(caller.signal);
+  let outcome: Charge | 'refused' | 'lost' = 'lost';
   try {
-    caller.signal.throwIfAborted();
     if (squeezed && provider === 'openai' && cap < LEAST_OPENAI_CAP) throw noRoomToReply();
-    outcome = 'lost';
     const options = { ...call.options, maxOutputTokens: cap, abortSignal: caller.signal };
     const streaming = stream && (await connection.model.doStream({ ...options, headers: { accept: EVENT_STREAM } }));
     const result = await (streaming ? gather(streaming.stream, stream) : connection.model.doGenerate(options));
@@ -96,7 +95,8 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
     return { result, usage: usageOf(outcome === 'lost' ? estimate : outcome), squeezed };
   } catch (thrown) {
     const error = unwrap(thrown);
-    if (!caller.signal.aborted && costNothing(error)) outcome = 'refused';
+    const unsent = departuresUnder(caller.signal) === departed;
+    if (unsent || (!caller.signal.aborted && costNothing(error))) outcome = 'refused';
     return { error };
   } finally {
     reservation.settle(outcome);

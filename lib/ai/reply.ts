@@ -37,7 +37,7 @@ export function readReply(content: LanguageModelV4Content[]): Reply {
       const { reply, reasoning } = splitThinking(part.text);
       read.reply += reply;
       read.reasoning += reasoning;
-      if (reply !== '') parts.push({ type: 'text', text: reply, ...signed });
+      if (reply.trim() !== '') parts.push({ type: 'text', text: reply, ...signed });
     } else if (part.type === 'tool-call') {
       const { toolCallId, toolName } = part;
       const input = parseJson(part.input.trim() || '{}') ?? part.input;

@@ -71,6 +71,13 @@ describe('metering', () => {
     expect(settled()).toEqual(['lost']);
   });
 
+  it('charges nothing for a call that fails inside Millrace before it is sent', async () => {
+    const [{ config, calls }, { step, settled }] = [await fakeCompletions(), fakeStep()];
+    const messages = [{ role: 'narrator', content: [] }] as never;
+    await expect(chat(config, { messages }, {}, step)).rejects.toThrow(/narrator/);
+    expect([settled(), calls]).toEqual([['refused'], []]);
+  });
+
   it('counts reasoning that shows only in the total', async () => {
     const { config } = await fakeCompletions(() => ({
       usage: { prompt_tokens: 10, completion_tokens: 5, total_tokens: 95 },

@@ -137,9 +137,9 @@ describeOnSqlite('runs that branch on a model', (fresh) => {
   });
 
   it.each([
-    [3, { passed: true, text: 'Draft 3' }],
-    [2, { passed: false, text: 'Draft 2' }],
-  ])("drafts again with the judge's reason, in up to %i passes", async (passes, output) => {
+    [3, { output: { passed: true, text: 'Draft 3' } }],
+    [2, { error: { code: 'RETRY_LIMIT', node: 'check' } }],
+  ])("drafts again with the judge's reason, in up to %i passes", async (passes, ending) => {
     const { api } = await scenario(fresh);
     const writer = await fakeCompletions(() => ({ say: `Draft ${writer.requests.length}` }));
     const judge = await fakeCompletions(({ messages }) => ({
@@ -152,7 +152,7 @@ describeOnSqlite('runs that branch on a model', (fresh) => {
       node('judge', 'ai-model', judge.config),
     ];
     const edges = `begin>draft draft>check check.fail>draft*${passes} writer>draft@model judge>check@model`;
-    expect(outputOf(await api.runOnce(flow(nodes, edges)))).toMatchObject(output);
+    expect(await api.runOnce(flow(nodes, edges))).toMatchObject(ending);
     const prompts = writer.requests.map(({ messages }) => messages[0].content);
     expect(prompts).toEqual(['Write. ', ...Array(passes - 1).fill('Write. Too curt.')]);
   });

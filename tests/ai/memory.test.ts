@@ -64,6 +64,14 @@ describeOnBothDatabases('memory', (fresh) => {
     ).toEqual(['user', 'assistant', 'tool', 'assistant']);
   });
 
+  test('an empty reply, which providers refuse in a history, is not remembered', async () => {
+    const { api } = await scenario(fresh);
+    const model = await scriptedModel(() => ({ say: ' ' }));
+    const id = await api.publish(remembering(model));
+    for (const message of ['one', 'two']) await chat(api, id, message);
+    expect(model.requests[1].messages.map(({ role }) => role)).toEqual(['user', 'user']);
+  });
+
   test('a failed turn is not remembered', async () => {
     const { api } = await scenario(fresh);
     const model = await scriptedModel((request) =>

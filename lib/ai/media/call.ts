@@ -2,6 +2,7 @@ import type { OpenAI } from 'openai';
 import type { Budget, Charge } from '@/lib/engine/spending';
 import { MillraceError } from '@/lib/errors';
 import { fieldOf } from '@/lib/json';
+import type { Outbound } from '@/lib/platform/outbound';
 import { firstAnswer } from '../chain';
 import { type Access, accessOf, type Endpoint, type ModelConfig } from '../endpoint';
 import { costNothing, explain, unwrap } from '../failure';
@@ -74,10 +75,15 @@ export function callMedia<Result>(config: ModelConfig, call: MediaCall<Result>, 
     );
 
     let outcome: Charge | 'refused' | 'lost' = 'refused';
+    const outbound: Outbound = {
+      ...caller.outbound,
+      request(request) {
+        outcome = 'lost';
+        return caller.outbound.request(request);
+      },
+    };
     try {
-      caller.signal.throwIfAborted();
-      outcome = 'lost';
-      const { result, units, usage } = await withOpenAi(caller.outbound, access, (client) =>
+      const { result, units, usage } = await withOpenAi(outbound, access, (client) =>
         call.send(client, endpoint, emit),
       );
       const tokens = countedTokens(usage);

@@ -4,8 +4,16 @@ import { Refusal } from '../failure';
 
 export const EVENT_STREAM = 'text/event-stream';
 
+const departures = new WeakMap<AbortSignal, number>();
+
+/** How many requests have set out under this signal, which is all that an SDK hands from a call to its `fetch`. */
+export const departuresUnder = (signal: AbortSignal) => departures.get(signal) ?? 0;
+
 /** A request to a provider, through the guard. An error status is thrown as a `Refusal`. */
 export async function send(outbound: Outbound, { timeoutMs }: Access, request: Omit<OutboundRequest, 'timeoutMs'>) {
+  const { signal } = request;
+  signal?.throwIfAborted();
+  if (signal) departures.set(signal, departuresUnder(signal) + 1);
   const response = await outbound.request({ ...request, timeoutMs, modelCall: true });
   if (response.status < 300) return response;
   throw new Refusal(response.status, String(await readBody(response.body)), response.headers);

@@ -1,10 +1,27 @@
 import { MillraceError } from '@/lib/errors';
-import type { Reach } from '@/lib/graph/graph';
+import type { Body, Reach } from '@/lib/graph/graph';
+import type { InputField } from '@/lib/graph/inputs';
 import { describeMissing } from '@/lib/graph/problems';
 import type { Store } from '../store';
 import type { CompiledVersion } from '../versions';
 
-function asTool({ workflowId, graph: { file, inputs } }: CompiledVersion) {
+const MESSAGE: InputField = {
+  name: 'message',
+  type: 'text',
+  description: 'The request, with all that it needs to know.',
+};
+
+function readsMessage({ nodes }: Body): boolean {
+  return nodes.some(
+    ({ readings, children }) =>
+      readings.some(({ source, member }) => source.definition.role === 'trigger' && member === MESSAGE.name) ||
+      (children !== undefined && readsMessage(children)),
+  );
+}
+
+function asTool({ workflowId, graph: { file, body, inputs: declared } }: CompiledVersion) {
+  // A chat agent declares no variables, and a supervisor must still be able to tell it something.
+  const inputs = declared.length === 0 && readsMessage(body) ? [MESSAGE] : declared;
   return { id: workflowId, name: file.name, description: file.description, inputs };
 }
 

@@ -12,6 +12,8 @@ import { type ToolUse, useTool } from './use-tool';
 type Config = ConfigOf<typeof aiAgent>;
 type Requested = ChatResult['toolCalls'][number];
 
+const CUT_OFF = 'Your reply reached its length limit in the middle of this call, so it was not made.';
+
 const say = (role: 'user' | 'assistant', text: string): Message => ({ role, content: [{ type: 'text', text }] });
 
 function instructions({ system, rules }: Config): string | undefined {
@@ -66,8 +68,10 @@ class Turn {
       const request = { system, messages: [...earlier, ...messages], ...(tools.length > 0 && { tools }) };
       const result = await step.once(`model:${round}`, () => askModel(step, request, config));
       this.rounds.push(result);
-      messages.push(result.message);
-      if (result.toolCalls.length === 0) return this.output(result.reply, result.finishReason);
+      const isLast = result.toolCalls.length === 0;
+      // Providers refuse a history with an empty message, so one in memory would fail every later turn.
+      if (!isLast || result.reply.trim() !== '') messages.push(result.message);
+      if (isLast) return this.output(result.reply, result.finishReason);
       if (round >= config.maxIterations) {
         throw new MillraceError(
           'MAX_ITERATIONS',
@@ -75,9 +79,9 @@ class Turn {
         );
       }
 
-      const direct = await this.useTools(round, result.toolCalls);
+      const direct = await this.useTools(round, result);
       if (direct !== undefined) {
-        messages.push(say('assistant', direct));
+        if (direct.trim() !== '') messages.push(say('assistant', direct));
         if (step.listening) step.stream('reply', direct);
         return this.output(direct, 'direct-output');
       }
@@ -85,12 +89,13 @@ class Turn {
   }
 
   /** One after another, in the model's order, since a later write may count on an earlier one. Gives any direct output. */
-  private async useTools(round: number, requests: Requested[]): Promise<string | undefined> {
+  private async useTools(round: number, { toolCalls, finishReason }: ChatResult): Promise<string | undefined> {
     const parts = [];
     const direct: string[] = [];
-    for (const [index, request] of requests.entries()) {
+    for (const [index, request] of toolCalls.entries()) {
       const key = `${round}.${index + 1}`;
-      const use = await this.step.once(`tool:${key}`, () => this.use(key, request));
+      const cutOff = finishReason === 'length' && index === toolCalls.length - 1;
+      const use = await this.step.once(`tool:${key}`, () => this.use(key, request, cutOff));
       this.uses.push(use);
       parts.push(resultPart(request, use));
       if (use.direct) direct.push(asText(use.result));
@@ -99,9 +104,10 @@ class Turn {
     return direct.length > 0 ? direct.join('\n\n') : undefined;
   }
 
-  private use(key: string, { name, input }: Requested): ToolUse | Promise<ToolUse> {
+  private use(key: string, { name, input }: Requested, cutOff: boolean): ToolUse | Promise<ToolUse> {
     const tool = this.tools.get(name);
     if (!tool) return { name, arguments: input, status: 'failed', result: `There is no tool "${name}".` };
+    if (cutOff) return { name, arguments: input, status: 'failed', result: CUT_OFF };
     const { approval, approvalTimeoutSeconds: timeoutSeconds } = this.config;
     const afterDoubt = this.uses.some((earlier) => earlier.inDoubt && earlier.name === name);
     return useTool(key, tool, input, { approval, timeoutSeconds, afterDoubt }, this.step);
@@ -125,6 +131,7 @@ class Turn {
 }
 
 export const runAiAgent = implement(aiAgent, async (config, step) => {
+  step.passOnBudget(config);
   const spec = step.carrier(agentMemory) ?? config.memory;
   const memory = spec && (await step.openTurn(spec));
   let turn: Turn | undefined;

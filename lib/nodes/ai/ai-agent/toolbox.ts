@@ -14,12 +14,15 @@ export interface Tool {
   /** Of the arguments that the model supplies: the fixed ones are left out. */
   inputSchema: JsonObject;
   fixed: JsonObject;
+  /** Whether the model may supply an argument of this name. Any other is dropped. */
+  takes(argument: string): boolean;
   directOutput: boolean;
   writes(): boolean | Promise<boolean>;
   call(key: string, args: JsonObject): Promise<Result>;
 }
 
-type Bare = Pick<Tool, 'name' | 'description' | 'writes' | 'call'> & { parameters: unknown };
+type Bare = Pick<Tool, 'name' | 'description' | 'writes' | 'call'> &
+  Partial<Pick<Tool, 'takes'>> & { parameters: unknown };
 type Options = Pick<ToolConfig, 'fixed' | 'sideEffect' | 'directOutput'>;
 
 /** The name in the characters that every provider accepts. */
@@ -53,10 +56,14 @@ function shownSchema(parameters: unknown, fixed: JsonObject): JsonObject {
   };
 }
 
-function dress({ parameters, writes, ...bare }: Bare, { fixed = {}, sideEffect, directOutput = false }: Options): Tool {
+function dress(
+  { parameters, writes, takes = () => true, ...bare }: Bare,
+  { fixed = {}, sideEffect, directOutput = false }: Options,
+): Tool {
   return {
     ...bare,
     fixed,
+    takes: (argument) => takes(argument) && !Object.hasOwn(fixed, argument),
     directOutput,
     inputSchema: shownSchema(parameters, fixed),
     writes: () => sideEffect === 'write' || writes(),
@@ -68,6 +75,8 @@ function fromWorkflow({ id, name, description, inputs }: WorkflowTool, step: Ste
     name: safeName(name.toLowerCase().replaceAll('.', '')),
     description,
     parameters: schemaOfInputs(inputs),
+    // A workflow trusts inputs that it does not declare, such as `sessionId` and `user_context`.
+    takes: (argument) => inputs.some((input) => input.name === argument),
     writes: () => step.workflows.canWrite(id),
     call: (key, args) => step.callWorkflow(key, id, args),
   };

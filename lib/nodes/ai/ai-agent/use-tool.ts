@@ -35,8 +35,8 @@ function isToolFailure(error: unknown): error is MillraceError {
   );
 }
 
-function withoutFixed(args: JsonObject, { fixed }: Tool): JsonObject {
-  return Object.fromEntries(Object.entries(args).filter(([name]) => !Object.hasOwn(fixed, name)));
+function taken(args: JsonObject, { takes }: Tool): JsonObject {
+  return Object.fromEntries(Object.entries(args).filter(([name]) => takes(name)));
 }
 
 function question({ name, inputSchema, fixed }: Tool, args: JsonObject, { timeoutSeconds, afterDoubt }: Oversight) {
@@ -57,7 +57,7 @@ export async function useTool(
   const { name } = tool;
   if (!isObject(input))
     return { name, arguments: input, status: 'failed', result: 'The arguments must be a JSON object.' };
-  let args = withoutFixed(input, tool);
+  let args = taken(input, tool);
   const violations = validateJson(tool.inputSchema, args);
   if (violations.length > 0) {
     return {
@@ -76,7 +76,7 @@ export async function useTool(
     const { status, values } = await step.ask(`${key}:approval`, question(tool, args, oversight));
     if (status !== 'approved') return { name, arguments: args, status, result: REFUSALS[status] };
     edited = JSON.stringify(values) !== JSON.stringify(args);
-    args = withoutFixed(values, tool);
+    args = taken(values, tool);
   }
 
   try {
