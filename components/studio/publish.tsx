@@ -1,9 +1,10 @@
 import { Rocket, Terminal } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import Link from 'next/link';
-import { useState } from 'react';
+import { useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import { api } from '@/components/api/client';
-import { useAction, useApi } from '@/components/api/queries';
+import { useAction } from '@/components/api/queries';
 import { formatCount } from '@/components/format';
 import { Button, IconButton } from '@/components/ui/button';
 import { Snippet } from '@/components/ui/copy';
@@ -11,19 +12,22 @@ import { Dialog } from '@/components/ui/dialog';
 import { ErrorState, Skeleton } from '@/components/ui/states';
 import { Tooltip } from '@/components/ui/tooltip';
 import { compile } from '@/lib/graph/compile';
+import { substanceOf } from '@/lib/graph/diff';
 import { catalogue } from '@/lib/nodes/catalogue';
-import type { Publication, VersionSummary, VersionView } from '@/lib/services/versions/schema';
+import type { Publication } from '@/lib/services/versions/schema';
 import { curlExample } from './call-example';
 import { useSession, useStudio } from './state/context';
 import { blockingCount } from './state/store';
+import { AFTER_PUBLISHING, useVersion, useVersions } from './versions/use-versions';
+
+const Review = dynamic(() => import('./versions/review').then((loaded) => loaded.Review), { ssr: false });
 
 /** Reads the published file, because the draft may ask for other inputs by now. */
-function HowToCall({ version }: { version: number }) {
+function HowToCall() {
   const { workflowId } = useSession();
-  const versions = useApi<{ items: VersionSummary[] }>(`/workflows/${workflowId}/versions`);
-  const id = versions.data?.items.find(({ number }) => number === version)?.id;
-  const published = useApi<VersionView>(`/versions/${id}`, { enabled: id !== undefined });
-  const failed = [versions, published].find(({ error }) => error);
+  const { query, live } = useVersions();
+  const published = useVersion(live?.id);
+  const failed = [query, published].find(({ error }) => error);
   if (failed?.error) return <ErrorState error={failed.error} onRetry={failed.refetch} />;
   if (!published.data) return <Skeleton rows={3} />;
   const { inputs } = compile(published.data.file, catalogue);
@@ -41,48 +45,78 @@ function HowToCall({ version }: { version: number }) {
   );
 }
 
+/** Whether callers get what is on screen. While a save is on its way, the server's word is about an earlier draft. */
+function useIsCurrent(): boolean {
+  const { autosave, store } = useSession();
+  const hasChanges = useStore(autosave.remote, (remote) => remote.hasChanges);
+  const isSaved = useStore(autosave.status, ({ kind }) => kind === 'saved');
+  const [saved, setSaved] = useState(store.getState().file);
+  useEffect(
+    () => autosave.status.subscribe(({ kind }) => kind === 'saved' && setSaved(store.getState().file)),
+    [autosave, store],
+  );
+  const file = useStudio((state) => (hasChanges || isSaved ? saved : state.file));
+  return useMemo(
+    () => !hasChanges && (file === saved || substanceOf(file) === substanceOf(saved)),
+    [hasChanges, file, saved],
+  );
+}
+
 export function Publish() {
   const { autosave, workflowId } = useSession();
   const version = useStore(autosave.remote, (remote) => remote.publishedVersion);
-  const hasChanges = useStore(autosave.remote, (remote) => remote.hasChanges);
-  const isSaved = useStore(autosave.status, ({ kind }) => kind === 'saved');
+  const isCurrent = useIsCurrent();
   const blocking = useStudio(blockingCount);
-  const [showsCall, setShowsCall] = useState(false);
+  const [shows, setShows] = useState<'review' | 'call'>();
   const publish = useAction(
-    async () => {
+    async (note?: string) => {
       await autosave.settle();
-      const publication = await api.post<Publication>(`/workflows/${workflowId}/publish`);
+      const publication = await api.post<Publication>(`/workflows/${workflowId}/publish`, { note });
       autosave.remote.setState({ publishedVersion: publication.version, hasChanges: false });
     },
-    { refresh: ['/workflows', '/credentials', '/variables'], onSuccess: () => setShowsCall(true) },
+    { refresh: AFTER_PUBLISHING, inlineError: shows === 'review', onSuccess: () => setShows('call') },
   );
-  const isCurrent = !hasChanges && isSaved;
+  // The first version has nothing to be compared with.
+  const begin = useAction(async () => {
+    await autosave.settle();
+    publish.reset();
+    if ((await autosave.fetchRemote()).publishedVersion === null) publish.mutate(undefined);
+    else setShows('review');
+  });
   const advice = isCurrent ? 'Callers get what you see' : 'Make this draft what callers get';
   return (
     <>
-      {version !== null && <IconButton icon={Terminal} label="How to call it" onClick={() => setShowsCall(true)} />}
+      {version !== null && <IconButton icon={Terminal} label="How to call it" onClick={() => setShows('call')} />}
       <Tooltip label={blocking > 0 ? `Fix ${formatCount(blocking, 'blocking problem')} first` : advice}>
         <span className="flex">
           <Button
             variant={isCurrent ? 'secondary' : 'primary'}
             icon={Rocket}
-            busy={publish.isPending}
+            busy={begin.isPending || publish.isPending}
             disabled={blocking > 0 || isCurrent}
-            onClick={() => publish.mutate()}
+            onClick={() => begin.mutate()}
           >
             {isCurrent ? 'Published' : 'Publish'}
           </Button>
         </span>
       </Tooltip>
+      {shows === 'review' && (
+        <Review
+          busy={publish.isPending}
+          error={publish.error}
+          onPublish={publish.mutate}
+          onClose={() => setShows(undefined)}
+        />
+      )}
       {version !== null && (
         <Dialog
           wide
-          open={showsCall}
-          onOpenChange={setShowsCall}
+          open={shows === 'call'}
+          onOpenChange={() => setShows(undefined)}
           title={`Version ${version} is live`}
           description="Callers get this version until you publish again."
         >
-          <HowToCall version={version} />
+          <HowToCall />
         </Dialog>
       )}
     </>

@@ -2,7 +2,7 @@ import type { WorkflowFile } from '@/lib/graph/workflow';
 import type { SavedDraft, WorkflowView } from '@/lib/services/workflows/schema';
 import { api } from '../api/client';
 
-const BLANK: WorkflowFile = {
+export const BLANK: WorkflowFile = {
   format: 1,
   name: 'Untitled workflow',
   description: '',

@@ -1,9 +1,21 @@
 import { z } from 'zod';
 import { workflowFile } from '@/lib/graph/workflow';
 import { LIMITS } from '@/lib/limits';
-import { publication, versionSummary, versionView } from '@/lib/services/versions/schema';
-import { savedDraft, workflowSummary, workflowView } from '@/lib/services/workflows/schema';
+import { annotating, publication, publishing, versionSummary, versionView } from '@/lib/services/versions/schema';
+import {
+  exportView,
+  folderName,
+  folderRenaming,
+  importView,
+  placing,
+  savedDraft,
+  workflowSummary,
+  workflowView,
+} from '@/lib/services/workflows/schema';
+import { exported, imported } from '@/lib/services/workflows/transfer';
 import { listOf, route } from '../route';
+import { receiveUpload } from '../upload';
+import { draftingRoute } from './drafting';
 
 const draft = { body: workflowFile, maxBodyBytes: LIMITS.workflowBytes, response: savedDraft };
 
@@ -14,19 +26,29 @@ const ifMatch = z
   .optional()
   .describe('The revision that this change was made to. If the draft has moved on, the answer is 409.');
 
+const intoFolder = z.object({ folder: folderName.optional() });
+
 export const workflowRoutes = [
   route(
     {
       method: 'get',
       path: '/workflows',
       summary: 'List workflows, last changed first',
+      query: z.object({ archived: z.stringbool().optional().describe('Lists the archived ones instead.') }),
       response: listOf(workflowSummary),
     },
-    async ({ workspace }) => ({ items: await workspace.workflows.list() }),
+    async ({ workspace, query }) => ({ items: await workspace.workflows.list(query.archived) }),
   ),
   route(
-    { method: 'post', path: '/workflows', summary: 'Create a workflow from a file', ...draft, status: 201 },
-    ({ workspace, body }) => workspace.workflows.create(body),
+    {
+      method: 'post',
+      path: '/workflows',
+      summary: 'Create a workflow from a file',
+      ...draft,
+      query: intoFolder,
+      status: 201,
+    },
+    ({ workspace, body, query }) => workspace.workflows.create(body, query.folder),
   ),
   route(
     { method: 'get', path: '/workflows/{id}', summary: 'Get a workflow with its draft', response: workflowView },
@@ -46,13 +68,61 @@ export const workflowRoutes = [
     workspace.workflows.archive(params.id),
   ),
   route(
+    { method: 'post', path: '/workflows/{id}/restore', summary: 'Bring back an archived workflow' },
+    ({ workspace, params }) => workspace.workflows.restore(params.id),
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/workflows/{id}/duplicate',
+      summary: 'Copy the draft to a new workflow',
+      response: savedDraft,
+      status: 201,
+    },
+    ({ workspace, params }) => workspace.workflows.duplicate(params.id),
+  ),
+  route(
+    { method: 'post', path: '/workflows/{id}/move', summary: 'Move a workflow to a folder', body: placing },
+    ({ workspace, params, body }) => workspace.workflows.move(params.id, body.folder),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/workflows/{id}/export',
+      summary: 'Get the draft without its secrets',
+      response: exportView,
+    },
+    async ({ workspace, params }) => exported((await workspace.workflows.get(params.id)).file),
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/imports',
+      summary: 'Create a workflow from an uploaded file',
+      upload: true,
+      query: intoFolder,
+      response: importView,
+      status: 201,
+    },
+    async ({ workspace, incoming, query }) => {
+      const { file, report } = await receiveUpload(incoming, ({ content }) => imported(content));
+      return { workflowId: (await workspace.workflows.create(file, query.folder)).id, report };
+    },
+  ),
+  draftingRoute,
+  route(
+    { method: 'post', path: '/folders/rename', summary: 'Rename or remove a folder', body: folderRenaming },
+    ({ workspace, body }) => workspace.workflows.renameFolder(body.from, body.to),
+  ),
+  route(
     {
       method: 'post',
       path: '/workflows/{id}/publish',
       summary: 'Check the draft and publish it',
+      body: publishing,
       response: publication,
     },
-    ({ workspace, params }) => workspace.versions.publish(params.id),
+    ({ workspace, params, body, actor }) => workspace.versions.publish(params.id, actor, body.note),
   ),
   route(
     {
@@ -66,5 +136,13 @@ export const workflowRoutes = [
   route(
     { method: 'get', path: '/versions/{id}', summary: 'Get a version with its file', response: versionView },
     ({ workspace, params }) => workspace.versions.view(params.id),
+  ),
+  route(
+    { method: 'post', path: '/versions/{id}/make-live', summary: 'Make a version live again', response: publication },
+    ({ workspace, params }) => workspace.versions.rollBackTo(params.id),
+  ),
+  route(
+    { method: 'put', path: '/versions/{id}/note', summary: "Change a version's note", body: annotating },
+    ({ workspace, params, body }) => workspace.versions.annotate(params.id, body.note),
   ),
 ];

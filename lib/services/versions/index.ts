@@ -1,11 +1,13 @@
 import { MillraceError, notFound } from '@/lib/errors';
 import { compile } from '@/lib/graph/compile';
 import type { Graph } from '@/lib/graph/graph';
+import { withoutPins } from '@/lib/graph/pins';
 import { catalogue } from '@/lib/nodes/catalogue';
+import type { Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import type { Store } from '../store';
 import type { Variables } from '../variables';
-import { LIVE_WORKFLOW } from '../workflows';
+import { digestOf, LIVE_WORKFLOW } from '../workflows';
 import { checkedDraft, checksFailed } from './checks';
 import { lockWorkflow } from './lock';
 import type { Publication, VersionSummary, VersionView } from './schema';
@@ -18,6 +20,13 @@ export interface CompiledVersion {
 }
 
 type Row = Omit<VersionView, 'file'> & { file: string };
+
+const digestOfStored = ({ file }: { file: string }) => digestOf(JSON.parse(file));
+
+function makeLive({ workflow }: Writer, workflowId: string, version: { id: string; file: string }) {
+  const data = { publishedVersionId: version.id, publishedDigest: digestOfStored(version) };
+  return workflow.updateMany({ where: { id: workflowId }, data });
+}
 
 export function createVersions(store: Store, variables: Variables) {
   const { workspaceId } = store;
@@ -59,8 +68,9 @@ export function createVersions(store: Store, variables: Variables) {
 
     snapshotDraft: (workflowId: string, until?: string) => snapshotDraft(store, variables, workflowId, until).then(get),
 
-    async publish(workflowId: string): Promise<Publication> {
-      const draft = await checkedDraft(store, variables, workflowId);
+    /** A draft that does what the live version does gives that version. */
+    async publish(workflowId: string, publishedBy: string, note?: string): Promise<Publication> {
+      const draft = await checkedDraft(store, variables, workflowId, withoutPins);
       const publication = await store.write(async (tables) => {
         await lockWorkflow(tables, workflowId);
         const latest = await tables.version.findFirst({
@@ -69,25 +79,60 @@ export function createVersions(store: Store, variables: Variables) {
         });
         const number = latest?.number ?? 0;
         // A later draft may have been published while this one was being checked. It must not be undone.
-        if (latest && (latest.file === draft.file || latest.revision > draft.revision)) {
-          return { version: number, versionId: latest.id };
-        }
-        const id = newId('ver');
-        await tables.version.create({ data: { ...draft, id, workspaceId, workflowId, number: number + 1 } });
-        await tables.workflow.updateMany({ where: { id: workflowId }, data: { publishedVersionId: id } });
-        return { version: number + 1, versionId: id };
+        if (latest && latest.revision > draft.revision) return { version: number, versionId: latest.id };
+
+        const select = { publishedVersionId: true };
+        const workflow = await tables.workflow.findFirst({ where: { id: workflowId }, select });
+        const live = await tables.version.findFirst({ where: { id: workflow?.publishedVersionId ?? '' } });
+        const version =
+          live && digestOfStored(live) === digestOfStored(draft)
+            ? live
+            : await tables.version.create({
+                data: {
+                  ...draft,
+                  id: newId('ver'),
+                  workspaceId,
+                  workflowId,
+                  number: number + 1,
+                  publishedBy,
+                  note: note || null,
+                },
+              });
+        await makeLive(tables, workflowId, version);
+        return { version: version.number ?? number, versionId: version.id };
       });
       publishedIds.forget(workflowId);
       return publication;
+    },
+
+    /** Makes a version live again, if all that it names still exists. The draft stays as it is. */
+    async rollBackTo(id: string): Promise<Publication> {
+      const version = await find(id);
+      const { workflowId, number } = version;
+      if (number === null) throw notFound('published version');
+      await checkedDraft(store, variables, workflowId, () => JSON.parse(version.file));
+      await store.write(async (tables) => {
+        await lockWorkflow(tables, workflowId);
+        await makeLive(tables, workflowId, version);
+      });
+      publishedIds.forget(workflowId);
+      return { version: number, versionId: id };
+    },
+
+    async annotate(id: string, note: string): Promise<void> {
+      const { count } = await store.write(({ version }) =>
+        version.updateMany({ where: { id, number: { not: null } }, data: { note: note || null } }),
+      );
+      if (count === 0) throw notFound('version');
     },
 
     /** Newest first. An archived workflow's versions stay readable. */
     async list(workflowId: string): Promise<VersionSummary[]> {
       const [workflow] = await store.select('Workflow', '"id"', '"id" = ?', [workflowId]);
       if (!workflow) throw notFound('workflow');
-      const rows = await store.select<{ id: string; number: number; createdAt: number }>(
+      const rows = await store.select<Omit<VersionSummary, 'createdAt'> & { createdAt: number }>(
         'Version',
-        '"id", "number", "createdAt"',
+        '"id", "number", "note", "publishedBy", "createdAt"',
         '"workflowId" = ? AND "number" IS NOT NULL',
         [workflowId],
       );

@@ -1,0 +1,56 @@
+import { diffWordsWithSpace } from 'diff';
+import { useMemo } from 'react';
+import type { FieldChange } from '@/lib/graph/diff';
+
+/** Past this many changed words, marking each would be slow and would read worse than the two whole texts. */
+const MOST_EDITS = 300;
+
+const asShown = (value: unknown) => (typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? ''));
+
+function piecesOf({ before, after }: FieldChange) {
+  // Quotes tell the text "5" from the number, and show an empty text.
+  const quoted = asShown(before) === asShown(after);
+  const [old = '', fresh = ''] = [before, after].map((side) => (quoted ? JSON.stringify(side) : asShown(side)));
+  const words = /\s/.test(old) && /\s/.test(fresh) && diffWordsWithSpace(old, fresh, { maxEditLength: MOST_EDITS });
+  const whole = [
+    { value: old, removed: true, added: false },
+    { value: fresh, removed: false, added: true },
+  ];
+  return (words || whole).filter(({ value }) => value !== '').map((piece, key) => ({ ...piece, key }));
+}
+
+function ChangedValue({ change }: { change: FieldChange }) {
+  const pieces = useMemo(() => piecesOf(change), [change]);
+  return (
+    <dd className="wrap-anywhere mt-0.5 whitespace-pre-wrap rounded-md border bg-sunken px-2 py-1 font-mono text-xs leading-5">
+      {pieces.map(({ key, value, added, removed }) => {
+        if (added)
+          return (
+            <ins key={key} className="rounded-sm bg-success-soft px-0.5 text-success no-underline">
+              {value}
+            </ins>
+          );
+        if (!removed) return value;
+        return (
+          <del key={key} className="mr-0.5 rounded-sm bg-danger-soft px-0.5 text-danger">
+            {value}
+          </del>
+        );
+      })}
+    </dd>
+  );
+}
+
+export function FieldChanges({ changes }: { changes: FieldChange[] }) {
+  const keyed = changes.map((change, key) => ({ change, key }));
+  return (
+    <dl className="grid grid-cols-1 gap-2 px-3 pb-3 empty:hidden">
+      {keyed.map(({ change, key }) => (
+        <div key={key}>
+          <dt className="wrap-anywhere text-muted text-xs">{change.place.join(' › ')}</dt>
+          <ChangedValue change={change} />
+        </div>
+      ))}
+    </dl>
+  );
+}

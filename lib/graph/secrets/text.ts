@@ -1,0 +1,92 @@
+import { RESOURCE_REFERENCE } from '@/lib/expression/bindings';
+
+/** Is given a secret, and gives what is to stand in its place. */
+export type Replace = (secret: string) => string;
+
+/** How far a text is searched. Each level also looks for what the levels before it do. */
+export type Suspicion =
+  /** Only for what is a secret beyond doubt. */
+  | 'prose'
+  /** For long random strings too. */
+  | 'technical'
+  /** For anything that is named like a key. */
+  | 'request';
+
+const SECRET_WORD =
+  /(?:^| )(?:secret|pass(?:word|wd|phrase)|pwd|authorization|bearer|credentials?|(?:api|access|private|secret) ?key)(?: |$)|(?:token|secret|password)$/;
+const SUSPECT_WORD = /(?:^| )(?:auth\w*|pass|pw|pin|sig|signature|cookie|session|jwt|pat|dsn|appid)(?: |$)|key$/;
+
+export function isSecretName(name: string, suspicion: Suspicion): boolean {
+  const words = name
+    .slice(-200)
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .replace(/[^a-z]+/gi, ' ')
+    .trim()
+    .toLowerCase();
+  return SECRET_WORD.test(words) || (suspicion === 'request' && SUSPECT_WORD.test(words));
+}
+
+const REFERENCE = new RegExp(RESOURCE_REFERENCE, 'g');
+/** An expression with no text or long number of its own, other than a field's name in brackets. */
+const MERE_READ = /\{\{(?:[^{}'"`\d]|\d{1,3}(?!\d)|(?<=\[)(?:'[\w -]{1,64}'|"[\w -]{1,64}")(?=\])){1,500}\}\}/g;
+
+export const SCHEME = /^\s*(?:bearer|basic|token)\s+/i;
+
+/** What is written out in a template, apart from its references and reads. */
+export const literalOf = (text: string) => text.replace(REFERENCE, '').replace(MERE_READ, '');
+
+/** Whether anything but references, reads, a scheme and punctuation is written here. */
+export function holdsLiteral(text: string): boolean {
+  const literal = literalOf(text);
+  return literal === text
+    ? text.trim() !== ''
+    : /[\p{L}\p{N}]/u.test(literal.replace(SCHEME, '').replace(/[\w-]{1,64}=/g, ''));
+}
+
+// Every repetition below is bounded or anchored, so that the search of a long text takes linear time.
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----(?:[\w+/=\s\\:,]|-(?!----))*(?:-----END [A-Z ]{0,30}PRIVATE KEY-----)?/g;
+const ISSUED_KEY =
+  /(?<![\w-])(?:(?:sk|rk)[-_](?=[\w-]{0,60}\d)[\w-]{16,}|(?:gh[pousr]|github_pat|whsec|pcsk|gsk|hf|mr)_(?=[\w-]{0,60}\d)[\w-]{20,}|(?:xox[a-z]|glpat)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
+const URL_USER = /(?<=:\/\/)([^\s/:@"']{0,200}:)?([^\s/"']{1,500})(?=@)/g;
+const AFTER_SCHEME = /(?<=\b(?:Bearer|Basic) )(?=[\w.~+/-]{0,100}[\d_=-])[\w.~+/=-]{8,}/g;
+const QUOTED = /(?<![\w-])([\w-]{1,64})(["']?\s{0,4}[:=]\s{0,4})(["'`])((?:\\.|(?!\3)[^\\\n]){1,4000})(?=\3)/g;
+const IN_QUERY = /(?<=[?&#])([\w.-]{1,64})=((?:\{\{[^{}]{0,500}\}\}|[^\s&#"'])+)/g;
+const ASSIGNED =
+  /(?<![\w.-])([\w.-]{1,64})(=|: )((?:(?:bearer|basic|token) )?(?:\{\{[^{}]{0,500}\}\}|[^\s&;,"'=?])+={0,2})/gi;
+const WORD = /\$\{\w+\.\w+\}|\{\{[^{}'"`]{0,500}\}\}|[\w-]{20,}/g;
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+
+function looksRandom(word: string): boolean {
+  if (!/^[\w-]/.test(word)) return false;
+  const isMixed = (part: string) => /\d/.test(part) && /[a-z]/i.test(part);
+  const changesCase = (word.match(/[a-z][A-Z\d]|\d[a-zA-Z]/g)?.length ?? 0) > word.length / 4;
+  return UUID.test(word) || changesCase || word.split(/[-_]/).some((part) => part.length >= 16 && isMixed(part));
+}
+
+/** Replaces a value that is secret as a whole. A scheme such as `Bearer` stays. */
+export function replaceWhole(text: string, replace: Replace): string {
+  if (!holdsLiteral(text)) return text;
+  const scheme = SCHEME.exec(text)?.[0] ?? '';
+  return scheme + replace(text.slice(scheme.length));
+}
+
+/** Replaces the secrets that stand within a text. */
+export function replaceWithin(text: string, suspicion: Suspicion, replace: Replace): string {
+  const named = (name: string, value: string, level = suspicion) =>
+    isSecretName(name, level) ? replaceWhole(value, replace) : value;
+  const isProse = suspicion === 'prose';
+  const certain = text
+    .replace(PRIVATE_KEY, (key) => replace(key))
+    .replace(URL_USER, (_, user = '', password) => user + replaceWhole(password, replace))
+    .replace(QUOTED, (_, name, sign, quote, value) => name + sign + quote + named(name, value))
+    .replace(IN_QUERY, (_, name, value) => `${name}=${named(name, value, 'request')}`)
+    .replace(ASSIGNED, (all, name, sign, value) => {
+      // In a sentence or in code, what follows "password:" is as a rule a word or a name.
+      const isLikely = suspicion === 'request' || /^(?=.*\d)(?=.*[a-z])[^.([]{6,}\.?$/i.test(value);
+      return isLikely ? name + sign + named(name, value) : all;
+    })
+    .replace(ISSUED_KEY, (key) => replace(key))
+    .replace(AFTER_SCHEME, (token) => replace(token));
+  return isProse ? certain : certain.replace(WORD, (word) => (looksRandom(word) ? replace(word) : word));
+}

@@ -1,0 +1,23 @@
+import { MillraceError } from '@/lib/errors';
+import { withoutSecrets } from '@/lib/graph/secrets';
+import type { WorkflowFile } from '@/lib/graph/workflow';
+import { importWorkflow } from '@/lib/importers';
+import { formatBytes, LIMITS } from '@/lib/limits';
+import { catalogue } from '@/lib/nodes/catalogue';
+import type { ExportView } from './schema';
+
+export const exported = (file: WorkflowFile): ExportView => withoutSecrets(file, catalogue);
+
+export async function imported(content: AsyncIterable<Uint8Array>) {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of content) {
+    bytes += chunk.length;
+    if (bytes > LIMITS.importBytes) {
+      const message = `The file is larger than ${formatBytes(LIMITS.importBytes)}, the limit for an import.`;
+      throw new MillraceError('FILE_TOO_LARGE', message);
+    }
+    chunks.push(chunk);
+  }
+  return importWorkflow(Buffer.concat(chunks), catalogue);
+}
