@@ -18,7 +18,14 @@ export async function bundle(entryPoints) {
     target: 'node20',
     sourcemap: true,
     sourcesContent: false,
-    external: ['better-sqlite3', 'pg-native', 'next', 'playwright-core', '@jitl/quickjs-wasmfile-release-sync'],
+    external: [
+      'better-sqlite3',
+      'pg-native',
+      'next',
+      'playwright-core',
+      'tesseract.js',
+      '@jitl/quickjs-wasmfile-release-sync',
+    ],
     // Bundled CommonJS still calls require() for Node's own modules.
     banner: {
       js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",

@@ -23,7 +23,13 @@ const PROGRAMS = {
   title: 'Bundling the server and the CLI',
   inputs: [...LIBRARY, 'server.ts', 'cli.ts'],
   stamp: 'dist/.stamp',
-  run: () => bundle({ server: 'server.ts', cli: 'cli.ts', 'sandbox-worker': 'lib/platform/sandbox/sandbox-worker.js' }),
+  run: () =>
+    bundle({
+      server: 'server.ts',
+      cli: 'cli.ts',
+      'sandbox-worker': 'lib/platform/sandbox/sandbox-worker.js',
+      'document-parser': 'lib/documents/parser/main.ts',
+    }),
 };
 const PAGES = {
   title: 'Building the pages',
