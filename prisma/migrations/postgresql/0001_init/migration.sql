@@ -232,6 +232,75 @@ CREATE TABLE "File" (
     CONSTRAINT "File_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "KnowledgeStore" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C",
+    "description" TEXT COLLATE "C" NOT NULL,
+    "modelName" TEXT COLLATE "C" NOT NULL,
+    "model" TEXT COLLATE "C" NOT NULL,
+    "dimensions" INTEGER,
+    "revision" INTEGER NOT NULL,
+    "sources" INTEGER NOT NULL,
+    "chunks" INTEGER NOT NULL,
+    "characters" BIGINT NOT NULL,
+    "dueAt" TIMESTAMP(3),
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "KnowledgeStore_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "KnowledgeEdition" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "storeId" TEXT COLLATE "C" NOT NULL,
+    "sourceId" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "state" TEXT COLLATE "C" NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "chunks" INTEGER NOT NULL,
+    "characters" INTEGER NOT NULL,
+    "fingerprint" TEXT COLLATE "C" NOT NULL,
+    "writer" TEXT COLLATE "C" NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+    "expiresAt" TIMESTAMP(3),
+
+    CONSTRAINT "KnowledgeEdition_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "KnowledgeChunk" (
+    "key" TEXT COLLATE "C" NOT NULL,
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "storeId" TEXT COLLATE "C" NOT NULL,
+    "editionId" TEXT COLLATE "C" NOT NULL,
+    "position" INTEGER NOT NULL,
+    "page" INTEGER,
+    "metadata" TEXT COLLATE "C" NOT NULL,
+    "hash" TEXT COLLATE "C" NOT NULL,
+    "text" TEXT COLLATE "C" NOT NULL,
+    "vector" BYTEA NOT NULL,
+
+    CONSTRAINT "KnowledgeChunk_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "KnowledgeBackend" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "storeId" TEXT COLLATE "C" NOT NULL,
+    "role" TEXT COLLATE "C" NOT NULL,
+    "config" TEXT COLLATE "C" NOT NULL,
+    "progress" TEXT COLLATE "C" NOT NULL,
+    "error" TEXT COLLATE "C",
+    "updatedAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "KnowledgeBackend_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
@@ -283,6 +352,36 @@ CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
 -- CreateIndex
 CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");
 
+-- CreateIndex
+CREATE INDEX "KnowledgeStore_dueAt_idx" ON "KnowledgeStore"("dueAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "KnowledgeStore_workspaceId_name_key" ON "KnowledgeStore"("workspaceId", "name");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeEdition_sourceId_idx" ON "KnowledgeEdition"("sourceId");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeEdition_storeId_revision_idx" ON "KnowledgeEdition"("storeId", "revision");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeEdition_storeId_state_name_idx" ON "KnowledgeEdition"("storeId", "state", "name");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeEdition_expiresAt_idx" ON "KnowledgeEdition"("expiresAt");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeChunk_editionId_position_idx" ON "KnowledgeChunk"("editionId", "position");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeChunk_storeId_hash_idx" ON "KnowledgeChunk"("storeId", "hash");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeChunk_id_idx" ON "KnowledgeChunk"("id");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeBackend_storeId_idx" ON "KnowledgeBackend"("storeId");
+
 -- AddForeignKey
 ALTER TABLE "Membership" ADD CONSTRAINT "Membership_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -297,3 +396,9 @@ ALTER TABLE "Run" ADD CONSTRAINT "Run_workflowId_fkey" FOREIGN KEY ("workflowId"
 
 -- AddForeignKey
 ALTER TABLE "Run" ADD CONSTRAINT "Run_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "KnowledgeEdition" ADD CONSTRAINT "KnowledgeEdition_storeId_fkey" FOREIGN KEY ("storeId") REFERENCES "KnowledgeStore"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "KnowledgeChunk" ADD CONSTRAINT "KnowledgeChunk_editionId_fkey" FOREIGN KEY ("editionId") REFERENCES "KnowledgeEdition"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -215,6 +215,69 @@ CREATE TABLE "File" (
     "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
 );
 
+-- CreateTable
+CREATE TABLE "KnowledgeStore" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT,
+    "description" TEXT NOT NULL,
+    "modelName" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "dimensions" INTEGER,
+    "revision" INTEGER NOT NULL,
+    "sources" INTEGER NOT NULL,
+    "chunks" INTEGER NOT NULL,
+    "characters" BIGINT NOT NULL,
+    "dueAt" DATETIME,
+    "createdAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "KnowledgeEdition" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "storeId" TEXT NOT NULL,
+    "sourceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "chunks" INTEGER NOT NULL,
+    "characters" INTEGER NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "writer" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL,
+    "expiresAt" DATETIME,
+    CONSTRAINT "KnowledgeEdition_storeId_fkey" FOREIGN KEY ("storeId") REFERENCES "KnowledgeStore" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "KnowledgeChunk" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "id" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "storeId" TEXT NOT NULL,
+    "editionId" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "page" INTEGER,
+    "metadata" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "vector" BLOB NOT NULL,
+    CONSTRAINT "KnowledgeChunk_editionId_fkey" FOREIGN KEY ("editionId") REFERENCES "KnowledgeEdition" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "KnowledgeBackend" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "storeId" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "config" TEXT NOT NULL,
+    "progress" TEXT NOT NULL,
+    "error" TEXT,
+    "updatedAt" DATETIME NOT NULL
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
@@ -265,3 +328,33 @@ CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
 
 -- CreateIndex
 CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeStore_dueAt_idx" ON "KnowledgeStore"("dueAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "KnowledgeStore_workspaceId_name_key" ON "KnowledgeStore"("workspaceId", "name");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeEdition_sourceId_idx" ON "KnowledgeEdition"("sourceId");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeEdition_storeId_revision_idx" ON "KnowledgeEdition"("storeId", "revision");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeEdition_storeId_state_name_idx" ON "KnowledgeEdition"("storeId", "state", "name");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeEdition_expiresAt_idx" ON "KnowledgeEdition"("expiresAt");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeChunk_editionId_position_idx" ON "KnowledgeChunk"("editionId", "position");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeChunk_storeId_hash_idx" ON "KnowledgeChunk"("storeId", "hash");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeChunk_id_idx" ON "KnowledgeChunk"("id");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeBackend_storeId_idx" ON "KnowledgeBackend"("storeId");
