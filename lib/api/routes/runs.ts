@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Runtime } from '@/lib/runtime';
 import type { WorkspaceServices } from '@/lib/services';
-import { type RunView, runFilter, runSummary, runView, stepView } from '@/lib/services/runs/schema';
+import { consoleEntry, type RunView, runFilter, runSummary, runView, stepView } from '@/lib/services/runs/schema';
 import { pageOf, paging } from '../paging';
 import { route } from '../route';
 import { streamRunEvents } from '../run-events';
@@ -70,6 +70,23 @@ export const runRoutes = [
     },
     async ({ workspace, params, query }) =>
       (await workspace.runs.stepLog(params.id)).page(query.offset, query.limit, query.address),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/runs/{id}/console',
+      summary: "List what a run's steps printed or showed",
+      query: z.object({
+        offset: z.coerce.number().int().min(0).default(0),
+        limit: z.coerce.number().int().min(1).max(1000).default(100),
+      }),
+      response: z.object({
+        items: z.array(consoleEntry),
+        next: z.int().nullable().describe('The offset of the next page.'),
+      }),
+    },
+    async ({ workspace, params, query }) =>
+      (await workspace.runs.stepLog(params.id)).console(query.offset, query.limit),
   ),
   route(
     {

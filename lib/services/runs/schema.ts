@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Channel } from '@/lib/engine/streaming';
+import { fileReference } from '@/lib/graph/file-reference';
 
 export const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
@@ -34,6 +35,28 @@ export const runSummary = runView
   .extend({ workflowName: z.string(), version: z.int().nullable().describe('Null for a test of a draft.') })
   .meta({ id: 'RunSummary' });
 
+const callState = z.object({
+  name: z.string(),
+  status: z.enum(['succeeded', 'failed', 'rejected', 'timeout']).nullable().describe('Null until it has an outcome.'),
+  edited: z.boolean().describe('A person changed the arguments.'),
+  startedAt: time.nullable(),
+  durationMs: z.int().nullable().describe('With any wait for approval.'),
+});
+
+const roundState = z.object({
+  model: z.string(),
+  startedAt: time,
+  durationMs: z.int(),
+  usage: usage.nullable().describe('Of the model call. Null if it was reused.'),
+  calls: z.array(callState),
+});
+
+const roundView = roundState.extend({
+  said: z.string(),
+  reasoning: z.string(),
+  calls: z.array(callState.extend({ arguments: z.unknown(), result: z.unknown() })),
+});
+
 export const stepState = z
   .object({
     address: z.string().describe('The node id with its loop passes and sub-workflows, such as `each[2]/send`.'),
@@ -48,16 +71,27 @@ export const stepState = z
     startedAt: time,
     durationMs: z.int().nullable(),
     usage: usage.nullable().describe('Null if neither it nor a step inside it called a model.'),
+    rounds: z.array(roundState).optional().describe("An agent's model calls, each with the tool calls it asked for."),
+    printed: z.int().optional().describe("How many lines it wrote to the run's console."),
   })
   .meta({ id: 'StepState' });
 
 export const stepView = stepState
   .extend({
+    rounds: z.array(roundView).optional(),
     input: z.unknown(),
     output: z.unknown(),
     details: z.record(z.string(), z.unknown()).describe('What the node noted, such as the prompt it sent.'),
   })
   .meta({ id: 'Step' });
+
+export const consoleEntry = z
+  .object({
+    address: z.string(),
+    time,
+    lines: z.array(z.union([z.string(), z.object({ file: fileReference, caption: z.string() })])),
+  })
+  .meta({ id: 'ConsoleEntry' });
 
 export const runFilter = z.object({
   workflowId: z.string().optional(),
@@ -67,6 +101,9 @@ export const runFilter = z.object({
   until: z.iso.datetime({ offset: true }).optional().describe('Runs that began before this time.'),
 });
 
+export type ConsoleEntry = z.infer<typeof consoleEntry>;
+export type RoundState = z.infer<typeof roundState>;
+export type RoundView = z.infer<typeof roundView>;
 export type RunFilter = z.infer<typeof runFilter>;
 export type RunView = z.infer<typeof runView>;
 export type RunSummary = z.infer<typeof runSummary>;

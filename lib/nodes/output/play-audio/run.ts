@@ -3,7 +3,8 @@ import { readAs } from '../../ai/stored-file';
 import { implement } from '../../runner';
 import { playAudio } from './definition';
 
-export const runPlayAudio = implement(playAudio, async ({ file, caption = '' }, step) => ({
-  file: await readAs(file, step, audioFormat),
-  caption,
-}));
+export const runPlayAudio = implement(playAudio, async ({ file, caption = '' }, step) => {
+  const shown = { file: await readAs(file, step, audioFormat), caption };
+  step.note({ console: [shown] });
+  return shown;
+});
