@@ -80,6 +80,17 @@ export const LIMITS = {
   summaryParts: 200,
   speechCharacters: 50_000,
   replyCacheSeconds: 30 * 86_400,
+  storesPerWorkspace: 1000,
+  storesPerSearch: 20,
+  chunksPerStore: 5_000_000,
+  chunksPerInsert: 100_000,
+  chunkCharacters: 100_000,
+  /** One chunk's metadata, as JSON. */
+  metadataBytes: 8 * 1024,
+  queryCharacters: 10_000,
+  matches: 200,
+  /** The texts of one AI Embeddings or AI Rerank step. */
+  textsPerStep: 1000,
   /** One expression, without its braces. */
   expressionCharacters: 10_000,
   expressionDepth: 100,

@@ -3,7 +3,15 @@ import { expect, it } from 'vitest';
 import { readSettings } from './settings';
 
 it('listens on loopback and uses SQLite when nothing is set, or is set to nothing', () => {
-  const defaults = { port: 3000, host: '127.0.0.1', dataDir: resolve('data'), allowHosts: [], logLevel: 'info' };
+  const defaults = {
+    port: 3000,
+    host: '127.0.0.1',
+    dataDir: resolve('data'),
+    allowHosts: [],
+    logLevel: 'info',
+    indexMemoryBytes: 2 ** 31,
+    mcpCommands: [],
+  };
   expect(readSettings({})).toEqual(defaults);
   expect(readSettings({ PORT: '', DATABASE_URL: '', MILLRACE_ALLOW_HOSTS: '' })).toEqual(defaults);
 });

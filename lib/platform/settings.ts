@@ -28,6 +28,8 @@ export interface Settings {
   databaseUrl?: string;
   allowHosts: AllowedHost[];
   mcpCommands: McpCommand[];
+  /** For the search indexes of all stores together. */
+  indexMemoryBytes: number;
   /** An origin, with no slash at its end. */
   publicUrl?: string;
   logLevel: (typeof LOG_LEVELS)[number];
@@ -122,6 +124,11 @@ const variables = z.object({
     .optional(),
   MILLRACE_ALLOW_HOSTS: allowHosts.default([]),
   MILLRACE_MCP_COMMANDS: mcpCommands.default([]),
+  MILLRACE_INDEX_MEMORY_MB: z
+    .string()
+    .regex(/^[1-9]\d{0,6}$/, 'must be a whole number of megabytes')
+    .transform(Number)
+    .default(2048),
   MILLRACE_PUBLIC_URL: z
     .string()
     .refine(isOrigin, 'must be an address with no path, such as https://flows.example.com')
@@ -169,6 +176,7 @@ export function readSettings(env: Environment): Settings {
     databaseUrl: data.DATABASE_URL,
     allowHosts: data.MILLRACE_ALLOW_HOSTS,
     mcpCommands: data.MILLRACE_MCP_COMMANDS,
+    indexMemoryBytes: data.MILLRACE_INDEX_MEMORY_MB * 2 ** 20,
     publicUrl: data.MILLRACE_PUBLIC_URL,
     logLevel: data.MILLRACE_LOG_LEVEL,
     vaultKey: data.MILLRACE_VAULT_KEY,

@@ -14,7 +14,7 @@ const WRITER_SETUP = 'PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON';
 /** How long to wait for another process's write. */
 const BUSY_MS = 10_000;
 
-function toSqlite(param: Param): string | number | bigint | null {
+function toSqlite(param: Param): string | number | bigint | Uint8Array | null {
   if (typeof param === 'boolean') return param ? 1 : 0;
   return param instanceof Date ? param.getTime() : param;
 }

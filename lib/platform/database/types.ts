@@ -1,6 +1,6 @@
 import type { Prisma, PrismaClient } from '@/generated/sqlite/client';
 
-export type Param = string | number | bigint | boolean | Date | null;
+export type Param = string | number | bigint | boolean | Date | Uint8Array | null;
 
 export interface Statement {
   sql: string;
