@@ -34,6 +34,8 @@ const FIXTURES: Record<string, (api: Client) => Promise<string>> = {
 const BODIES: Record<string, unknown> = {
   'PUT /workflows/{id}': saying('Changed'),
   'POST /runs/{id}/reruns': { from: 'say' },
+  'POST /workflows/{id}/move': { folder: 'Sales' },
+  'PUT /versions/{id}/note': { note: 'Why' },
   'POST /approvals/{id}/decision': { decision: 'approve' },
 };
 

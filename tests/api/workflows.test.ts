@@ -52,7 +52,10 @@ describeOnBothDatabases('workflows', (fresh) => {
     const texts = ['A', 'B', 'C', 'D'];
     const statuses = (await Promise.all(texts.map(save))).map(({ status }) => status);
     expect(statuses.toSorted()).toEqual([200, 409, 409, 409]);
-    expect(await save(texts[statuses.indexOf(200)])).toEqual({ status: 200, body: { id, revision: 2 } });
+    expect(await save(texts[statuses.indexOf(200)])).toEqual({
+      status: 200,
+      body: { id, revision: 2, hasChanges: true },
+    });
     expect(await save('E')).toMatchObject(refusal(409, 'REVISION_MISMATCH', { revision: 2 }));
   });
 

@@ -147,8 +147,10 @@ export class Autosave {
   private async send(file: WorkflowFile): Promise<boolean> {
     if (!this.unanswered.includes(file)) this.unanswered.push(file);
     try {
-      const { revision } = await api.put<SavedDraft>(this.path, file, { headers: { 'if-match': `${this.revision}` } });
-      if (revision !== this.revision) this.remote.setState({ hasChanges: true });
+      const { revision, hasChanges } = await api.put<SavedDraft>(this.path, file, {
+        headers: { 'if-match': `${this.revision}` },
+      });
+      this.remote.setState({ hasChanges });
       this.revision = revision;
     } catch (error) {
       if (!(error instanceof ApiError) || error.status !== 409) throw error;

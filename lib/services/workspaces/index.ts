@@ -14,7 +14,13 @@ export async function addWorkspace(tables: Writer, name: string): Promise<Worksp
   const columns = draftColumns(example);
   const workspace = await tables.workspace.create({ data: { id: workspaceId, name }, select });
   const { revision } = await tables.workflow.create({
-    data: { id: workflowId, workspaceId, ...columns, publishedVersionId: versionId },
+    data: {
+      id: workflowId,
+      workspaceId,
+      ...columns,
+      publishedVersionId: versionId,
+      publishedDigest: columns.draftDigest,
+    },
   });
   await tables.version.create({
     data: { id: versionId, workspaceId, workflowId, number: 1, revision, file: columns.draft },
