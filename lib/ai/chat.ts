@@ -33,13 +33,16 @@ async function ask(endpoint: Endpoint, request: ChatRequest, budget: Budget, cal
     temperature: `at ${temperature}`,
   };
   const options = callOptions(endpoint, request);
+  const refuses = new Set(connection.refuses);
   for (;;) {
-    const stream = connection.refuses.has(keys.stream) ? undefined : emit;
-    if (connection.refuses.has(keys.temperature)) options.temperature = undefined;
-    if (connection.refuses.has(keys.responseFormat)) options.responseFormat = undefined;
+    const stream = refuses.has(keys.stream) ? undefined : emit;
+    if (refuses.has(keys.temperature)) options.temperature = undefined;
+    if (refuses.has(keys.responseFormat)) options.responseFormat = undefined;
 
     const answer = await meteredCall({ endpoint, connection, options, stream }, budget, caller);
     if ('result' in answer) {
+      // Only now is the option known to be the cause: an error about a tool called get_temperature names it too.
+      for (const key of refuses) connection.refuses.add(key);
       const warning = answer.result.warnings.find((one) => one.type === 'unsupported' && one.feature === 'temperature');
       if (warning || options.temperature !== temperature) {
         caller.note({ temperature: `"${model}" does not take a temperature of ${temperature}, so it was not sent.` });
@@ -49,7 +52,7 @@ async function ask(endpoint: Endpoint, request: ChatRequest, budget: Budget, cal
     caller.signal.throwIfAborted();
     const refused = refusedOption(answer.error, { ...options, stream });
     if (!refused) return explain(answer.error, `Model "${model}"`, connection.access, (text) => caller.mask(text));
-    connection.refuses.add(keys[refused]);
+    refuses.add(keys[refused]);
   }
 }
 

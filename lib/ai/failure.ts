@@ -56,6 +56,11 @@ function asRefusal(error: unknown): Refusal | undefined {
   return error instanceof Error ? undefined : new Refusal(500, body);
 }
 
+/** As OpenAI, Anthropic and the servers that follow OpenAI put it. */
+const OVERFLOW = /context_length_exceeded|exceeds the context window|prompt is too long|maximum context length/i;
+export const TOO_LONG =
+  'The prompt is longer than this model can read. Send less, or choose a model with a longer context.';
+
 function advice(status: number): string {
   if (status === 401 || status === 403) return ' Check the API key.';
   return status === 404 ? " Check the model's name and the Base URL." : '';
@@ -79,6 +84,9 @@ export function explain(error: unknown, subject: string, access: Access, mask: (
   const { status, message: body, headers } = refusal;
   const detail = fieldOf(parseJson(body), 'error');
   const said = show(typeof detail === 'string' ? detail : String(fieldOf(detail, 'message') ?? body));
+  if (status !== 429 && OVERFLOW.test(body)) {
+    return new ModelFailure(false, 'PROMPT_TOO_LONG', `${subject}: ${TOO_LONG} (${said})`);
+  }
   const busy = isTransientStatus(status);
   return new ModelFailure(
     busy,

@@ -3,7 +3,7 @@ import { chat } from '@/lib/ai';
 import { chunk, fakeCompletions } from '../support/fake-completions';
 import { fakeStep } from '../support/fake-step';
 import { sendEvents } from '../support/loopback';
-import { saying } from './requests';
+import { saying, weather } from './requests';
 
 const hi = saying('Hi');
 const charge = { inputTokens: 10, outputTokens: 5, costNanos: null };
@@ -136,6 +136,23 @@ it.each(['stream', 'temperature', 'response_format'])('does without %s once a mo
   for (const _ of [1, 2]) await chat({ ...config, temperature: 0.2 }, { ...hi, json: {} }, {}, step);
   expect(settled()).toEqual(['refused', charge, charge]);
   expect('temperature' in notes).toBe(option === 'temperature');
+});
+
+it('keeps sending an option that an error only mentioned', async () => {
+  const error = { message: "Invalid schema for function 'get_temperature'" };
+  const { config, requests } = await fakeCompletions(({ tools }) => (tools ? { status: 400, error } : {}));
+  const [model, { step }] = [{ ...config, temperature: 0 }, fakeStep()];
+  await expect(chat(model, weather, {}, step)).rejects.toThrow(/Invalid schema/);
+  await chat(model, hi, {}, step);
+  expect(requests.at(-1)?.temperature).toBe(0);
+});
+
+it.each([
+  { message: 'Please adjust your input.', code: 'context_length_exceeded' },
+  { message: 'prompt is too long: 208310 tokens > 200000 maximum' },
+])('knows %j for a prompt that is too long', async (error) => {
+  const { config } = await fakeCompletions(() => ({ status: 400, error }));
+  await expect(chat(config, hi, {}, fakeStep().step)).rejects.toMatchObject({ code: 'PROMPT_TOO_LONG' });
 });
 
 it('says so when the address does not speak the protocol', async () => {

@@ -72,6 +72,21 @@ describeOnBothDatabases('memory', (fresh) => {
     expect(model.requests[1].messages.map(({ role }) => role)).toEqual(['user', 'user']);
   });
 
+  test('a conversation that outgrows its model goes on without its oldest turns, and the step says so', async () => {
+    const { api } = await scenario(fresh);
+    const overflow = { status: 400, error: { message: 'prompt is too long' } };
+    const model = await scriptedModel((request) => {
+      const say = heardIn(request).join();
+      return say.length > 7 ? overflow : { say };
+    });
+    const id = await api.publish(remembering(model));
+    for (const message of 'abcd') await chat(api, id, message);
+    const run = await api.run(id, { message: 'e', sessionId: 's' });
+    expect(outputOf(run).reply).toBe('c,d,e');
+    expect((await api.steps(run))[1].details.memory).toContain('left out: 2');
+    expect(errorOf(await api.run(id, { message: 'too long alone', sessionId: 's' })).code).toBe('PROMPT_TOO_LONG');
+  });
+
   test('a failed turn is not remembered', async () => {
     const { api } = await scenario(fresh);
     const model = await scriptedModel((request) =>

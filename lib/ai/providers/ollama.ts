@@ -6,7 +6,7 @@ import { MillraceError } from '@/lib/errors';
 import { fieldOf } from '@/lib/json';
 import { type Outbound, readBody } from '@/lib/platform/outbound';
 import { type Access, bearer } from '../endpoint';
-import { Refusal } from '../failure';
+import { Refusal, TOO_LONG } from '../failure';
 import { isFree } from '../prices';
 import { parseJson } from '../reply';
 import { inputSize } from '../size';
@@ -102,9 +102,7 @@ export class OllamaModel implements LanguageModelV4 {
         if (!overflows(error)) throw error;
       }
     }
-    const message =
-      'The prompt is longer than this model can read. Send less, or choose a model with a longer context.';
-    throw new MillraceError('PROMPT_TOO_LONG', message);
+    throw new MillraceError('PROMPT_TOO_LONG', TOO_LONG);
   }
 
   private post(options: LanguageModelV4CallOptions, stream: boolean, context?: number): Promise<Readable> {

@@ -6,6 +6,7 @@ import { implement, type Step } from '../../runner';
 import { agentMemory } from '../agent-memory/definition';
 import { askModel } from '../ask-model';
 import { aiAgent } from './definition';
+import { Recall } from './recall';
 import { openToolbox, type Tool } from './toolbox';
 import { type ToolUse, useTool } from './use-tool';
 
@@ -56,7 +57,7 @@ class Turn {
     this.messages = [say('user', config.message)];
   }
 
-  async take(earlier: Message[]) {
+  async take(recall: Recall) {
     const { config, step, messages } = this;
     const system = instructions(config);
     const tools = [...this.tools.values()].map(({ name, description, inputSchema }) => ({
@@ -64,9 +65,9 @@ class Turn {
       description,
       inputSchema,
     }));
+    const ask = (earlier: Message[]) => askModel(step, { system, messages: [...earlier, ...messages], tools }, config);
     for (let round = 1; ; round++) {
-      const request = { system, messages: [...earlier, ...messages], ...(tools.length > 0 && { tools }) };
-      const result = await step.once(`model:${round}`, () => askModel(step, request, config));
+      const result = await step.once(`model:${round}`, () => recall.fitted(ask));
       this.rounds.push(result);
       const isLast = result.toolCalls.length === 0;
       // Providers refuse a history with an empty message, so one in memory would fail every later turn.
@@ -137,7 +138,7 @@ export const runAiAgent = implement(aiAgent, async (config, step) => {
   let turn: Turn | undefined;
   try {
     turn = new Turn(config, step, await openToolbox(config.tools, config.useActiveWorkflows, step));
-    const output = await turn.take(memory?.earlier ?? []);
+    const output = await turn.take(new Recall(memory?.earlier ?? [], step));
     memory?.keep(turn.messages);
     return output;
   } catch (error) {
