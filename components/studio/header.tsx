@@ -1,12 +1,12 @@
 import { History } from 'lucide-react';
 import Link from 'next/link';
 import { useStore } from 'zustand';
-import { useAction } from '@/components/api/queries';
 import { formatCost } from '@/components/format';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
-import { Notice } from '@/components/ui/states';
+import { Tab, TabList } from '@/components/ui/tabs';
 import { Tooltip } from '@/components/ui/tooltip';
+import { hasFlow, isAgent } from '@/lib/graph/editing/agent';
 import { describeKeys } from './commands/keys';
 import { useCommands } from './commands/use-commands';
 import { Publish } from './publish';
@@ -14,7 +14,35 @@ import { useSession, useStudio } from './state/context';
 
 const SAVE_WORDS = { saved: 'Saved', saving: 'Saving…', failed: 'Not saved', conflict: 'Not saved' };
 
+function AgentTabs() {
+  const { discardFlow } = useCommands();
+  const canDiscard = useStudio(({ file }) => hasFlow(file));
+  return (
+    <div className="flex shrink-0 items-center justify-between border-b bg-surface px-4">
+      <TabList aria-label="Agent" className="-mb-px">
+        <Tab value="configuration">Configuration</Tab>
+        <Tab value="flow">Flow {canDiscard && <Badge tone="accent">In use</Badge>}</Tab>
+      </TabList>
+      {canDiscard && (
+        <Button size="sm" variant="ghost" icon={discardFlow.icon} onClick={discardFlow.run}>
+          {discardFlow.label}
+        </Button>
+      )}
+    </div>
+  );
+}
+
 export function Header() {
+  const hasTabs = useStudio(({ file }) => isAgent(file));
+  return (
+    <>
+      <TitleBar />
+      {hasTabs && <AgentTabs />}
+    </>
+  );
+}
+
+function TitleBar() {
   const { store, autosave, workflowId } = useSession();
   const { test } = useCommands();
   const name = useStudio(({ file }) => file.name);
@@ -62,41 +90,5 @@ export function Header() {
       </Tooltip>
       <Publish />
     </header>
-  );
-}
-
-/** Says why the draft is not saved, and offers the ways out. */
-export function SaveTrouble() {
-  const { autosave } = useSession();
-  const status = useStore(autosave.status);
-  const resolve = useAction((keep: 'mine' | 'theirs') => autosave.resolve(keep));
-  if (status.kind !== 'conflict' && status.kind !== 'failed') return null;
-  return (
-    <div className="absolute inset-x-3 top-3 z-10 mx-auto max-w-xl rounded-md shadow-float">
-      {status.kind === 'failed' ? (
-        <Notice>
-          <b>Your changes are not saved.</b> {status.message} They are kept in this tab
-          {status.retrying && ', and saving is tried again by itself'}.
-          <div className="mt-2">
-            <Button size="sm" onClick={() => autosave.flush()}>
-              Try now
-            </Button>
-          </div>
-        </Notice>
-      ) : (
-        <Notice tone="warning">
-          <b>Someone else has changed this workflow.</b> Nothing is saved until you choose. If you load theirs, Undo
-          brings yours back.
-          <div className="mt-2 flex gap-2">
-            <Button size="sm" disabled={resolve.isPending} onClick={() => resolve.mutate('theirs')}>
-              Load theirs
-            </Button>
-            <Button size="sm" disabled={resolve.isPending} onClick={() => resolve.mutate('mine')}>
-              Keep mine and overwrite theirs
-            </Button>
-          </div>
-        </Notice>
-      )}
-    </div>
   );
 }

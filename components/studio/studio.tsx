@@ -11,40 +11,11 @@ import { EmptyState, ErrorState } from '@/components/ui/states';
 import { layOutMissing } from '@/lib/graph/layout';
 import { catalogue } from '@/lib/nodes/catalogue';
 import type { WorkflowView } from '@/lib/services/workflows/schema';
-import { Canvas } from './canvas/canvas';
-import { CommandMenu } from './commands/command-menu';
-import { Palette } from './commands/palette';
-import { useShortcuts } from './commands/use-shortcuts';
-import { Dock } from './dock/dock';
-import { Header, SaveTrouble } from './header';
-import { Inspector } from './inspector/inspector';
 import { Autosave } from './state/autosave';
 import { type Session, SessionContext } from './state/context';
 import { createStudioStore } from './state/store';
 import { TestRunProvider } from './state/test-run';
-import { useChecks } from './state/use-checks';
-
-function Workbench() {
-  useChecks();
-  useShortcuts();
-  return (
-    <div className="studio flex h-full min-h-0 flex-col">
-      <Header />
-      <div className="flex min-h-0 flex-1 max-md:flex-col">
-        <Palette />
-        <div className="flex min-h-0 min-w-0 flex-1 flex-col">
-          <div className="relative min-h-0 flex-1">
-            <Canvas />
-            <SaveTrouble />
-            <CommandMenu />
-          </div>
-          <Dock />
-        </div>
-        <Inspector />
-      </div>
-    </div>
-  );
-}
+import { Workbench } from './workbench';
 
 function openSession(workflow: WorkflowView): Session {
   const store = createStudioStore(layOutMissing(workflow.file, catalogue));

@@ -7,6 +7,8 @@ export type Slot = (typeof SLOTS)[number];
 export const DEFAULT_PORT = 'out';
 export const ERROR_PORT = 'error';
 
+export const NOTE_COLOURS = ['yellow', 'green', 'blue', 'red', 'grey'] as const;
+
 export const IDENTIFIER = /^[A-Za-z_][A-Za-z0-9_]{0,63}$/;
 const identifier = z.string().regex(IDENTIFIER, 'Use up to 64 letters, digits and _, and do not begin with a digit');
 
@@ -46,6 +48,14 @@ const workflowEdge = z.strictObject({
     .describe('Marks an edge that leads back. The nodes it spans run at most `maxPasses` times in all.'),
 });
 
+const note = z.strictObject({
+  id: identifier,
+  text: z.string().max(LIMITS.noteCharacters).default(''),
+  position: z.object({ x: z.number(), y: z.number() }),
+  size: z.object({ width: z.number().positive(), height: z.number().positive() }),
+  colour: z.enum(NOTE_COLOURS).optional(),
+});
+
 const graph = {
   nodes: z.array(workflowNode).max(LIMITS.nodes),
   edges: z.array(workflowEdge).max(LIMITS.edges).default([]),
@@ -60,6 +70,7 @@ export const workflowFile = z.strictObject({
   budgetUsd: z.number().positive().optional(),
   budgetTokens: z.int().positive().optional(),
   ...graph,
+  notes: z.array(note).max(LIMITS.notes).optional().describe('Text on the canvas, for its readers. Runs ignore it.'),
   agent: z
     .strictObject({ loop: z.strictObject(graph).optional() })
     .optional()
@@ -69,4 +80,5 @@ export const workflowFile = z.strictObject({
 export type WorkflowFile = z.infer<typeof workflowFile>;
 export type WorkflowNode = WorkflowFile['nodes'][number];
 export type WorkflowEdge = WorkflowFile['edges'][number];
+export type Note = z.infer<typeof note>;
 export type ErrorPolicy = z.infer<typeof errorPolicy>;

@@ -1,9 +1,12 @@
 import { Panel } from '@xyflow/react';
-import { type DragEvent, memo } from 'react';
+import { type DragEvent, type KeyboardEvent, memo } from 'react';
 import { Kbd } from '@/components/ui/kbd';
+import type { Size } from '@/lib/graph/editing/geometry';
+import { noteKey, notesIn, resizeNote } from '@/lib/graph/editing/notes';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { NODE_TYPE_DATA, useAddNode } from '../commands/use-add-node';
 import { useSession, useStudio } from '../state/context';
+import { ContextMenu } from './context-menu';
 import { EditingContext } from './editing';
 import { dragged, useElements } from './elements';
 import { Overview, Surface } from './surface';
@@ -11,8 +14,15 @@ import { Toolbar } from './toolbar';
 import { useGestures } from './use-gestures';
 import { useSteadyCentre, useView } from './use-view';
 
-const PAN_BUTTONS = [1, 2];
+const PAN_BUTTONS = [1];
 const MULTI_SELECT_KEYS = ['Shift', 'Meta', 'Control'];
+
+const GROWTH: Record<string, Size> = {
+  ArrowLeft: { width: -20, height: 0 },
+  ArrowRight: { width: 20, height: 0 },
+  ArrowUp: { width: 0, height: -20 },
+  ArrowDown: { width: 0, height: 20 },
+};
 
 const Furniture = memo(function Furniture() {
   const isBare = useStudio(({ file }) => file.nodes.length <= 1);
@@ -41,6 +51,16 @@ export function Canvas() {
   const view = useView();
   useSteadyCentre();
 
+  function resizeByKey(event: KeyboardEvent): void {
+    const [note] = notesIn(file, selection);
+    const by = GROWTH[event.key];
+    if (!event.altKey || !note || !by || store.getState().writing) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const size = { width: note.size.width + by.width, height: note.size.height + by.height };
+    store.getState().edit(() => resizeNote(file, noteKey(note), size), `resize ${noteKey(note)}`);
+  }
+
   function drop(event: DragEvent): void {
     const definition = catalogue.get(event.dataTransfer.getData(NODE_TYPE_DATA));
     if (definition) addNode(definition, { at: view.cardAt({ x: event.clientX, y: event.clientY }) });
@@ -48,21 +68,24 @@ export function Canvas() {
 
   return (
     <EditingContext value={store}>
-      <Surface
-        aria-label="Canvas"
-        nodes={dragged(nodes, drag)}
-        edges={edges}
-        {...handlers}
-        onDragOver={(event) => event.dataTransfer.types.includes(NODE_TYPE_DATA) && event.preventDefault()}
-        onDrop={drop}
-        panOnScroll
-        selectionOnDrag
-        panOnDrag={PAN_BUTTONS}
-        multiSelectionKeyCode={MULTI_SELECT_KEYS}
-        connectionRadius={28}
-      >
-        <Furniture />
-      </Surface>
+      <ContextMenu>
+        <Surface
+          aria-label="Canvas"
+          nodes={dragged(nodes, drag)}
+          edges={edges}
+          {...handlers}
+          onDragOver={(event) => event.dataTransfer.types.includes(NODE_TYPE_DATA) && event.preventDefault()}
+          onDrop={drop}
+          onKeyDownCapture={resizeByKey}
+          panOnScroll
+          selectionOnDrag
+          panOnDrag={PAN_BUTTONS}
+          multiSelectionKeyCode={MULTI_SELECT_KEYS}
+          connectionRadius={28}
+        >
+          <Furniture />
+        </Surface>
+      </ContextMenu>
     </EditingContext>
   );
 }

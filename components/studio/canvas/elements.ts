@@ -3,8 +3,9 @@ import { useMemo, useState } from 'react';
 import { shallow } from 'zustand/shallow';
 import { edgeKey } from '@/lib/graph/editing/edges';
 import { type Box, boxesOf, type Point } from '@/lib/graph/editing/geometry';
+import { noteKey } from '@/lib/graph/editing/notes';
 import type { Problem } from '@/lib/graph/problems';
-import { DEFAULT_PORT, type WorkflowEdge, type WorkflowFile, type WorkflowNode } from '@/lib/graph/workflow';
+import { DEFAULT_PORT, type Note, type WorkflowEdge, type WorkflowFile, type WorkflowNode } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { describeEdge, titleOf } from '../node-text';
 import type { Activity } from '../state/activity';
@@ -19,7 +20,7 @@ export interface Scene {
   selection: Selection;
   activity?: ReadonlyMap<string, Activity>;
   problems?: ReadonlyMap<string | undefined, Problem[]>;
-  /** By node id and edge key. */
+  /** By node id, edge key and note key. */
   marks?: ReadonlyMap<string, Mark>;
 }
 
@@ -34,9 +35,18 @@ type CardData = {
   holdsNodes: boolean;
 };
 
-type WireData = { edge: WorkflowEdge; mark: Mark | undefined; loose: boolean; taken: boolean; selectedAlone: boolean };
+type WireData = {
+  edge: WorkflowEdge;
+  mark: Mark | undefined;
+  loose: boolean;
+  taken: boolean /** The node that it leads to is at work. */;
+  flowing: boolean;
+  selectedAlone: boolean;
+};
 
-export type CanvasNode = Node<CardData, 'card' | 'loop'>;
+export type CardElement = Node<CardData, 'card' | 'loop'>;
+export type NoteElement = Node<{ note: Note; mark: Mark | undefined }, 'note'>;
+export type CanvasNode = CardElement | NoteElement;
 export type CanvasEdge = Edge<WireData, 'wire'>;
 
 /** A drag under way. The file changes only when it ends. */
@@ -45,7 +55,9 @@ export interface Drag {
   by: Point;
 }
 
-function createNode(data: CardData, { x, y, width, height }: Box, selected: boolean): CanvasNode {
+const UNDER_FRAMES = -1e7;
+
+function createNode(data: CardData, { x, y, width, height }: Box, selected: boolean): CardElement {
   const { node, ports, mark } = data;
   const isLoop = catalogue.get(node.type)?.role === 'loop';
   return {
@@ -77,10 +89,11 @@ function wasTaken({ activity }: Scene, { from, to, port = DEFAULT_PORT, slot }: 
 
 /** Turns a scene into React Flow's elements. What has not changed keeps its identity, and so is not drawn again. */
 class Elements {
-  private readonly knownNodes = new WeakMap<WorkflowNode, CanvasNode>();
+  private readonly knownNodes = new WeakMap<WorkflowNode, CardElement>();
+  private readonly knownNotes = new WeakMap<Note, NoteElement>();
   private readonly knownEdges = new WeakMap<WorkflowEdge, CanvasEdge>();
 
-  nodes({ file, selection, activity, problems, marks }: Scene): CanvasNode[] {
+  nodes({ file, selection, activity, problems, marks }: Scene): CardElement[] {
     const boxes = boxesOf(file, catalogue);
     const parents = new Set(file.nodes.map(({ parent }) => parent));
     return [...new Map(file.nodes.map((node) => [node.id, node]))].flatMap(([id, node]) => {
@@ -107,7 +120,29 @@ class Elements {
     });
   }
 
-  edges(scene: Scene, nodes: CanvasNode[]): CanvasEdge[] {
+  notes({ file, selection, marks }: Scene): NoteElement[] {
+    return [...new Map(file.notes?.map((note) => [noteKey(note), note]))].map(([id, note]) => {
+      const known = this.knownNotes.get(note);
+      const [selected, mark] = [selection.has(id), marks?.get(id)];
+      if (known?.selected === selected && known.data.mark === mark) return known;
+      const { position, size, text } = note;
+      const element: NoteElement = {
+        id,
+        type: 'note',
+        data: { note, mark },
+        position,
+        ...size,
+        measured: size,
+        selected,
+        ariaLabel: `Note: ${text.slice(0, 80)}`,
+        zIndex: UNDER_FRAMES,
+      };
+      this.knownNotes.set(note, element);
+      return element;
+    });
+  }
+
+  edges(scene: Scene, nodes: CardElement[]): CanvasEdge[] {
     const { file, selection, marks } = scene;
     const ports = new Map(nodes.map(({ id, data }) => [id, data.ports]));
     const handle = (node: string, type: Port['type'], id: string) =>
@@ -118,11 +153,13 @@ class Elements {
       const sourceHandle = handle(edge.from, 'source', wanted.source);
       const targetHandle = handle(edge.to, 'target', wanted.target);
       const selected = selection.has(id);
+      const taken = wasTaken(scene, edge);
       const data: WireData = {
         edge,
         mark: marks?.get(id),
         loose: sourceHandle === LOOSE || targetHandle === LOOSE,
-        taken: wasTaken(scene, edge),
+        taken,
+        flowing: taken && scene.activity?.get(edge.to)?.status === 'running',
         selectedAlone: selected && selection.size === 1,
       };
       const known = this.knownEdges.get(edge);
@@ -154,7 +191,7 @@ export function useElements({ file, selection, activity, problems, marks }: Scen
   return useMemo(() => {
     const scene = { file, selection, activity, problems, marks };
     const nodes = elements.nodes(scene);
-    return { nodes, edges: elements.edges(scene, nodes) };
+    return { nodes: [...nodes, ...elements.notes(scene)], edges: elements.edges(scene, nodes) };
   }, [elements, file, selection, activity, problems, marks]);
 }
 

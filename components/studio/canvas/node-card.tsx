@@ -1,19 +1,19 @@
 import type { NodeProps } from '@xyflow/react';
 import clsx from 'clsx';
-import { CircleAlert, Plus, TriangleAlert } from 'lucide-react';
+import { CircleAlert, Pin, Plus, TriangleAlert } from 'lucide-react';
 import { memo, use } from 'react';
-import { formatCost, formatCount, formatDuration } from '@/components/format';
-import { Badge, StatusIcon } from '@/components/ui/badge';
+import { Badge } from '@/components/ui/badge';
 import { CARD, FRAME } from '@/lib/graph/editing/geometry';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { NodeIcon } from '../node-icon';
-import { essentialsOf, titleOf } from '../node-text';
-import type { Activity } from '../state/activity';
+import { titleOf } from '../node-text';
+import { ActivityLine } from './activity-line';
 import { EditingContext } from './editing';
-import type { CanvasNode } from './elements';
+import type { CardElement } from './elements';
+import { Essentials } from './essentials';
 import { PortHandles } from './port-handles';
 
-type Data = CanvasNode['data'];
+type Data = CardElement['data'];
 
 function ProblemMark({ problems, isBlocked }: Data) {
   if (!problems) return null;
@@ -46,33 +46,27 @@ function Header(data: Data) {
         <div className="truncate font-medium leading-4">{titleOf(node)}</div>
         <div className="truncate font-mono text-[11px] text-faint leading-4">{node.id}</div>
       </div>
+      {node.pin && (
+        <span
+          role="img"
+          aria-label="Pinned"
+          title="Test runs take its pinned output, and do not run it."
+          className="text-accent"
+        >
+          <Pin aria-hidden className="size-3.5 fill-current" />
+        </span>
+      )}
       <ProblemMark {...data} />
       <DiffMark {...data} />
     </div>
   );
 }
 
-function ActivityLine({ activity: { status, count, durationMs, usage } }: { activity: Activity }) {
-  const facts = [
-    count > 1 && `${formatCount(count)}×`,
-    durationMs === null ? status : formatDuration(durationMs),
-    usage && formatCount(usage.totalTokens, 'token'),
-    usage && formatCost(usage.costUsd),
-  ];
-  return (
-    <div className="absolute bottom-full left-1 mb-1 flex items-center gap-1 whitespace-nowrap text-[11px] text-muted tabular-nums">
-      <StatusIcon status={status} />
-      {facts.filter(Boolean).join(' · ')}
-    </div>
-  );
-}
+const sameLook = (a: NodeProps<CardElement>, b: NodeProps<CardElement>) => a.data === b.data;
 
-const sameLook = (a: NodeProps<CanvasNode>, b: NodeProps<CanvasNode>) => a.data === b.data;
-
-export const NodeCard = memo(function NodeCard({ data }: NodeProps<CanvasNode>) {
+export const NodeCard = memo(function NodeCard({ data }: NodeProps<CardElement>) {
   const { node, ports, activity, mark } = data;
   const definition = catalogue.get(node.type);
-  const essentials = essentialsOf(node);
   return (
     <div
       data-status={activity?.status}
@@ -81,15 +75,15 @@ export const NodeCard = memo(function NodeCard({ data }: NodeProps<CanvasNode>) 
     >
       {activity && <ActivityLine activity={activity} />}
       <Header {...data} />
-      <p className={clsx('truncate px-3 text-xs', essentials ? 'text-muted' : 'text-faint')}>
-        {essentials || definition?.summary}
+      <p className="truncate px-3 text-muted text-xs">
+        <Essentials node={node} />
       </p>
       <PortHandles node={node.id} ports={ports} />
     </div>
   );
 }, sameLook);
 
-export const LoopFrame = memo(function LoopFrame({ data }: NodeProps<CanvasNode>) {
+export const LoopFrame = memo(function LoopFrame({ data }: NodeProps<CardElement>) {
   const { node, ports, activity, mark, holdsNodes } = data;
   const store = use(EditingContext);
   const anchor = { kind: 'inside', node: node.id } as const;
@@ -98,7 +92,9 @@ export const LoopFrame = memo(function LoopFrame({ data }: NodeProps<CanvasNode>
       {activity && <ActivityLine activity={activity} />}
       <div className="pointer-events-auto flex items-center justify-between rounded-t-[inherit] border-b bg-raised">
         <Header {...data} />
-        <p className="min-w-0 flex-1 truncate px-3 text-right text-muted text-xs">{essentialsOf(node)}</p>
+        <p className="min-w-0 flex-1 truncate px-3 text-right text-muted text-xs">
+          <Essentials node={node} />
+        </p>
       </div>
       {store && !holdsNodes && (
         <button

@@ -5,15 +5,18 @@ import { catalogue } from '@/lib/nodes/catalogue';
 import { colourOf } from '../node-icon';
 import type { CanvasEdge, CanvasNode } from './elements';
 import { LoopFrame, NodeCard } from './node-card';
+import { NoteCard, tintOf } from './note-card';
 import { Wire } from './wire';
 
-const NODE_TYPES = { card: NodeCard, loop: LoopFrame };
+const NODE_TYPES = { card: NodeCard, loop: LoopFrame, note: NoteCard };
 const EDGE_TYPES = { wire: Wire };
 export const FIT = { padding: { x: '40px', top: '48px', bottom: '72px' }, maxZoom: 1 } as const;
 export const GLIDE = { duration: 180, interpolate: 'linear' } as const;
 
-const miniMapColour = ({ type, data }: CanvasNode) =>
-  `color-mix(in srgb, ${colourOf(catalogue.get(data.node.type))} ${type === 'loop' ? 15 : 55}%, transparent)`;
+function miniMapColour({ type, data }: CanvasNode): string {
+  const colour = type === 'note' ? tintOf(data.note) : colourOf(catalogue.get(data.node.type));
+  return `color-mix(in srgb, ${colour} ${type === 'card' ? 55 : 20}%, transparent)`;
+}
 
 export const Overview = memo(function Overview() {
   return (

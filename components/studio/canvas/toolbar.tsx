@@ -14,6 +14,7 @@ export function Toolbar() {
   return (
     <Panel position="bottom-left" className="card m-3! flex items-center p-0.5">
       <CommandButton command={commands.add} />
+      <CommandButton command={commands.note} />
       <Divider />
       <CommandButton command={commands.undo} disabled={!canUndo} />
       <CommandButton command={commands.redo} disabled={!canRedo} />

@@ -9,8 +9,9 @@ import {
 import { useMemo, useState } from 'react';
 import { toast } from '@/components/ui/toast';
 import { canConnect, connect } from '@/lib/graph/editing/edges';
-import { type Box, boxesOf, CARD, withContents } from '@/lib/graph/editing/geometry';
+import { type Box, CARD, withContents } from '@/lib/graph/editing/geometry';
 import { findNode } from '@/lib/graph/editing/nodes';
+import { allBoxes, resizeNote, shiftNotes } from '@/lib/graph/editing/notes';
 import { dropNodes, inLine } from '@/lib/graph/editing/placement';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { useSession } from '../state/context';
@@ -42,7 +43,7 @@ export function useGestures() {
       const [first] = moves;
       const { file } = store.getState();
       if (!first?.position) return;
-      const boxes = boxesAtStart ?? boxesOf(file, catalogue);
+      const boxes = boxesAtStart ?? allBoxes(file, catalogue);
       const from = boxes.get(first.id) ?? first.position;
       const ids = moves.map(({ id }) => id);
       const moving = withContents(file, ids);
@@ -51,7 +52,14 @@ export function useGestures() {
       const by = { x: to.x - from.x, y: to.y - from.y };
       boxesAtStart = first.dragging ? boxes : undefined;
       setDrag(first.dragging ? { ids: moving, by } : undefined);
-      if (!first.dragging && (by.x || by.y)) edit(() => dropNodes(file, ids, by, catalogue), `move ${ids}`);
+      if (!first.dragging && (by.x || by.y))
+        edit(() => shiftNotes(dropNodes(file, ids, by, catalogue), moving, by), `move ${ids}`);
+    }
+
+    function applyResizing(changes: NodeChange[]): void {
+      for (const { id, resizing, dimensions } of changes.filter((change) => change.type === 'dimensions')) {
+        if (resizing && dimensions) edit((file) => resizeNote(file, id, dimensions), `resize ${id}`);
+      }
     }
 
     function allowed(connection: Connection) {
@@ -74,13 +82,14 @@ export function useGestures() {
       if (isValid || !fromHandle || !pointer) return;
       const { nodeId, type, id = null } = fromHandle;
       const under = document.elementFromPoint(pointer.clientX, pointer.clientY);
-      const other = under?.closest<HTMLElement>('.react-flow__node')?.dataset.id;
+      const other = under?.closest<HTMLElement>('.react-flow__node:not(.react-flow__node-note)')?.dataset.id;
       if (other === nodeId || under?.matches('.port')) return;
       if (other && type === 'source') join({ source: nodeId, sourceHandle: id, target: other, targetHandle: null });
       else if (other) join({ source: other, sourceHandle: null, target: nodeId, targetHandle: id });
-      const port = flow.getNode(nodeId)?.data.ports.find((own) => own.type === type && own.id === id);
+      const from = flow.getNode(nodeId);
+      const port = from?.type !== 'note' && from?.data.ports.find((own) => own.type === type && own.id === id);
       const anchor = port && anchorAt(nodeId, port);
-      if (!anchor || !under?.classList.contains('react-flow__pane')) return;
+      if (!anchor || !under?.matches('.react-flow__pane, .note, .note *')) return;
       const { x, y } = flow.screenToFlowPosition({ x: pointer.clientX, y: pointer.clientY });
       const at = anchor.kind === 'slot' ? { x: x - CARD.width / 2, y } : { x, y: y - CARD.header / 2 };
       store.setState({ menu: { kind: 'add', placement: { anchor, at } } });
@@ -90,13 +99,15 @@ export function useGestures() {
       onNodesChange(changeset) {
         applySelection(changeset.toArray());
         applyMoves(changeset.toArray());
+        applyResizing(changeset.toArray());
       },
       onEdgesChange: (changeset) => applySelection(changeset.toArray()),
       isValidConnection: ({ source, target, sourceHandle = null, targetHandle = null }) =>
         allowed({ source, target, sourceHandle, targetHandle }) !== undefined,
       onConnect: join,
       onConnectEnd: finishLoose,
-      onNodeDoubleClick: () => store.setState({ wanted: { field: undefined } }),
+      onNodeDoubleClick: (_, { id, type }) =>
+        store.setState(type === 'note' ? { writing: id } : { wanted: { field: undefined } }),
     } satisfies ReactFlowProps<CanvasNode, CanvasEdge>;
   }, [store, flow]);
 

@@ -1,6 +1,7 @@
 import { useReactFlow, useReactFlowStoreApi } from '@xyflow/react';
 import { useEffect, useMemo } from 'react';
-import { type Box, boundsOf, boxesOf, CARD, type Point } from '@/lib/graph/editing/geometry';
+import { type Box, boundsOf, CARD, type Point } from '@/lib/graph/editing/geometry';
+import { allBoxes } from '@/lib/graph/editing/notes';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { useSession } from '../state/context';
 import { FIT, GLIDE } from './surface';
@@ -19,7 +20,7 @@ export function useView() {
   const { store } = useSession();
   return useMemo(() => {
     function boundsOfNodes(ids: Iterable<string>): Box | undefined {
-      const boxes = boxesOf(store.getState().file, catalogue);
+      const boxes = allBoxes(store.getState().file, catalogue);
       const found = [...ids].flatMap((id) => boxes.get(id) ?? []);
       return found.length > 0 ? boundsOf(found) : undefined;
     }
@@ -27,6 +28,7 @@ export function useView() {
       fit: () => requestAnimationFrame(() => flow.fitView({ ...FIT, ...GLIDE })),
       zoomIn: () => flow.zoomIn(GLIDE),
       zoomOut: () => flow.zoomOut(GLIDE),
+      pointAt: (screen: Point): Point => flow.screenToFlowPosition(screen),
       /** Where a card goes to have its header under a point of the screen. */
       cardAt(screen: Point): Point {
         const { x, y } = flow.screenToFlowPosition(screen);
@@ -49,6 +51,8 @@ export function useView() {
     };
   }, [flow, viewportStore, store]);
 }
+
+export type View = ReturnType<typeof useView>;
 
 /** Keeps the middle of the view in the middle as the panel under the canvas opens and folds. */
 export function useSteadyCentre(): void {

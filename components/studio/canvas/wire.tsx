@@ -23,13 +23,16 @@ export const Wire = memo(function Wire(props: EdgeProps<CanvasEdge>) {
   const store = use(EditingContext);
   const [hovered, setHovered] = useState(false);
   if (!data) return null;
-  const { edge, taken, loose, mark, selectedAlone } = data;
+  const { edge, taken, flowing, loose, mark, selectedAlone } = data;
   const { retry, slot, port } = edge;
   const [path, x, y] = pathOf(props);
   const showsActions = store && (hovered || selectedAlone);
   return (
     <g onPointerEnter={() => setHovered(true)} onPointerLeave={() => setHovered(false)}>
-      <BaseEdge path={path} className={clsx('wire', mark, { slot, retry, taken, error: port === ERROR_PORT, loose })} />
+      <BaseEdge
+        path={path}
+        className={clsx('wire', mark, { slot, retry, taken, flowing, error: port === ERROR_PORT, loose })}
+      />
       {(retry || showsActions) && (
         <EdgeLabelRenderer>
           <div

@@ -10,6 +10,8 @@ export interface Choice {
   label: string;
   /** Is searched too, and counts for less than the label. */
   hint?: string;
+  /** Other words for it. One of them, typed whole, counts for more than a part of the label. */
+  synonyms?: string;
   icon: ReactNode;
   shortcut?: string;
   choose(): void;
@@ -22,10 +24,11 @@ function search(choices: Choice[], query: string): Choice[] {
   const words = query.split(/\s+/);
   const rank = (choice: Choice) => {
     const label = choice.label.toLowerCase();
-    const all = `${label} ${choice.hint} ${choice.group}`.toLowerCase();
+    const all = `${label} ${choice.hint ?? ''} ${choice.synonyms ?? ''} ${choice.group}`.toLowerCase();
     const tests = [
       label === query,
       label.startsWith(query),
+      ` ${choice.synonyms} `.includes(` ${query} `),
       label.includes(query),
       words.every((word) => all.includes(word)),
     ];
@@ -40,18 +43,21 @@ function search(choices: Choice[], query: string): Choice[] {
 interface ChoiceListProps {
   label: string;
   choices: Choice[];
-  /** Keeps hints for the tooltip, and marks a row only while the list is in use. */
+  /** Shows one hint at a time, below the list, and marks a row only while the list is in use. */
   docked?: boolean;
+  /** Narrows the list until something is typed: a search always covers every choice. */
+  filter?: { group: string | undefined; control: ReactNode };
 }
 
-export function ChoiceList({ label, choices, docked }: ChoiceListProps) {
+export function ChoiceList({ label, choices, docked, filter }: ChoiceListProps) {
   const [text, setText] = useState('');
+  const [marked, setMarked] = useState('');
+  const groups = filter?.group ? [filter.group] : [...new Set(choices.map(({ group }) => group))];
   const query = text.trim().toLowerCase();
   const row = (choice: Choice) => (
     <Command.Item
       key={choice.key}
       value={choice.key}
-      title={docked ? choice.hint : undefined}
       draggable={choice.onDragStart !== undefined}
       onDragStart={choice.onDragStart}
       onSelect={() => {
@@ -72,6 +78,8 @@ export function ChoiceList({ label, choices, docked }: ChoiceListProps) {
   return (
     <Command
       label={label}
+      value={marked}
+      onValueChange={setMarked}
       shouldFilter={false}
       loop
       vimBindings={false}
@@ -86,11 +94,12 @@ export function ChoiceList({ label, choices, docked }: ChoiceListProps) {
           className="min-w-0 flex-1 outline-none placeholder:text-faint"
         />
       </div>
-      <Command.List className="min-h-0 scroll-py-8 overflow-y-auto p-1.5 outline-none">
+      {!query && filter?.control}
+      <Command.List className="min-h-0 flex-1 scroll-py-8 overflow-y-auto p-1.5 outline-none">
         <Command.Empty className="px-2 py-6 text-center text-muted">Nothing matches.</Command.Empty>
         {query
           ? search(choices, query).map(row)
-          : [...new Set(choices.map(({ group }) => group))].map((group) => (
+          : groups.map((group) => (
               <Command.Group
                 key={group}
                 heading={<div className="px-2 pt-2 pb-1 font-medium text-faint text-xs">{group}</div>}
@@ -102,6 +111,11 @@ export function ChoiceList({ label, choices, docked }: ChoiceListProps) {
               </Command.Group>
             ))}
       </Command.List>
+      {docked && (
+        <p className="hidden h-20 shrink-0 overflow-hidden border-t px-3.5 py-2 text-muted text-xs group-has-[[role=option]:hover]:block group-has-[input:focus]:block">
+          {choices.find(({ key }) => key === marked)?.hint}
+        </p>
+      )}
     </Command>
   );
 }

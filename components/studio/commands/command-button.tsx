@@ -1,6 +1,7 @@
 import { IconButton } from '@/components/ui/button';
+import { MenuItem } from '@/components/ui/menu';
+import type { Command } from './command';
 import { describeKeys } from './keys';
-import type { Command } from './use-commands';
 
 interface CommandButtonProps {
   command: Command;
@@ -9,5 +10,14 @@ interface CommandButtonProps {
 }
 
 export function CommandButton({ command: { icon, label, keys, run }, ...button }: CommandButtonProps) {
-  return <IconButton {...button} icon={icon} label={label} shortcut={describeKeys(keys)} onClick={run} />;
+  return <IconButton {...button} icon={icon} label={label} shortcut={describeKeys(keys)} onClick={() => run()} />;
+}
+
+export function CommandItem({ command, onSelect = () => command.run() }: { command: Command; onSelect?: () => void }) {
+  const { icon, label, keys, danger } = command;
+  return (
+    <MenuItem icon={icon} shortcut={describeKeys(keys)} danger={danger} onSelect={onSelect}>
+      {label}
+    </MenuItem>
+  );
 }

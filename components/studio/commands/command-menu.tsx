@@ -5,17 +5,18 @@ import { findNode } from '@/lib/graph/editing/nodes';
 import { portsOf } from '@/lib/graph/node';
 import { DEFAULT_PORT, SLOTS, type WorkflowEdge, type WorkflowFile, type WorkflowNode } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
+import { focusNode } from '../canvas/focus';
 import { useView } from '../canvas/use-view';
 import { NodeIcon } from '../node-icon';
 import { titleOf } from '../node-text';
 import { useSession, useStudio } from '../state/context';
-import { onlySelectedNode } from '../state/store';
+import { onlySelectedNode, showsCanvas } from '../state/store';
 import { type Choice, ChoiceList } from './choice-list';
+import { isAvailable } from './command';
 import { describeKeys } from './keys';
 import { useNodeChoices } from './palette';
 import { useAddNode } from './use-add-node';
-import { type Command, useCommands } from './use-commands';
-import { focusNode } from './use-shortcuts';
+import { useCommands } from './use-commands';
 
 const choiceOfNode = (node: WorkflowNode) => ({
   label: titleOf(node),
@@ -81,15 +82,15 @@ function ConnectList({ id }: { id: string }) {
 function CommandList() {
   const state = useSession().store.getState();
   const view = useView();
-  const commands = Object.entries<Command>(useCommands())
-    .filter(([, { applies }]) => !applies || applies(state))
+  const commands = Object.entries(useCommands())
+    .filter(([, command]) => isAvailable(command, state))
     .map(([key, { label, icon: Icon, keys, run }]) => ({
       key: `do ${key}`,
       group: 'Commands',
       label,
       icon: <Icon aria-hidden className="m-0.75 size-3.5 text-muted" />,
       shortcut: describeKeys(keys),
-      choose: run,
+      choose: () => run(),
     }));
   const nodes = state.file.nodes.map((node) => ({
     ...choiceOfNode(node),
@@ -105,7 +106,8 @@ function CommandList() {
     group: 'Add',
     label: `Add ${choice.label}`,
   }));
-  return <MenuList label="Search commands and nodes" choices={[...commands, ...nodes, ...additions]} />;
+  const choices = showsCanvas(state) ? [...commands, ...nodes, ...additions] : commands;
+  return <MenuList label="Search commands and nodes" choices={choices} />;
 }
 
 export function CommandMenu() {

@@ -1,8 +1,12 @@
+import { ToggleGroup } from 'radix-ui';
+import { type DragEvent, useState } from 'react';
+import { Tooltip } from '@/components/ui/tooltip';
 import { CATEGORIES, type Category, type NodeDefinition } from '@/lib/graph/node';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { NodeIcon } from '../node-icon';
 import { useStudio } from '../state/context';
 import { type Choice, ChoiceList } from './choice-list';
+import { SYNONYMS } from './synonyms';
 import { NODE_TYPE_DATA, useAddNode } from './use-add-node';
 
 const CATEGORY_TITLES: Record<Category, string> = {
@@ -26,18 +30,43 @@ export function useNodeChoices(choose: (definition: NodeDefinition) => void) {
       group: CATEGORY_TITLES[definition.category],
       label: definition.title,
       hint: definition.summary,
+      synonyms: SYNONYMS[definition.type],
       icon: <NodeIcon small definition={definition} />,
       choose: () => choose(definition),
     }));
 }
 
 export function Palette() {
-  const choices = useNodeChoices(useAddNode()).map(
-    (choice): Choice => ({ ...choice, onDragStart: (event) => event.dataTransfer.setData(NODE_TYPE_DATA, choice.key) }),
+  const [group, setGroup] = useState('');
+  const choices = useNodeChoices(useAddNode()).map((choice) => ({
+    ...choice,
+    onDragStart: (event: DragEvent) => event.dataTransfer.setData(NODE_TYPE_DATA, choice.key),
+  }));
+  const firstOfEach = choices.filter((choice, index) => choices[index - 1]?.group !== choice.group);
+  const control = (
+    <ToggleGroup.Root
+      type="single"
+      aria-label="Category"
+      value={group}
+      onValueChange={setGroup}
+      className="flex shrink-0 flex-wrap border-b px-2.5 py-1.5"
+    >
+      {firstOfEach.map((first) => (
+        <Tooltip key={first.group} label={first.group} side="bottom">
+          <ToggleGroup.Item
+            value={first.group}
+            aria-label={first.group}
+            className="grid h-7 min-w-6 flex-1 place-items-center rounded-md hover:bg-hover aria-checked:bg-hover aria-checked:ring aria-checked:ring-line-strong"
+          >
+            {first.icon}
+          </ToggleGroup.Item>
+        </Tooltip>
+      ))}
+    </ToggleGroup.Root>
   );
   return (
-    <aside aria-label="Palette" className="flex w-48 shrink-0 flex-col border-r bg-surface max-xl:hidden">
-      <ChoiceList docked label="Search nodes" choices={choices} />
+    <aside aria-label="Palette" className="flex w-52 shrink-0 flex-col border-r bg-surface max-xl:hidden">
+      <ChoiceList docked label="Search nodes" choices={choices} filter={{ group, control }} />
     </aside>
   );
 }

@@ -1,13 +1,13 @@
 import { useMemo } from 'react';
 import { toast } from '@/components/ui/toast';
 import { excerpt, paste } from '@/lib/graph/editing/clipboard';
-import { boundsOf, boxesOf, type Point } from '@/lib/graph/editing/geometry';
+import { boundsOf, type Point } from '@/lib/graph/editing/geometry';
+import { allBoxes, noteKey } from '@/lib/graph/editing/notes';
 import { type WorkflowFile, workflowFile } from '@/lib/graph/workflow';
 import { checkLimits } from '@/lib/json';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { useView } from '../canvas/use-view';
 import { useSession } from '../state/context';
-import { selectedNodes } from '../state/store';
 
 function parse(text: string): WorkflowFile | undefined {
   try {
@@ -25,32 +25,35 @@ export function useClipboard() {
   const view = useView();
   return useMemo(() => {
     function selected(): WorkflowFile | undefined {
-      const state = store.getState();
-      const ids = selectedNodes(state).map(({ id }) => id);
-      return ids.length > 0 ? excerpt(state.file, ids) : undefined;
+      const { file, selection } = store.getState();
+      const part = excerpt(file, selection);
+      return part.nodes.length > 0 || part.notes ? part : undefined;
     }
     function insert(nodes: WorkflowFile, at: Point): void {
       const { file, edit, select } = store.getState();
       edit(() => paste(file, nodes, at, catalogue));
-      const added = store
-        .getState()
-        .file.nodes.slice(file.nodes.length)
-        .map(({ id }) => id);
+      const after = store.getState().file;
+      const added = [
+        ...after.nodes.slice(file.nodes.length).map(({ id }) => id),
+        ...(after.notes ?? []).slice(file.notes?.length).map(noteKey),
+      ];
       select(added);
       view.reveal(added);
     }
     return {
       copy: () => JSON.stringify(selected(), null, 2) as string | undefined,
-      paste(text: string): void {
+      paste(text: string, at = view.centre()): void {
         const nodes = parse(text);
-        if (nodes) insert(nodes, view.centre());
+        if (nodes) insert(nodes, at);
       },
       duplicate(): void {
         const nodes = selected();
         if (!nodes) return;
-        const { x, y } = boundsOf([...boxesOf(nodes, catalogue).values()]);
+        const { x, y } = boundsOf([...allBoxes(nodes, catalogue).values()]);
         insert(nodes, { x, y });
       },
     };
   }, [store, view]);
 }
+
+export type Clipboard = ReturnType<typeof useClipboard>;

@@ -1,20 +1,16 @@
 import { useEffect } from 'react';
+import { focusNode } from '../canvas/focus';
 import { useSession } from '../state/context';
-import { onlySelectedNode } from '../state/store';
+import { onlySelectedNode, showsCanvas } from '../state/store';
+import { isAvailable } from './command';
 import { matches } from './keys';
 import { useClipboard } from './use-clipboard';
-import { type Command, useCommands } from './use-commands';
+import { useCommands } from './use-commands';
 
 const isWithin = ({ target }: Event, selector: string) =>
   target instanceof Element && target.closest(selector) !== null;
 const isTyping = (event: Event) => isWithin(event, 'input, textarea, select, [contenteditable]');
 const isInOverlay = (event: Event) => isWithin(event, '[role=dialog], [role=menu]');
-
-/** Puts the keyboard on a node of the canvas, from where the arrows move it. */
-export function focusNode(id: string | undefined): void {
-  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  document.querySelector<HTMLElement>(`.react-flow__node[data-id="${id}"]`)?.focus({ preventScroll: true });
-}
 
 export function useShortcuts(): void {
   const { store } = useSession();
@@ -27,16 +23,18 @@ export function useShortcuts(): void {
         if (!event.defaultPrevented) focusNode(onlySelectedNode(store.getState())?.id);
         return;
       }
-      const command = Object.values<Command>(commands).find(({ keys }) => keys?.some((key) => matches(key, event)));
+      const command = Object.values(commands).find(
+        ({ keys, native }) => !native && keys?.some((key) => matches(key, event)),
+      );
       if (!command || (isTyping(event) && !command.whileTyping)) return;
       // A stray key on one of the inspector's buttons should not delete the node that it shows.
       if (isWithin(event, '[data-form]') && !event.metaKey && !event.ctrlKey) return;
-      if (command.applies && !command.applies(store.getState())) return;
+      if (!isAvailable(command, store.getState())) return;
       event.preventDefault();
       command.run();
     }
     function transfer(event: ClipboardEvent): void {
-      if (isTyping(event) || isInOverlay(event) || !event.clipboardData) return;
+      if (isTyping(event) || isInOverlay(event) || !event.clipboardData || !showsCanvas(store.getState())) return;
       if (event.type === 'paste') {
         clipboard.paste(event.clipboardData.getData('text/plain'));
         return;

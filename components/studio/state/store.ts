@@ -3,6 +3,7 @@ import { createStore } from 'zustand';
 import { toast } from '@/components/ui/toast';
 import { type Compiled, compile } from '@/lib/graph/compile';
 import type { Placement } from '@/lib/graph/editing/adding';
+import { hasFlow, isAgent } from '@/lib/graph/editing/agent';
 import { edgeKey } from '@/lib/graph/editing/edges';
 import type { Problem } from '@/lib/graph/problems';
 import type { WorkflowFile } from '@/lib/graph/workflow';
@@ -10,7 +11,7 @@ import { LIMITS } from '@/lib/limits';
 import { catalogue } from '@/lib/nodes/catalogue';
 import type { Activity } from './activity';
 
-/** Node ids and edge keys. They never collide, because only a key holds a colon. */
+/** Node ids, edge keys and note keys. */
 export type Selection = ReadonlySet<string>;
 
 export type MenuRequest =
@@ -33,7 +34,11 @@ export interface StudioState {
   dock: 'checks' | 'test' | undefined;
   /** The inspector's tab, which stays as the selection moves from node to node. */
   tab: 'settings' | 'run';
+  /** Matters only for an agent. */
+  agentTab: 'configuration' | 'flow';
   menu: MenuRequest | undefined;
+  /** The key of the note that has the cursor. */
+  writing: string | undefined;
   /** Asks the inspector to put the cursor in a field, or in its first. It clears this once it has. */
   wanted: { field: string | undefined } | undefined;
   /** Edits that share a `burst` and follow each other closely are undone as one. */
@@ -67,7 +72,9 @@ export function createStudioStore(file: WorkflowFile) {
         testWanted: false,
         dock: undefined,
         tab: 'settings',
+        agentTab: hasFlow(file) ? 'flow' : 'configuration',
         menu: undefined,
+        writing: undefined,
         wanted: undefined,
         select: (ids) => set({ selection: new Set(ids) }),
         edit(change, burst) {
@@ -75,6 +82,10 @@ export function createStudioStore(file: WorkflowFile) {
           const after = change(before);
           if (after.nodes.length > LIMITS.nodes || after.edges.length > LIMITS.edges) {
             toast.error(`A workflow holds at most ${LIMITS.nodes} nodes and ${LIMITS.edges} edges. Split it in two.`);
+            return;
+          }
+          if ((after.notes?.length ?? 0) > LIMITS.notes) {
+            toast.error(`A workflow holds at most ${LIMITS.notes} notes. Remove one first.`);
             return;
           }
           const history = store.temporal.getState();
@@ -91,6 +102,9 @@ export function createStudioStore(file: WorkflowFile) {
 }
 
 export type StudioStore = ReturnType<typeof createStudioStore>;
+
+export const showsCanvas = ({ file, agentTab }: StudioState) =>
+  !isAgent(file) || (agentTab === 'flow' && hasFlow(file));
 
 export const blockingCount = ({ problems }: StudioState) => problems.filter(({ blocking }) => blocking).length;
 

@@ -1,14 +1,15 @@
 import { layOutMissing } from '../layout';
 import type { Catalogue } from '../node';
 import type { WorkflowFile } from '../workflow';
-import { boundsOf, boxesOf, type Point, withContents } from './geometry';
+import { boundsOf, type Point, withContents } from './geometry';
 import { freshId, namesInUse, renameAll } from './names';
+import { addNotes, allBoxes, notesIn, shifted } from './notes';
 import { freeSpot, shiftNodes } from './placement';
 
-/** Some nodes and the edges between them, as a workflow file of their own. */
+/** Some nodes and notes, and the edges between them, as a workflow file of their own. */
 export function excerpt(file: WorkflowFile, ids: Iterable<string>): WorkflowFile {
   const kept = withContents(file, ids);
-  return {
+  const part: WorkflowFile = {
     format: 1,
     name: file.name,
     description: '',
@@ -17,11 +18,12 @@ export function excerpt(file: WorkflowFile, ids: Iterable<string>): WorkflowFile
       .map((node) => (kept.has(node.parent ?? '') ? node : { ...node, parent: undefined })),
     edges: file.edges.filter(({ from, to }) => kept.has(from) && kept.has(to)),
   };
+  return addNotes(part, notesIn(file, kept));
 }
 
 /** Adds another file's nodes, last in the file. Those whose ids are taken get new ones, and still refer to each other. */
 export function paste(file: WorkflowFile, pasted: WorkflowFile, at: Point, catalogue: Catalogue): WorkflowFile {
-  if (pasted.nodes.length === 0) return file;
+  if (pasted.nodes.length === 0 && !pasted.notes?.length) return file;
   const taken = namesInUse(file);
   const inUse = new Set([...taken, ...namesInUse(pasted)]);
   const renames = new Map<string, string>();
@@ -31,9 +33,14 @@ export function paste(file: WorkflowFile, pasted: WorkflowFile, at: Point, catal
     inUse.add(fresh);
   }
   const copy = layOutMissing(renameAll(pasted, renames, catalogue), catalogue);
-  const bounds = boundsOf([...boxesOf(copy, catalogue).values()]);
+  const bounds = boundsOf([...allBoxes(copy, catalogue).values()]);
   const spot = freeSpot(file, { ...bounds, ...at }, undefined, catalogue);
   const ids = copy.nodes.map(({ id }) => id);
-  const { nodes, edges } = shiftNodes(copy, ids, { x: spot.x - bounds.x, y: spot.y - bounds.y });
-  return { ...file, nodes: [...file.nodes, ...nodes], edges: [...file.edges, ...edges] };
+  const by = { x: spot.x - bounds.x, y: spot.y - bounds.y };
+  const { nodes, edges, notes = [] } = shiftNodes(copy, ids, by);
+  const joined = { ...file, nodes: [...file.nodes, ...nodes], edges: [...file.edges, ...edges] };
+  return addNotes(
+    joined,
+    notes.map((note) => ({ ...note, ...shifted(note, by) })),
+  );
 }

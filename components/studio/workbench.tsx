@@ -1,0 +1,66 @@
+import dynamic from 'next/dynamic';
+import { Skeleton } from '@/components/ui/states';
+import { TabPanel, Tabs } from '@/components/ui/tabs';
+import { isAgent } from '@/lib/graph/editing/agent';
+import { Canvas } from './canvas/canvas';
+import { CommandMenu } from './commands/command-menu';
+import { Palette } from './commands/palette';
+import { useShortcuts } from './commands/use-shortcuts';
+import { Dock } from './dock/dock';
+import { FlowOffer } from './flow-offer';
+import { Header } from './header';
+import { Inspector } from './inspector/inspector';
+import { SaveTrouble } from './save-trouble';
+import { useSession, useStudio } from './state/context';
+import { showsCanvas } from './state/store';
+import { useChecks } from './state/use-checks';
+
+const AgentConfiguration = dynamic(async () => (await import('./agent')).AgentConfiguration, {
+  loading: () => (
+    <div className="mx-auto max-w-2xl p-4">
+      <Skeleton />
+    </div>
+  ),
+});
+
+const PANEL = 'flex min-h-0 flex-1 outline-none max-md:flex-col';
+
+export function Workbench() {
+  useChecks();
+  useShortcuts();
+  const { store } = useSession();
+  const hasTabs = useStudio(({ file }) => isAgent(file));
+  const tab = useStudio((state) => state.agentTab);
+  const isDrawing = useStudio(showsCanvas);
+  const body = (
+    <>
+      {isDrawing && <Palette />}
+      <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+        <div className="relative min-h-0 flex-1">
+          {isDrawing ? <Canvas /> : tab === 'flow' ? <FlowOffer /> : <AgentConfiguration />}
+          <SaveTrouble />
+          <CommandMenu />
+        </div>
+        <Dock />
+      </div>
+      {isDrawing && <Inspector />}
+    </>
+  );
+  return (
+    <Tabs
+      value={tab}
+      onValueChange={(next) => store.setState({ agentTab: next === 'flow' ? next : 'configuration' })}
+      className="studio flex h-full min-h-0 flex-col"
+    >
+      <Header />
+      {/* One panel serves both tabs, so that the dock keeps its input and its conversation. */}
+      {hasTabs ? (
+        <TabPanel value={tab} tabIndex={-1} className={PANEL}>
+          {body}
+        </TabPanel>
+      ) : (
+        <div className={PANEL}>{body}</div>
+      )}
+    </Tabs>
+  );
+}
