@@ -5,11 +5,14 @@ import { useCommands } from './commands/use-commands';
 
 /** The Flow tab of an agent that has no flow. */
 export function FlowOffer() {
-  const { startFlow } = useCommands();
+  const { startFlow, draft } = useCommands();
   const actions = (
     <div className="flex flex-wrap justify-center gap-2">
       <Button variant="primary" icon={startFlow.icon} onClick={startFlow.run}>
         {startFlow.label}
+      </Button>
+      <Button icon={draft.icon} onClick={draft.run}>
+        {draft.label}
       </Button>
     </div>
   );

@@ -1,12 +1,14 @@
-import { History } from 'lucide-react';
+import { Ellipsis } from 'lucide-react';
 import Link from 'next/link';
 import { useStore } from 'zustand';
 import { formatCost } from '@/components/format';
 import { Badge } from '@/components/ui/badge';
-import { Button } from '@/components/ui/button';
+import { Button, IconButton } from '@/components/ui/button';
+import { Menu, MenuSeparator } from '@/components/ui/menu';
 import { Tab, TabList } from '@/components/ui/tabs';
 import { Tooltip } from '@/components/ui/tooltip';
 import { hasFlow, isAgent } from '@/lib/graph/editing/agent';
+import { CommandButton, CommandItem } from './commands/command-button';
 import { describeKeys } from './commands/keys';
 import { useCommands } from './commands/use-commands';
 import { Publish } from './publish';
@@ -44,7 +46,7 @@ export function Header() {
 
 function TitleBar() {
   const { store, autosave, workflowId } = useSession();
-  const { test } = useCommands();
+  const { test, runs, versions, draft, menu } = useCommands();
   const name = useStudio(({ file }) => file.name);
   const budgetUsd = useStudio(({ file }) => file.budgetUsd);
   const { kind } = useStore(autosave.status);
@@ -52,7 +54,7 @@ function TitleBar() {
   return (
     <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 border-b bg-surface px-4 py-1">
       <title>{`${name} · Millrace`}</title>
-      <Link href="/workflows" className="text-muted hover:text-ink max-sm:hidden">
+      <Link href="/workflows" prefetch={false} className="text-muted hover:text-ink max-sm:hidden">
         Workflows
       </Link>
       <span aria-hidden className="text-line-strong max-sm:hidden">
@@ -79,10 +81,26 @@ function TitleBar() {
       >
         {SAVE_WORDS[kind]}
       </span>
-      {budgetUsd !== undefined && <Badge className="max-lg:hidden">At most {formatCost(budgetUsd)} a run</Badge>}
-      <Button asChild variant="ghost" icon={History} className="max-sm:hidden">
-        <Link href={`/runs?workflowId=${workflowId}`}>Runs</Link>
+      {budgetUsd !== undefined && (
+        <span className="mr-1 whitespace-nowrap text-muted text-xs max-lg:hidden">
+          At most <span className="money">{formatCost(budgetUsd)}</span> a run
+        </span>
+      )}
+      <Button asChild variant="ghost" icon={runs.icon} className="max-lg:hidden">
+        <Link href={`/runs?workflowId=${workflowId}`} prefetch={false}>
+          Runs
+        </Link>
       </Button>
+      <span className="flex max-lg:hidden">
+        <CommandButton command={versions} />
+      </span>
+      <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
+        <CommandItem command={draft} />
+        <CommandItem command={versions} />
+        <CommandItem command={runs} />
+        <MenuSeparator />
+        <CommandItem command={menu} />
+      </Menu>
       <Tooltip label={test.label} shortcut={describeKeys(test.keys)}>
         <Button icon={test.icon} onClick={test.run}>
           Test

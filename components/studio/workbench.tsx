@@ -7,6 +7,7 @@ import { CommandMenu } from './commands/command-menu';
 import { Palette } from './commands/palette';
 import { useShortcuts } from './commands/use-shortcuts';
 import { Dock } from './dock/dock';
+import { DraftDialog } from './drafting';
 import { FlowOffer } from './flow-offer';
 import { Header } from './header';
 import { Inspector } from './inspector/inspector';
@@ -14,6 +15,7 @@ import { SaveTrouble } from './save-trouble';
 import { useSession, useStudio } from './state/context';
 import { showsCanvas } from './state/store';
 import { useChecks } from './state/use-checks';
+import { VersionHistory } from './versions';
 
 const AgentConfiguration = dynamic(async () => (await import('./agent')).AgentConfiguration, {
   loading: () => (
@@ -24,6 +26,18 @@ const AgentConfiguration = dynamic(async () => (await import('./agent')).AgentCo
 });
 
 const PANEL = 'flex min-h-0 flex-1 outline-none max-md:flex-col';
+
+function Dialogs() {
+  const { store } = useSession();
+  const dialog = useStudio((state) => state.dialog);
+  const close = () => store.setState({ dialog: undefined });
+  return (
+    <>
+      <VersionHistory open={dialog === 'versions'} onOpenChange={close} />
+      <DraftDialog open={dialog === 'draft'} onOpenChange={close} />
+    </>
+  );
+}
 
 export function Workbench() {
   useChecks();
@@ -61,6 +75,7 @@ export function Workbench() {
       ) : (
         <div className={PANEL}>{body}</div>
       )}
+      <Dialogs />
     </Tabs>
   );
 }

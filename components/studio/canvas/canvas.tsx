@@ -1,10 +1,12 @@
 import { Panel } from '@xyflow/react';
 import { type DragEvent, type KeyboardEvent, memo } from 'react';
+import { Button } from '@/components/ui/button';
 import { Kbd } from '@/components/ui/kbd';
 import type { Size } from '@/lib/graph/editing/geometry';
 import { noteKey, notesIn, resizeNote } from '@/lib/graph/editing/notes';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { NODE_TYPE_DATA, useAddNode } from '../commands/use-add-node';
+import { useCommands } from '../commands/use-commands';
 import { useSession, useStudio } from '../state/context';
 import { ContextMenu } from './context-menu';
 import { EditingContext } from './editing';
@@ -25,12 +27,18 @@ const GROWTH: Record<string, Size> = {
 };
 
 const Furniture = memo(function Furniture() {
+  const { draft } = useCommands();
   const isBare = useStudio(({ file }) => file.nodes.length <= 1);
   return (
     <>
       {isBare && (
         <Panel position="top-center" className="pointer-events-none mt-16! text-center text-muted">
-          Drag from a port, or press <Kbd>A</Kbd>, to add the next step.
+          <p>
+            Drag from a port, or press <Kbd>A</Kbd>, to add the next step.
+          </p>
+          <Button icon={draft.icon} onClick={draft.run} className="pointer-events-auto mt-3">
+            {draft.label}
+          </Button>
         </Panel>
       )}
       <Toolbar />

@@ -38,7 +38,7 @@ export function agentCommands(store: StudioStore) {
       applies: ({ file }) => !hasFlow(file),
       run() {
         edit(startFlow);
-        store.setState({ agentTab: 'flow', selection: new Set(), runId: undefined });
+        store.setState({ selection: new Set(), runId: undefined });
       },
     },
     discardFlow: {

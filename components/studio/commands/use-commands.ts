@@ -1,4 +1,16 @@
-import { Command as CommandIcon, FlaskConical, ListChecks, Redo2, Save, Settings2, Undo2 } from 'lucide-react';
+import {
+  Activity,
+  Command as CommandIcon,
+  FlaskConical,
+  History,
+  ListChecks,
+  Redo2,
+  Save,
+  Settings2,
+  Sparkles,
+  Undo2,
+} from 'lucide-react';
+import { useRouter } from 'next/navigation';
 import { useMemo } from 'react';
 import { useView } from '../canvas/use-view';
 import { useSession } from '../state/context';
@@ -10,7 +22,8 @@ import { useClipboard } from './use-clipboard';
 
 /** Every action of the editor, once: the toolbar, the menus and the shortcuts all come from here. */
 export function useCommands() {
-  const { store, autosave } = useSession();
+  const { store, autosave, workflowId } = useSession();
+  const router = useRouter();
   const view = useView();
   const clipboard = useClipboard();
   return useMemo(() => {
@@ -33,6 +46,14 @@ export function useCommands() {
         applies: showsCanvas,
         run: () => select([]),
       },
+      versions: {
+        label: 'Version history',
+        icon: History,
+        keys: ['h'],
+        run: () => store.setState({ dialog: 'versions' }),
+      },
+      draft: { label: 'Draft with a prompt', icon: Sparkles, run: () => store.setState({ dialog: 'draft' }) },
+      runs: { label: 'Past runs', icon: Activity, run: () => router.push(`/runs?workflowId=${workflowId}`) },
       ...agentCommands(store),
       undo: { label: 'Undo', icon: Undo2, keys: ['mod+z'], run: () => history.undo() },
       redo: { label: 'Redo', icon: Redo2, keys: ['mod+shift+z', 'mod+y'], run: () => history.redo() },
@@ -47,7 +68,7 @@ export function useCommands() {
       },
     } satisfies Record<string, Command>;
     return commands as Record<keyof typeof commands, Command>;
-  }, [store, autosave, view, clipboard]);
+  }, [store, autosave, workflowId, router, view, clipboard]);
 }
 
 export type Commands = ReturnType<typeof useCommands>;

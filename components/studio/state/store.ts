@@ -37,6 +37,7 @@ export interface StudioState {
   /** Matters only for an agent. */
   agentTab: 'configuration' | 'flow';
   menu: MenuRequest | undefined;
+  dialog: 'versions' | 'draft' | undefined;
   /** The key of the note that has the cursor. */
   writing: string | undefined;
   /** Asks the inspector to put the cursor in a field, or in its first. It clears this once it has. */
@@ -74,6 +75,7 @@ export function createStudioStore(file: WorkflowFile) {
         tab: 'settings',
         agentTab: hasFlow(file) ? 'flow' : 'configuration',
         menu: undefined,
+        dialog: undefined,
         writing: undefined,
         wanted: undefined,
         select: (ids) => set({ selection: new Set(ids) }),
@@ -98,6 +100,10 @@ export function createStudioStore(file: WorkflowFile) {
       { partialize: (state) => ({ file: state.file }), equality: (a, b) => a.file === b.file, limit: 200 },
     ),
   );
+  store.subscribe((state, before) => {
+    // However a flow arrives (started, drafted, restored or undone), it is what there is to look at.
+    if (hasFlow(state.file) && !hasFlow(before.file)) store.setState({ agentTab: 'flow' });
+  });
   return store;
 }
 
