@@ -18,7 +18,8 @@ function knownNumbers(text: string, findings: Found[]): Known {
   return known;
 }
 
-function* repeatsBetween(text: string, from: number, to: number, known: Known): Generator<Found> {
+function repeatsBetween(text: string, from: number, to: number, known: Known): Found[] {
+  const repeats: Found[] = [];
   let places: number[] = [];
   let tail = 0;
   for (let at = from; at < to; at++) {
@@ -29,8 +30,12 @@ function* repeatsBetween(text: string, from: number, to: number, known: Known): 
     }
     tail = (tail * 10 + digit) % WHEEL;
     const number = places.push(at) >= TAIL && known.get(tail);
-    if (number) yield { kind: number.kind, start: places.at(-number.length) ?? places[0] ?? at, end: at + 1 };
+    if (!number) continue;
+    const [start, last] = [places.at(-number.length) ?? places[0] ?? at, repeats.at(-1)];
+    if (last && last.start <= start && start < last.end) last.end = at + 1;
+    else repeats.push({ kind: number.kind, start, end: at + 1 });
   }
+  return repeats;
 }
 
 /** The other places of the numbers that were found, where no word or grouping gave them away. `hidden` is in order. */
