@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { InstanceView, MeView } from '@/lib/services/accounts/schema';
 import { api } from '../api/client';
 import { useAction, useApi } from '../api/queries';
+import { DefaultModelForm } from '../models/default-model-form';
 import { Page } from '../shell/page';
 import { Field } from '../ui/field';
 import { Switch } from '../ui/input';
@@ -61,6 +62,9 @@ export function Settings() {
       </Section>
       <Section title="Workspace">
         <Facts facts={{ Name: workspace.name, Id: <code className="text-xs">{workspace.id}</code> }} />
+      </Section>
+      <Section title="Default model">
+        <DefaultModelForm />
       </Section>
       {user.isOperator && (
         <Section title="This instance">

@@ -34,6 +34,8 @@ interface FieldOptions {
   titles?: Record<string, string>;
   /** Gives an optional group a switch, and is what the group holds when that is turned on. */
   initial?: JsonObject;
+  /** The fields beside it that a form empties when this one changes, because they went with its old value. */
+  clears?: string[];
   /** Kept under "More options" in the form. */
   advanced?: boolean;
   /** May hold `${credential.NAME}`. */

@@ -1,16 +1,112 @@
+import { Workflow } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import { EmptyState } from '@/components/ui/states';
 import { loopOf } from '@/lib/graph/editing/agent';
-import { NodeSettings } from '../inspector/node-settings';
+import type { Field } from '@/lib/graph/fields';
+import type { WorkflowNode } from '@/lib/graph/workflow';
+import { MoreOptions } from '../inspector/editors/parts';
+import { useWantedField } from '../inspector/inspector';
+import { NodeProblems } from '../inspector/node-settings';
+import { fieldsOfNode, Parameters, useFolding } from '../inspector/parameter';
+import { BudgetFields, IdentityFields } from '../inspector/workflow-fields';
 import { useStudio } from '../state/context';
+import { TemplatesOf } from '../templates/context';
+
+/** The agent's fields by where they are shown. Any that is not named here goes under "More options". */
+const PLACES = {
+  instructions: ['system', 'rules'],
+  tools: ['tools', 'useActiveWorkflows'],
+  memory: ['memory'],
+  approval: ['approval', 'approvalTimeoutSeconds'],
+  budget: ['maxIterations'],
+};
+
+/** What reads better here than on the canvas. */
+const WORDING: Record<string, Partial<Field>> = {
+  system: { help: undefined, placeholder: 'You answer questions about our orders. Be brief and friendly.' },
+  memory: { label: 'Remember the conversation', help: undefined },
+};
+
+function Part({ title, about, children }: { title: string; about: string; children: ReactNode }) {
+  return (
+    <section aria-label={title} className="grid @2xl:grid-cols-[12rem_minmax(0,1fr)] grid-cols-1 gap-x-8 gap-y-3 py-6">
+      <header>
+        <h2 className="font-semibold">{title}</h2>
+        <p className="mt-0.5 text-muted text-xs leading-5">{about}</p>
+      </header>
+      <div className="grid grid-cols-1 content-start gap-4">{children}</div>
+    </section>
+  );
+}
+
+function Folded({ node, fields }: { node: WorkflowNode; fields: Field[] }) {
+  return (
+    <MoreOptions {...useFolding(node, fields)}>
+      <Parameters node={node} fields={fields} />
+    </MoreOptions>
+  );
+}
+
+function Loop({ agent, model }: { agent: WorkflowNode; model: WorkflowNode }) {
+  const [ofAgent, ofModel] = [fieldsOfNode(agent), fieldsOfNode(model)];
+  const placed = (names: string[]) => (
+    <Parameters
+      node={agent}
+      fields={ofAgent.filter(({ name }) => names.includes(name)).map((own) => ({ ...own, ...WORDING[own.name] }))}
+    />
+  );
+  const rest = ofAgent.filter(({ name }) => !Object.values(PLACES).flat().includes(name));
+  return (
+    <TemplatesOf node={agent.id}>
+      <div className="grid grid-cols-1 gap-2 border-none pt-6 empty:hidden">
+        <NodeProblems node={agent} />
+        <NodeProblems node={model} />
+      </div>
+      <Part title="Instructions" about="Who the agent is, and what it is for.">
+        <div className="contents [--most-height:32rem]">{placed(PLACES.instructions)}</div>
+      </Part>
+      <Part title="Model" about="What it thinks with. Keys stay in Credentials.">
+        <div className="grid @lg:grid-cols-2 grid-cols-1 items-start gap-4 *:data-[field=models]:col-span-full">
+          <Parameters node={model} fields={ofModel.filter(({ advanced }) => !advanced)} />
+        </div>
+        <Folded node={model} fields={ofModel.filter(({ advanced }) => advanced)} />
+      </Part>
+      <Part title="Tools" about="What it can do besides talk. It decides when to use each.">
+        {placed(PLACES.tools)}
+      </Part>
+      <Part title="Memory" about="Earlier turns of the same session go with each message.">
+        {placed(PLACES.memory)}
+      </Part>
+      <Part title="Approval" about="A call waits in the chat and in Approvals until someone decides.">
+        {placed(PLACES.approval)}
+      </Part>
+      <Part title="Budget" about="Hard limits for each message.">
+        <BudgetFields />
+        {placed(PLACES.budget)}
+      </Part>
+      <Part title="About" about="How people and other agents know it.">
+        <IdentityFields />
+        <Folded node={agent} fields={rest} />
+      </Part>
+    </TemplatesOf>
+  );
+}
 
 /** The Configuration tab. It fills its parent and scrolls by itself. */
 export function AgentConfiguration() {
   const loop = loopOf(useStudio((state) => state.file));
+  const panel = useRef<HTMLDivElement>(null);
+  useWantedField(panel);
   return (
-    <div className="mx-auto h-full w-full max-w-2xl overflow-y-auto">
+    <div ref={panel} className="@container relative h-full min-h-0 w-full overflow-y-auto">
       {loop ? (
-        [loop.model, loop.agent].map((node) => <NodeSettings key={node.id} node={node} onRename={() => {}} />)
+        <div data-form className="mx-auto max-w-4xl divide-y px-4 pb-10 md:px-8">
+          <Loop {...loop} />
+        </div>
       ) : (
-        <p className="p-4 text-muted">A flow replaces the default loop. Discard the flow to return to it.</p>
+        <EmptyState icon={Workflow} title="A flow replaces the loop">
+          This agent does what its flow says. Discard the flow to return to its instructions, tools and memory.
+        </EmptyState>
       )}
     </div>
   );

@@ -32,7 +32,7 @@ function SeveralPanel({ count }: { count: number }) {
 const PATIENCE_FRAMES = 120;
 
 /** Puts the cursor in the wanted field. A text field may still be loading, so this looks again for a while. */
-function useWantedField(panel: RefObject<HTMLElement | null>): void {
+export function useWantedField(panel: RefObject<HTMLElement | null>): void {
   const { store } = useSession();
   const wanted = useStudio((state) => state.wanted);
   useEffect(() => {

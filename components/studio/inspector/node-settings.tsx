@@ -1,8 +1,11 @@
+import { useMemo } from 'react';
 import { Button } from '@/components/ui/button';
+import { Field as Labelled } from '@/components/ui/field';
+import { Switch } from '@/components/ui/input';
 import { Notice } from '@/components/ui/states';
-import { setParameter } from '@/lib/graph/editing/nodes';
-import { type Field, withDefaults } from '@/lib/graph/fields';
+import { setParameter, updateNode } from '@/lib/graph/editing/nodes';
 import type { Problem } from '@/lib/graph/problems';
+import { ancestorsOf } from '@/lib/graph/reach';
 import { SLOTS, type WorkflowNode } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { useAddNode } from '../commands/use-add-node';
@@ -11,7 +14,7 @@ import { TemplatesOf } from '../templates/context';
 import { ReferenceTable } from '../templates/reference-table';
 import { ErrorPolicySection } from './error-policy';
 import { NamingSection } from './naming';
-import { Parameter } from './parameter';
+import { fieldsOfNode, Parameters, useFolding, useProblems } from './parameter';
 import { Section } from './section';
 
 /** A problem that belongs to no field on show, with its remedy where there is just one. */
@@ -41,41 +44,47 @@ function NodeProblem({ node, problem: { code, field, message, blocking } }: { no
   );
 }
 
-export function NodeSettings({ node, onRename }: { node: WorkflowNode; onRename(id: string): void }) {
-  const problems = useStudio((state) => state.problemsByNode.get(node.id)) ?? [];
-  const definition = catalogue.get(node.type);
-  const config = withDefaults(definition?.fields ?? [], node.config);
-  const fields = definition?.fields.filter((field) => field.appliesWhen?.(config) !== false) ?? [];
-  const advanced = fields.filter((field) => field.advanced);
-  const problemsOf = ({ name }: Field) => problems.filter(({ field }) => field === name);
-  const parameter = (field: Field) => (
-    <Parameter
-      key={field.name}
-      node={node.id}
-      field={field}
-      value={node.config[field.name]}
-      problems={problemsOf(field)}
-    />
-  );
-  const written = advanced.filter(({ name }) => name in node.config);
+export function NodeProblems({ node }: { node: WorkflowNode }) {
+  const fields = fieldsOfNode(node);
+  return useProblems(node)
+    .filter(({ field }) => !fields.some(({ name }) => name === field))
+    .map((problem) => <NodeProblem key={problem.message} node={node.id} problem={problem} />);
+}
 
+/** Offered wherever a Guardrail comes before the node. */
+function RawTextSwitch({ node }: { node: WorkflowNode }) {
+  const edit = useEdit();
+  const compiled = useStudio((state) => state.compiled.structure.nodes.get(node.id));
+  const isGuarded = useMemo(
+    () => compiled !== undefined && ancestorsOf(compiled).some(({ definition }) => definition.shields),
+    [compiled],
+  );
+  if (!isGuarded && !node.readsRawText) return null;
+  return (
+    <Labelled inline label="May read unguarded text" help="Lets it read the text that a Guardrail before it hides.">
+      <Switch
+        checked={node.readsRawText === true}
+        onCheckedChange={(on) => edit((file) => updateNode(file, node.id, { readsRawText: on || undefined }))}
+      />
+    </Labelled>
+  );
+}
+
+export function NodeSettings({ node, onRename }: { node: WorkflowNode; onRename(id: string): void }) {
+  const definition = catalogue.get(node.type);
+  const fields = fieldsOfNode(node);
+  const advanced = fields.filter((field) => field.advanced);
+  const folding = useFolding(node, advanced);
   return (
     <TemplatesOf node={node.id}>
       <div className="grid grid-cols-1 gap-4 p-4">
-        {problems
-          .filter(({ field }) => !fields.some(({ name }) => name === field))
-          .map((problem) => (
-            <NodeProblem key={problem.message} node={node.id} problem={problem} />
-          ))}
-        {fields.filter((field) => !field.advanced).map(parameter)}
+        <NodeProblems node={node} />
+        <Parameters node={node} fields={fields.filter((field) => !field.advanced)} />
+        <RawTextSwitch node={node} />
       </div>
       {advanced.length > 0 && (
-        <Section
-          title="More options"
-          summary={written.map(({ label }) => label).join(', ')}
-          open={advanced.some((field) => problemsOf(field).length > 0)}
-        >
-          {advanced.map(parameter)}
+        <Section title="More options" {...folding}>
+          <Parameters node={node} fields={advanced} />
         </Section>
       )}
       {definition && !definition.carries && definition.role !== 'trigger' && <ErrorPolicySection node={node} />}

@@ -34,3 +34,11 @@ export function TemplatesOf({ node, children }: { node: string; children: ReactN
   }, [compiled, reader, id, steps, variables, credentials]);
   return <TemplatesContext value={templates}>{children}</TemplatesContext>;
 }
+
+/** Gives the fields of an agent's tool the model's arguments as their `$json`. */
+export function TemplatesOfTool({ args, children }: { args: string[]; children: ReactNode }) {
+  const { vocabulary, insert } = useTemplates();
+  return (
+    <TemplatesContext value={{ insert, vocabulary: vocabulary?.withArguments(args) }}>{children}</TemplatesContext>
+  );
+}

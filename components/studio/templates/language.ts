@@ -74,7 +74,7 @@ export function complete(
 
 export const theme = EditorView.theme({
   '&.cm-focused': { outline: 'none' },
-  '.cm-scroller': { fontFamily: 'inherit', lineHeight: '20px', maxHeight: '20rem' },
+  '.cm-scroller': { fontFamily: 'inherit', lineHeight: '20px', maxHeight: 'var(--most-height, 20rem)' },
   '.cm-content': { padding: '5px 0', caretColor: 'var(--color-ink)', minHeight: 'var(--least-height)' },
   '.cm-line': { padding: '0' },
   '.cm-placeholder': { color: 'var(--color-faint)' },

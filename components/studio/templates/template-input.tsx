@@ -8,6 +8,10 @@ import { glimpse } from './vocabulary';
 // CodeMirror is a fifth of the editor's script, and the canvas has no need of it.
 const CodeField = lazy(() => import('./code-field'));
 
+/** Makes CodeMirror look like any other control. */
+export const EDITOR_FRAME =
+  'control px-0! focus-within:border-accent focus-within:outline-2 focus-within:outline-accent/30 has-aria-invalid:border-danger';
+
 interface TemplateInputProps {
   field: Pick<Field, 'label' | 'editor' | 'secret' | 'rewrite' | 'placeholder'>;
   value: string;
@@ -37,7 +41,7 @@ export function TemplateInput({ field, value, onChange }: TemplateInputProps) {
   const bare = field.editor === 'expression';
   const settled = useDeferredValue(value);
   return (
-    <div className="control px-0! focus-within:border-accent focus-within:outline-2 focus-within:outline-accent/30 has-aria-invalid:border-danger">
+    <div className={EDITOR_FRAME}>
       <div
         className={clsx('px-2.5', bare && 'font-mono text-xs', field.editor === 'longText' && '[--least-height:70px]')}
       >

@@ -38,8 +38,10 @@ export class Vocabulary {
     private readonly node: GraphNode,
     private readonly compiled: Compiled,
     private readonly steps: ReadonlyMap<string, StepView>,
-    runId: string | undefined,
+    private readonly runId: string | undefined,
     readonly workspace: Workspace,
+    /** Inside an agent's tool, `$json` is what the model gives: an object with these names. */
+    private readonly args?: string[],
   ) {
     const { structure, inputs } = compiled;
     this.names = new Names(node, structure, inputs);
@@ -47,8 +49,9 @@ export class Vocabulary {
     const outputOf = ({ id }: GraphNode) => (steps.get(id)?.port ? steps.get(id)?.output : undefined);
     const firstOfPass = node.parent?.children?.roots.map(({ id }) => steps.get(id)).find(Boolean);
     const before = node.incoming.map(({ from }) => outputOf(from)).find((value) => value !== undefined);
+    const input = node.incoming.length > 0 ? before : (firstOfPass ?? steps.get(node.id))?.input;
     this.scope = {
-      input: node.incoming.length > 0 ? before : (firstOfPass ?? steps.get(node.id))?.input,
+      input: args ? undefined : input,
       workflowInput: structure.trigger && steps.get(structure.trigger.id)?.input,
       loop: firstOfPass && { item: firstOfPass.input, index: 0 },
       outputOf,
@@ -60,12 +63,16 @@ export class Vocabulary {
     };
   }
 
+  withArguments(args: string[]): Vocabulary {
+    return new Vocabulary(this.node, this.compiled, this.steps, this.runId, this.workspace, args);
+  }
+
   /** The names that begin a path, nearest first. */
   get roots(): Reference[] {
     const { node, visible, compiled } = this;
     const variables = compiled.inputs.filter(({ name }) => IDENTIFIER.test(name) && !isTakenName(name));
     const all = [
-      { path: '$json', about: 'What comes in' },
+      { path: '$json', about: this.args ? "The model's arguments" : 'What comes in' },
       ...(node.parent ? ['loop.item', 'loop.index'] : []).map((path) => ({ path, about: 'This pass of the loop' })),
       ...variables.map(({ name, description }) => ({ path: name, about: description ?? 'Start variable' })),
       ...visible.flatMap(({ id, source }) => [
@@ -81,6 +88,7 @@ export class Vocabulary {
 
   /** The fields of a path: those it had in the last run, and those that its node is known to give. */
   membersOf(path: string): string[] {
+    if (this.args && path === '$json') return this.args;
     const value = this.valueAt(path);
     const source = path === '$json' ? this.node.incoming[0]?.from : this.visible.find(({ id }) => id === path);
     const output = source?.definition.output;
@@ -100,7 +108,7 @@ export class Vocabulary {
 
   /** Undefined if the text is not valid, which is for the checks to say, or if no run has given it values. */
   preview(text: string, { editor, rewrite }: Pick<Field, 'editor' | 'rewrite'>): Preview | undefined {
-    const hasValues = this.steps.has(this.node.id) || this.scope.input !== undefined;
+    const hasValues = !this.args && (this.steps.has(this.node.id) || this.scope.input !== undefined);
     const preview = this.attempt((bindings) =>
       editor === 'expression' ? compileExpression(rewrite?.(text) ?? text, bindings) : compileTemplate(text, bindings),
     );

@@ -1,4 +1,5 @@
-import { Plus, X } from 'lucide-react';
+import clsx from 'clsx';
+import { ArrowUp, Plus, X } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import { Button, IconButton } from '@/components/ui/button';
@@ -15,12 +16,18 @@ interface ItemsProps<Item> {
   label: string;
   items: Item[];
   blank: Item;
+  /** Their order matters, so each can be moved. */
+  ordered?: boolean;
+  /** Each takes several lines, so a rule keeps them apart. */
+  tall?: boolean;
+  /** Other ways to add one. */
+  actions?: ReactNode;
   onChange(items: Item[]): void;
   children(item: Item, change: (item: Item) => void, label: string): ReactNode;
 }
 
 /** A list that can be added to and taken from. A new item gets the cursor. */
-export function Items<Item>({ label, items, blank, onChange, children }: ItemsProps<Item>) {
+export function Items<Item>({ label, items, blank, ordered, tall, actions, onChange, children }: ItemsProps<Item>) {
   const list = useRef<HTMLUListElement>(null);
   function add(): void {
     flushSync(() => onChange([...items, blank]));
@@ -28,10 +35,20 @@ export function Items<Item>({ label, items, blank, onChange, children }: ItemsPr
   }
   return (
     <div className="grid min-w-0 flex-1 grid-cols-1 gap-1.5">
-      <ul ref={list} aria-label={label} className="grid grid-cols-1 gap-1.5 empty:hidden">
+      <ul ref={list} aria-label={label} className={clsx('grid grid-cols-1 empty:hidden', tall ? 'gap-2.5' : 'gap-1.5')}>
         {items.map((item, index) => (
-          <li key={index} className={ROW}>
+          <li key={index} className={clsx(ROW, tall && 'not-first:border-t not-first:pt-2.5')}>
             {children(item, (changed) => onChange(items.with(index, changed)), `${label} ${index + 1}`)}
+            {ordered && items.length > 1 && (
+              <IconButton
+                size="sm"
+                className="mt-1 disabled:invisible"
+                icon={ArrowUp}
+                label={`Move ${label} ${index + 1} up`}
+                disabled={index === 0}
+                onClick={() => onChange(items.toSpliced(index, 1).toSpliced(index - 1, 0, item))}
+              />
+            )}
             <IconButton
               size="sm"
               className="mt-1"
@@ -42,9 +59,12 @@ export function Items<Item>({ label, items, blank, onChange, children }: ItemsPr
           </li>
         ))}
       </ul>
-      <Button size="sm" icon={Plus} aria-label={`Add to ${label}`} className="justify-self-start" onClick={add}>
-        Add
-      </Button>
+      <div className="flex flex-wrap gap-1.5">
+        <Button size="sm" icon={Plus} aria-label={`Add to ${label}`} onClick={add}>
+          Add
+        </Button>
+        {actions}
+      </div>
     </div>
   );
 }
@@ -55,11 +75,13 @@ interface EntriesProps {
   onChange(value: JsonObject | undefined): void;
   /** Gives nothing, rather than `{}`, when no entry is left. */
   optional?: boolean;
+  /** Entries that are likely to be wanted, each with its first value. */
+  suggested?: JsonObject;
   children(value: unknown, change: (value: unknown) => void, label: string): ReactNode;
 }
 
 /** Names, each with a value. A row reaches the file once it has a name that no row above it has. */
-export function Entries({ label, value, onChange, optional, children }: EntriesProps) {
+export function Entries({ label, value, onChange, optional, suggested = {}, children }: EntriesProps) {
   const [rows, hold] = useDraft(value, () => Object.entries(value ?? {}));
   function change(changed: [string, unknown][]): void {
     const named = changed.filter(([name], index) => name && changed.findIndex(([other]) => other === name) === index);
@@ -67,8 +89,23 @@ export function Entries({ label, value, onChange, optional, children }: EntriesP
     hold(changed, next);
     onChange(next);
   }
+  const offers = Object.entries(suggested)
+    .filter(([name]) => !rows.some(([taken]) => taken === name))
+    .map((row) => (
+      <Button
+        key={row[0]}
+        size="sm"
+        variant="ghost"
+        icon={Plus}
+        aria-label={`Add ${row[0]} to ${label}`}
+        className="font-mono"
+        onClick={() => change([...rows, row])}
+      >
+        {row[0]}
+      </Button>
+    ));
   return (
-    <Items<[string, unknown]> label={label} items={rows} blank={['', '']} onChange={change}>
+    <Items<[string, unknown]> label={label} items={rows} blank={['', '']} actions={offers} onChange={change}>
       {(row, changeRow, rowLabel) => {
         const [name, member] = row;
         const isRepeat = name !== '' && rows.find(([other]) => other === name) !== row;

@@ -1,45 +1,55 @@
-import type { ComponentType } from 'react';
-import type { Editor } from '@/lib/graph/fields';
+import { type ComponentType, lazy, Suspense } from 'react';
+import type { Editor, Field } from '@/lib/graph/fields';
+import { CodeEditor } from './code';
 import { FileEditor } from './file';
 import type { EditorProps } from './props';
-import { SecretEditor } from './secret';
-import { ChoiceEditor, CodeEditor, NumberEditor, TextEditor, ToggleEditor, WorkflowEditor } from './simple';
-import { GroupEditor, ListEditor, ObjectsEditor, PairsEditor, RowsEditor } from './structured';
+import { RowsEditor } from './rows';
+import { ChoiceEditor, NumberEditor, TextEditor, ToggleEditor, WorkflowEditor } from './simple';
+import { GroupEditor, ListEditor, PairsEditor } from './structured';
 import { ValueEditor, ValuesEditor } from './value';
 
 interface Entry {
   Control: ComponentType<EditorProps>;
-  /** The control has room for a template. The others are swapped for a text field when the value is one. */
-  takesTemplates?: boolean;
+  /** The control has no room for a template, and is swapped for a text field when the value is one. */
+  swaps?: boolean;
+  showsProblems?: boolean;
 }
 
+type OnDemand = typeof import('./on-demand');
+
+const onDemand = (name: keyof OnDemand) => lazy(async () => ({ default: (await import('./on-demand'))[name] }));
+
 const EDITORS: Record<Editor, Entry> = {
-  text: { Control: TextEditor, takesTemplates: true },
-  longText: { Control: TextEditor, takesTemplates: true },
-  expression: { Control: TextEditor, takesTemplates: true },
-  value: { Control: ValueEditor, takesTemplates: true },
-  values: { Control: ValuesEditor, takesTemplates: true },
-  secret: { Control: SecretEditor, takesTemplates: true },
-  file: { Control: FileEditor, takesTemplates: true },
-  model: { Control: TextEditor, takesTemplates: true },
-  serverTool: { Control: TextEditor, takesTemplates: true },
-  fallbacks: { Control: ListEditor },
-  workflow: { Control: WorkflowEditor },
-  number: { Control: NumberEditor },
-  toggle: { Control: ToggleEditor },
-  choice: { Control: ChoiceEditor },
-  list: { Control: ListEditor },
-  pairs: { Control: PairsEditor },
-  group: { Control: GroupEditor },
-  rows: { Control: RowsEditor },
-  code: { Control: CodeEditor, takesTemplates: true },
-  schema: { Control: ValuesEditor, takesTemplates: true },
-  tools: { Control: ObjectsEditor },
+  text: { Control: TextEditor },
+  longText: { Control: TextEditor },
+  expression: { Control: TextEditor },
+  value: { Control: ValueEditor },
+  values: { Control: ValuesEditor },
+  file: { Control: FileEditor },
+  code: { Control: CodeEditor },
+  workflow: { Control: WorkflowEditor, swaps: true },
+  number: { Control: NumberEditor, swaps: true },
+  toggle: { Control: ToggleEditor, swaps: true },
+  choice: { Control: ChoiceEditor, swaps: true },
+  list: { Control: ListEditor, swaps: true },
+  pairs: { Control: PairsEditor, swaps: true },
+  group: { Control: GroupEditor, swaps: true },
+  rows: { Control: RowsEditor, swaps: true },
+  secret: { Control: onDemand('SecretEditor') },
+  model: { Control: onDemand('ModelEditor'), swaps: true },
+  fallbacks: { Control: onDemand('FallbacksEditor'), swaps: true },
+  serverTool: { Control: onDemand('ServerToolEditor'), swaps: true },
+  schema: { Control: onDemand('SchemaEditor') },
+  tools: { Control: onDemand('ToolsEditor'), showsProblems: true },
 };
 
-export const takesTemplates = (editor: Editor) => EDITORS[editor].takesTemplates === true;
+export const entryOf = ({ editor }: Field) => EDITORS[editor];
 
 export function FieldEditor(props: EditorProps) {
-  const { Control } = EDITORS[props.field.editor];
-  return <Control {...props} />;
+  const { Control } = entryOf(props.field);
+  return (
+    <Suspense fallback={<div aria-busy className="h-8 rounded-md bg-hover" />}>
+      <Control {...props} />
+    </Suspense>
+  );
 }

@@ -5,7 +5,7 @@ import { useSession } from '../../state/context';
 import { useWorkflows } from '../../state/use-resources';
 import { TemplateInput } from '../../templates/template-input';
 import { useDraft } from '../use-draft';
-import { type EditorProps, placeholderOf } from './props';
+import { capitalised, type EditorProps, placeholderOf } from './props';
 
 export function TextEditor({ field, value, onChange }: EditorProps) {
   const text = asText(value ?? '');
@@ -19,18 +19,6 @@ export function TextEditor({ field, value, onChange }: EditorProps) {
       value={text}
       placeholder={placeholder}
       onChange={({ target }) => change(target.value)}
-    />
-  );
-}
-
-export function CodeEditor({ field, value, onChange }: EditorProps) {
-  return (
-    <Textarea
-      spellCheck={false}
-      className="min-h-32! font-mono text-xs! leading-5"
-      value={asText(value ?? '')}
-      placeholder={placeholderOf(field)}
-      onChange={({ target }) => onChange(target.value || undefined)}
     />
   );
 }
@@ -78,7 +66,7 @@ export function ChoiceEditor({ field, value, onChange }: EditorProps) {
     <Select aria-label={field.label} value={chosen} onChange={({ target }) => onChange(target.value || undefined)}>
       {[...choices].map((choice) => (
         <option key={choice} value={choice}>
-          {choice || 'Choose…'}
+          {choice ? (field.titles?.[choice] ?? capitalised(choice)) : 'Choose…'}
         </option>
       ))}
     </Select>

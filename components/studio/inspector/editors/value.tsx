@@ -3,7 +3,7 @@ import { Input, Switch, Textarea } from '@/components/ui/input';
 import { Menu, MenuChoice } from '@/components/ui/menu';
 import { Segmented } from '@/components/ui/tabs';
 import type { Field } from '@/lib/graph/fields';
-import { asText, isObject } from '@/lib/json';
+import { asText, isObject, type JsonObject } from '@/lib/json';
 import { TemplateInput } from '../../templates/template-input';
 import { useDraft } from '../use-draft';
 import { Entries, Items, ROW } from './collections';
@@ -140,6 +140,21 @@ export function JsonEditor(props: JsonProps) {
     <div className={ROW}>
       <JsonRow {...props} />
     </div>
+  );
+}
+
+/** Names, each with any value. */
+export function NamedValues({ field, value, onChange, suggested }: JsonProps & { suggested?: JsonObject }) {
+  return (
+    <Entries
+      optional
+      label={field.label}
+      value={isObject(value) ? value : undefined}
+      suggested={suggested}
+      onChange={onChange}
+    >
+      {(member, change, label) => <JsonRow field={{ ...field, label }} value={member} onChange={change} />}
+    </Entries>
   );
 }
 

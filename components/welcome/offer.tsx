@@ -1,0 +1,40 @@
+'use client';
+
+import { Sparkles, X } from 'lucide-react';
+import Link from 'next/link';
+import { useState } from 'react';
+import type { MeView } from '@/lib/services/accounts/schema';
+import { useApi } from '../api/queries';
+import { useDefaultModel } from '../models/default-model';
+import { Button, IconButton } from '../ui/button';
+
+function Offer({ workspaceId }: { workspaceId: string }) {
+  const key = `millrace.welcome.${workspaceId}`;
+  const [dismissed, setDismissed] = useState(() => localStorage.getItem(key) !== null);
+  function dismiss(): void {
+    localStorage.setItem(key, 'dismissed');
+    setDismissed(true);
+  }
+  if (dismissed) return null;
+  return (
+    <section aria-label="Get started" className="flex items-center gap-3 border-b bg-accent-soft px-4 py-2 md:px-8">
+      <Sparkles aria-hidden className="size-4 shrink-0 text-accent max-sm:hidden" />
+      <p className="min-w-0 flex-1">
+        <strong className="font-semibold">Chat with your first agent.</strong>{' '}
+        <span className="text-muted max-sm:hidden">All it takes is Ollama, or a key from a provider.</span>
+      </p>
+      <Button asChild variant="primary" size="sm">
+        <Link href="/welcome" prefetch={false}>
+          Set up a model
+        </Link>
+      </Button>
+      <IconButton size="sm" icon={X} label="Not now" onClick={dismiss} />
+    </section>
+  );
+}
+
+/** Leads a workspace that has no default model to the guide. */
+export function WelcomeOffer() {
+  const workspace = useApi<MeView>('/me').data?.workspace;
+  return useDefaultModel() === null && workspace ? <Offer key={workspace.id} workspaceId={workspace.id} /> : null;
+}

@@ -1,0 +1,30 @@
+import { priceOf, toolsOfServer } from '@/lib/services/lookups';
+import { priceView, serverInput, serverTool } from '@/lib/services/lookups/schema';
+import { modelInput } from '@/lib/services/models/schema';
+import { listOf, route } from '../route';
+
+/** What a form looks up about a config that is still being written. */
+export const lookupRoutes = [
+  route(
+    {
+      method: 'post',
+      path: '/models/price',
+      summary: "Look up a model's price",
+      body: modelInput,
+      response: priceView,
+    },
+    ({ workspace, runtime, body }) => priceOf(workspace, body.model, runtime.outbound),
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/mcp/tools',
+      summary: "List an MCP server's tools",
+      body: serverInput,
+      response: listOf(serverTool),
+    },
+    async ({ workspace, runtime, body }) => ({
+      items: await toolsOfServer(workspace, body.server, runtime.mcp.forWorkspace(workspace.id)),
+    }),
+  ),
+];
