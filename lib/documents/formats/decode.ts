@@ -5,7 +5,7 @@ import type { Source } from '../types';
 /** The detector needs about this many letters outside ASCII before it does better than the commonest answer. */
 const ENOUGH_EVIDENCE = 12;
 
-function decoderOf(label: string | undefined): TextDecoder | undefined {
+export function decoderOf(label: string | undefined): TextDecoder | undefined {
   try {
     return label ? new TextDecoder(label) : undefined;
   } catch {

@@ -1,6 +1,7 @@
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import { noText, tooLarge, unsupported } from '../errors';
+import { decoderOf } from '../formats/decode';
 import { detectFormat } from '../formats/detect';
 import { markdownTable } from '../formats/table';
 import type { Cell, Contents, Grid, Source } from '../types';
@@ -28,7 +29,6 @@ function tableOf(name: string, grid: Grid, headerRow = grid[findHeader(grid)]?.n
     throw tooLarge(name, `a sheet has more than ${LIMITS.sheetCells} cells`);
   const columns = [...used].sort((a, b) => a - b);
   return {
-    headerRow,
     above: grid.filter(({ number }) => number < headerRow).map(({ cells }) => cells.filter(isFilled).join(' ')),
     names: columnNames(grid.find(({ number }) => number === headerRow)?.cells ?? [], columns),
     rows: grid.filter(({ number }) => number > headerRow).map(({ cells }) => columns.map((column) => cells[column])),
@@ -56,17 +56,23 @@ export async function readSheet(request: SheetRequest) {
   if (format !== 'xlsx' && format !== 'csv' && format !== 'text') {
     throw unsupported(request.name, 'it is not an xlsx or CSV file. Use Read document for other kinds.');
   }
+  if (request.encoding && !decoderOf(request.encoding)) {
+    throw new MillraceError(
+      'INVALID_PARAMETER',
+      `CSV encoding: "${request.encoding}" is not a known one, such as windows-1250.`,
+    );
+  }
   const isXlsx = format === 'xlsx';
   const sheets = open(request, isXlsx ? 'xlsx' : 'csv');
   const { sheet, grid } = choose(sheets, isXlsx ? request : { ...request, sheet: undefined });
-  const { names, rows, headerRow } = tableOf(request.name, grid, request.headerRow);
+  const { names, rows, above } = tableOf(request.name, grid, request.headerRow);
   const empty: Cell = isXlsx ? null : '';
   return {
     rows: rows.map((cells) => Object.fromEntries(names.map((name, column) => [name, cells[column] ?? empty]))),
     columns: names,
     sheet,
     sheets: isXlsx ? sheets.map(({ name }) => name) : [],
-    headerRow,
+    above,
   };
 }
 
