@@ -59,7 +59,7 @@ const same = (a: unknown, b: unknown) => a === b || JSON.stringify(a) === JSON.s
 const sorted = (object: JsonObject) => Object.fromEntries(Object.entries(object).sort(([a], [b]) => (a < b ? -1 : 1)));
 
 // These leave out what no run can tell apart. Whatever they do not name counts, so a new member is never overlooked.
-const settingsOf = ({ format, nodes, edges, agent, ...settings }: WorkflowFile) => sorted(settings);
+const settingsOf = ({ format, nodes, edges, notes, agent, ...settings }: WorkflowFile) => sorted(settings);
 const traitsOf = ({ id, config, position, pin, onError, ...traits }: WorkflowNode) =>
   sorted({ ...traits, onError: onError && sorted(onError) });
 

@@ -4,6 +4,8 @@ import type { StepState } from '@/lib/services/runs/schema';
 
 /** All the steps of one node in one run: one for each pass of the loops and retry cycles around it. */
 export interface Activity extends Pick<StepState, 'status' | 'durationMs' | 'usage'> {
+  /** Set when none of them ran. */
+  origin?: Exclude<StepState['origin'], 'ran'>;
   count: number;
   /** The ports that it has left by. */
   ports: string[];
@@ -30,8 +32,10 @@ function addUsage(a: Activity['usage'], b: Activity['usage']): Activity['usage']
 /** An entry that is as it was in `before` keeps its identity, so its card is not drawn again. */
 export function summarise(steps: StepState[], before: ReadonlyMap<string, Activity>): Map<string, Activity> {
   const byNode = new Map<string, Activity>();
-  for (const { node, status, port, durationMs, usage } of steps) {
+  for (const { node, status, port, durationMs, usage, origin } of steps) {
     const sum = byNode.get(node) ?? { status, count: 0, ports: [], durationMs: null, usage: null };
+    if (origin === 'ran') delete sum.origin;
+    else if (sum.count === 0) sum.origin = origin;
     sum.count++;
     if (MOST_TELLING_FIRST.indexOf(status) < MOST_TELLING_FIRST.indexOf(sum.status)) sum.status = status;
     if (port !== null && !sum.ports.includes(port)) sum.ports.push(port);
