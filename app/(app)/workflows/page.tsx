@@ -1,7 +1,13 @@
+import { WelcomeOffer } from '@/components/welcome/offer';
 import { WorkflowList } from '@/components/workflows/workflow-list';
 
 export const metadata = { title: 'Workflows' };
 
 export default function Page() {
-  return <WorkflowList />;
+  return (
+    <>
+      <WelcomeOffer />
+      <WorkflowList />
+    </>
+  );
 }

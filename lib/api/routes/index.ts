@@ -5,6 +5,7 @@ import { approvalRoutes } from './approvals';
 import { credentialRoutes } from './credentials';
 import { fileRoutes } from './files';
 import { keyRoutes } from './keys';
+import { lookupRoutes } from './lookups';
 import { modelRoutes } from './models';
 import { runRoutes } from './runs';
 import { usageRoutes } from './usage';
@@ -20,6 +21,7 @@ export const routes: Route[] = [
   ...variableRoutes,
   ...credentialRoutes,
   ...modelRoutes,
+  ...lookupRoutes,
   ...fileRoutes,
   ...keyRoutes,
   ...usageRoutes,

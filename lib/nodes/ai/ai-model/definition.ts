@@ -18,7 +18,9 @@ const NEED_A_KEY = ['ollama-cloud', 'openai', 'anthropic'];
 const rate = (label: string, per: string) => field.number(label, { min: 0, unit: `US dollars per ${per}` }).optional();
 
 const endpoint = {
-  provider: field.choice('Provider', PROVIDERS, { literal: true, titles }).default('ollama'),
+  provider: field
+    .choice('Provider', PROVIDERS, { literal: true, titles, clears: ['baseUrl', 'apiKey', 'model', 'price'] })
+    .default('ollama'),
   baseUrl: field
     .text('Base URL', { secret: true, place: () => 'url', help: "Leave it empty for the provider's usual address." })
     .optional(),
