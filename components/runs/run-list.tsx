@@ -2,19 +2,19 @@
 
 import { Activity } from 'lucide-react';
 import Link from 'next/link';
-import { useSearchParams } from 'next/navigation';
 import type { RunSummary } from '@/lib/services/runs/schema';
-import type { WorkflowSummary } from '@/lib/services/workflows/schema';
 import { useApiList } from '../api/queries';
 import { formatCost, formatCount } from '../format';
 import { Page } from '../shell/page';
-import { STATUSES, StatusBadge, StatusIcon } from '../ui/badge';
-import { Select } from '../ui/input';
+import { StatusBadge, StatusIcon } from '../ui/badge';
 import { Listing } from '../ui/listing';
 import { EmptyState } from '../ui/states';
 import { type Column, ROW_LINK, Table } from '../ui/table';
 import { Time } from '../ui/time';
+import { Cost } from './fact-list';
 import { RunDuration } from './run-duration';
+import { RunFilters, useRunFilter } from './run-filters';
+import { TRIGGER_NAMES } from './triggers';
 
 const COLUMNS: Column<RunSummary>[] = [
   {
@@ -45,72 +45,52 @@ const COLUMNS: Column<RunSummary>[] = [
       </>
     ),
   },
+  { title: 'Trigger', secondary: true, cell: ({ trigger }) => TRIGGER_NAMES[trigger] },
   { title: 'Version', secondary: true, cell: ({ version }) => (version === null ? 'Draft' : `v${version}`) },
   { title: 'Started', secondary: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
   { title: 'Duration', kind: 'number', secondary: true, cell: (run) => <RunDuration run={run} /> },
   { title: 'Tokens', kind: 'number', secondary: true, cell: ({ usage }) => formatCount(usage.totalTokens) },
-  { title: 'Cost', kind: 'number', cell: ({ usage }) => formatCost(usage.costUsd) },
+  { title: 'Cost', kind: 'number', cell: ({ usage }) => <Cost costUsd={usage.costUsd} /> },
 ];
 
-/** Filters live in the address, so that Back and a shared link keep them. */
-function setFilter(name: string, value: string) {
-  const url = new URL(location.href);
-  if (value) url.searchParams.set(name, value);
-  else url.searchParams.delete(name);
-  history.replaceState(null, '', url);
+function Totals({ runs, partial }: { runs: RunSummary[]; partial: boolean }) {
+  const priced = runs.filter(({ usage }) => usage.costUsd !== null);
+  const failed = runs.filter(({ status }) => status === 'failed').length;
+  const totals = [
+    `${partial ? 'The latest ' : ''}${formatCount(runs.length, 'run')}`,
+    failed > 0 && `${formatCount(failed)} failed`,
+    formatCount(
+      runs.reduce((sum, { usage }) => sum + usage.totalTokens, 0),
+      'token',
+    ),
+    priced.length > 0 && formatCost(priced.reduce((sum, { usage }) => sum + (usage.costUsd ?? 0), 0)),
+    priced.length < runs.length && `${formatCount(runs.length - priced.length)} with no known price`,
+  ];
+  return <p className="-mb-2 text-muted text-xs tabular-nums">{totals.filter(Boolean).join(' · ')}</p>;
 }
 
 export function RunList() {
-  const params = useSearchParams();
-  const workflowId = params.get('workflowId') || undefined;
-  const status = params.get('status') || undefined;
-  const workflows = useApiList<WorkflowSummary>('/workflows').data;
-  const query = useApiList<RunSummary>('/runs', { search: { workflowId, status }, refetchInterval: 5000 });
-  const empty =
-    workflowId || status ? (
-      <EmptyState icon={Activity} title="No runs match">
-        Try another workflow or status.
-      </EmptyState>
-    ) : (
-      <EmptyState icon={Activity} title="No runs yet">
-        Test a workflow in its editor, or publish it and call it through the API.
-      </EmptyState>
-    );
+  const search = useRunFilter();
+  const query = useApiList<RunSummary>('/runs', { search, refetchInterval: 5000 });
+  const empty = Object.values(search).some(Boolean) ? (
+    <EmptyState icon={Activity} title="No runs match">
+      Try other filters, or clear them.
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Activity} title="No runs yet">
+      Test a workflow in its editor, or publish it and call it through the API.
+    </EmptyState>
+  );
   return (
     <Page title="Runs" description="Every run, with what it did and what it cost.">
-      <div className="flex gap-2 max-sm:*:flex-1">
-        <Select
-          aria-label="Workflow"
-          className="sm:w-64"
-          value={workflowId ?? ''}
-          onChange={(event) => setFilter('workflowId', event.target.value)}
-        >
-          <option value="">All workflows</option>
-          {workflowId && workflows?.every(({ id }) => id !== workflowId) && (
-            <option value={workflowId}>An archived workflow</option>
-          )}
-          {workflows?.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
-        </Select>
-        <Select
-          aria-label="Status"
-          className="sm:w-40"
-          value={status ?? ''}
-          onChange={(event) => setFilter('status', event.target.value)}
-        >
-          <option value="">Any status</option>
-          {Object.entries(STATUSES).map(([value, { label }]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </Select>
-      </div>
+      <RunFilters />
       <Listing query={query} empty={empty}>
-        {(runs) => <Table label="Runs" columns={COLUMNS} rows={runs} rowKey={({ id }) => id} />}
+        {(runs) => (
+          <>
+            <Totals runs={runs} partial={query.hasNextPage} />
+            <Table label="Runs" columns={COLUMNS} rows={runs} rowKey={({ id }) => id} />
+          </>
+        )}
       </Listing>
     </Page>
   );

@@ -1,16 +1,36 @@
 'use client';
 
-import { useEffect } from 'react';
-import type { StepState, StepView } from '@/lib/services/runs/schema';
-import { useApi } from '../api/queries';
-import { formatCost, formatCount, formatDateTime, formatDuration } from '../format';
+import type { ComponentProps } from 'react';
+import type { ConsoleEntry, StepState } from '@/lib/services/runs/schema';
+import { formatCount, formatDateTime } from '../format';
 import { StatusBadge } from '../ui/badge';
 import { ErrorState, Skeleton } from '../ui/states';
+import { AgentRounds } from './agent-rounds';
+import { Printed } from './console';
+import { FactList } from './fact-list';
+import type { Facts } from './facts';
 import { FailureNotice } from './failure-notice';
+import { OriginBadge } from './origin-badge';
 import type { Streamed } from './use-run';
+import { useStep } from './use-step';
 import { ValueView } from './value-view';
 
-const PROGRESS = ['status', 'attempts', 'durationMs'] as const;
+interface FactsLineProps extends Pick<ComponentProps<typeof FactList>, 'remarks'> {
+  facts: Facts & Partial<Pick<StepState, 'origin'>>;
+}
+
+export function FactsLine({ facts: { origin = 'ran', ...facts }, remarks }: FactsLineProps) {
+  return (
+    <div
+      title={facts.startedAt ? `Began ${formatDateTime(facts.startedAt)}` : undefined}
+      className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted tabular-nums"
+    >
+      <StatusBadge status={facts.status} />
+      <OriginBadge origin={origin} />
+      <FactList {...(origin === 'ran' && facts)} remarks={remarks} />
+    </div>
+  );
+}
 
 interface StepDetailProps {
   runId: string;
@@ -20,45 +40,32 @@ interface StepDetailProps {
   streamed?: Streamed | undefined;
 }
 
-export function useStep(runId: string, address: string | undefined) {
-  return useApi<{ items: StepView[] }>(`/runs/${runId}/steps`, { search: { address }, enabled: address !== undefined });
-}
-
 export function StepDetail({ runId, address, state, streamed }: StepDetailProps) {
-  const { data, error, refetch } = useStep(runId, address);
-  const step = data?.items[0];
-  const outdated = data && state && PROGRESS.some((fact) => state[fact] !== step?.[fact]) && state;
-  useEffect(() => {
-    if (outdated) refetch();
-  }, [outdated, refetch]);
-
+  const { data, error, refetch } = useStep(runId, address, state);
   if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <Skeleton />;
+  const { step } = data;
   if (!step) return <p className="text-muted">This step has not run.</p>;
-  const { status, port, attempts, durationMs, usage, startedAt } = state ?? step;
-  const facts = [
-    durationMs !== null && formatDuration(durationMs),
-    usage && formatCount(usage.totalTokens, 'token'),
-    usage && formatCost(usage.costUsd),
-    attempts > 1 && formatCount(attempts, 'attempt'),
-    port && port !== 'out' && `left by “${port}”`,
-  ];
+  const { port, attempts } = state ?? step;
+  const remarks = [attempts > 1 && formatCount(attempts, 'attempt'), port && port !== 'out' && `left by “${port}”`];
+  const { console: printed, rounds: _, ...details } = step.details;
   return (
     <div key={address} className="grid grid-cols-1 gap-3">
-      <div className="flex flex-wrap items-center gap-x-2 gap-y-1 text-muted tabular-nums">
-        <StatusBadge status={status} />
-        <span className="flex-1">{facts.filter(Boolean).join(' · ')}</span>
-        <time dateTime={startedAt} className="text-faint text-xs">
-          {formatDateTime(startedAt)}
-        </time>
-      </div>
+      <FactsLine facts={state ?? step} remarks={remarks} />
       {step.error && <FailureNotice failure={step.error} />}
       <ValueView label="Input" value={step.input} />
+      {step.rounds && <AgentRounds step={step} />}
       {step.status === 'running' && streamed?.reasoning && (
         <ValueView label="Reasoning so far" value={streamed.reasoning} />
       )}
       {step.status === 'running' && streamed?.reply && <ValueView label="Reply so far" value={streamed.reply} />}
       {(step.status === 'succeeded' || step.port !== null) && <ValueView label="Output" value={step.output} />}
-      {Object.keys(step.details).length > 0 && <ValueView label="Details" value={step.details} />}
+      {Array.isArray(printed) && typeof printed[0] === 'string' && (
+        <section aria-label="Printed" className="rounded-lg border bg-surface px-3 py-2">
+          <p className="mb-1 font-medium">Printed</p>
+          <Printed lines={printed as ConsoleEntry['lines']} />
+        </section>
+      )}
+      {Object.keys(details).length > 0 && <ValueView label="Details" value={details} />}
     </div>
   );
 }

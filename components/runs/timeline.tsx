@@ -1,12 +1,14 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, useId, useMemo, useRef, useState } from 'react';
+import { FoldVertical, UnfoldVertical } from 'lucide-react';
+import { type KeyboardEvent, useEffect, useId, useMemo, useRef, useState } from 'react';
 import type { StepState } from '@/lib/services/runs/schema';
 import { formatCount } from '../format';
+import { IconButton } from '../ui/button';
 import { Segmented } from '../ui/tabs';
-import { keepFailed, nestSteps, type Row, visibleRows } from './step-tree';
+import { isOpen, keepFailed, nestSteps, type Row, visibleRows } from './step-tree';
 import { type Nodes, RowContent, type Span } from './timeline-row';
 
-const ROW_HEIGHT = 34;
+const ROW_HEIGHT = 32;
 const FILTERS = [
   { value: 'all', label: 'All' },
   { value: 'failed', label: 'Failed' },
@@ -23,14 +25,14 @@ interface TimelineProps {
 export function Timeline({ steps, nodes, span, selected, onSelect }: TimelineProps) {
   const id = useId();
   const [filter, setFilter] = useState<'all' | 'failed'>('all');
-  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
-  // A pass can hold the keyboard's place although it has nothing to show.
-  const [cursor, setCursor] = useState<string>();
+  const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set());
   const all = useMemo(() => nestSteps(steps.values()), [steps]);
   const failed = useMemo(() => keepFailed(all), [all]);
   const branches = filter === 'failed' && failed.length > 0 ? failed : all;
-  const rows = useMemo(() => visibleRows(branches, folded), [branches, folded]);
-  const at = useMemo(() => rows.findIndex(({ address }) => address === (cursor ?? selected)), [rows, cursor, selected]);
+  const rows = useMemo(() => visibleRows(branches, toggled), [branches, toggled]);
+  const holders = branches.flatMap(({ address, children }) => (children.length > 0 ? [address] : []));
+  const allFolded = holders.every((address) => toggled.has(address));
+  const at = useMemo(() => rows.findIndex(({ address }) => address === selected), [rows, selected]);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count: rows.length,
@@ -40,23 +42,27 @@ export function Timeline({ steps, nodes, span, selected, onSelect }: TimelinePro
   });
   const items = list.getVirtualItems();
 
+  // Not on every change of the rows: those that arrive must not pull the reader back.
+  useEffect(() => {
+    if (at >= 0) list.scrollToIndex(at);
+  }, [selected, filter]);
+
   function toggle({ address, children }: Row) {
-    const next = new Set(folded);
+    const next = new Set(toggled);
     if (!next.delete(address) && children.length > 0) next.add(address);
-    setFolded(next);
+    setToggled(next);
   }
 
   function moveTo(index: number) {
     const row = rows[index];
     if (!row) return;
-    setCursor(row.address);
-    if (row.step) onSelect(row.address);
+    onSelect(row.address);
     list.scrollToIndex(index);
   }
 
   function onKeyDown(event: KeyboardEvent) {
     const row = rows[at];
-    const isOpen = row && row.children.length > 0 && !folded.has(row.address);
+    const open = row && isOpen(row, toggled);
     const action = {
       ArrowDown: () => moveTo(at + 1),
       ArrowUp: () => moveTo(at - 1),
@@ -64,8 +70,8 @@ export function Timeline({ steps, nodes, span, selected, onSelect }: TimelinePro
       PageUp: () => moveTo(Math.max(at - 15, 0)),
       Home: () => moveTo(0),
       End: () => moveTo(rows.length - 1),
-      ArrowLeft: () => (isOpen ? toggle(row) : row?.parent && moveTo(rows.indexOf(row.parent))),
-      ArrowRight: () => (isOpen ? moveTo(at + 1) : row && toggle(row)),
+      ArrowLeft: () => (open ? toggle(row) : row?.parent && moveTo(rows.indexOf(row.parent))),
+      ArrowRight: () => (open ? moveTo(at + 1) : row && toggle(row)),
     }[event.key];
     if (!action) return;
     event.preventDefault();
@@ -73,10 +79,18 @@ export function Timeline({ steps, nodes, span, selected, onSelect }: TimelinePro
   }
 
   return (
-    <div className="card @container overflow-hidden">
-      <div className="flex h-10 items-center justify-between border-b bg-sunken pr-2 pl-3 text-muted text-xs tabular-nums">
-        {formatCount(steps.size, 'step')}
+    <div className="@container flex h-full flex-col">
+      <div className="flex h-9 shrink-0 items-center gap-2 border-b bg-sunken pr-2 pl-4 text-muted text-xs tabular-nums">
+        <span className="flex-1">{formatCount(steps.size, 'step')}</span>
         {failed.length > 0 && <Segmented label="Steps to show" value={filter} onChange={setFilter} options={FILTERS} />}
+        {holders.length > 0 && (
+          <IconButton
+            size="sm"
+            icon={allFolded ? UnfoldVertical : FoldVertical}
+            label={allFolded ? 'Unfold all' : 'Fold all'}
+            onClick={() => setToggled(new Set(allFolded ? [] : holders))}
+          />
+        )}
       </div>
       <div
         ref={scroller}
@@ -85,13 +99,13 @@ export function Timeline({ steps, nodes, span, selected, onSelect }: TimelinePro
         aria-activedescendant={items.some(({ index }) => index === at) ? `${id}-${at}` : undefined}
         tabIndex={0}
         onKeyDown={onKeyDown}
-        className="group max-h-[min(60vh,40rem)] overflow-y-auto tabular-nums outline-none"
+        className="group min-h-0 flex-1 overflow-y-auto tabular-nums outline-none"
       >
         <div className="relative" style={{ height: list.getTotalSize() }}>
           {items.map(({ index, start }) => {
             const row = rows[index];
             if (!row) return null;
-            const open = !folded.has(row.address);
+            const open = isOpen(row, toggled);
             return (
               // biome-ignore lint/a11y/useKeyWithClickEvents: the tree takes the keys.
               <div
@@ -102,11 +116,10 @@ export function Timeline({ steps, nodes, span, selected, onSelect }: TimelinePro
                 aria-level={row.depth + 1}
                 aria-selected={row.address === selected}
                 aria-expanded={row.children.length > 0 ? open : undefined}
-                data-cursor={index === at || undefined}
                 // A row leaves the page when it scrolls away, and would take the focus with it.
                 onFocus={() => scroller.current?.focus({ preventScroll: true })}
                 onClick={() => moveTo(index)}
-                className="absolute inset-x-0 flex cursor-pointer items-center gap-2 pr-3 pl-1 -outline-offset-2 outline-accent hover:bg-sunken aria-selected:bg-accent-soft group-focus-visible:data-cursor:outline-2"
+                className="absolute inset-x-0 flex cursor-pointer items-center gap-2 pr-3 pl-1 -outline-offset-2 outline-accent hover:bg-sunken aria-selected:bg-accent-soft group-focus-visible:aria-selected:outline-2"
                 style={{ top: start, height: ROW_HEIGHT }}
               >
                 <RowContent row={row} nodes={nodes} span={span} open={open} onToggle={() => toggle(row)} />

@@ -3,6 +3,7 @@ import { Download } from 'lucide-react';
 import { useState } from 'react';
 import { type FileReference, fileUrl } from '../api/files';
 import { formatCount, formatFileSize } from '../format';
+import { Player } from './audio';
 
 export function ShowMore({ left, noun, onClick }: { left: number; noun: string; onClick: () => void }) {
   if (left <= 0) return null;
@@ -27,22 +28,20 @@ export function LongText({ text, first, className }: { text: string; first: numb
   );
 }
 
-export function FileLink({ file }: { file: FileReference }) {
+export function FileLink({ file, caption }: { file: FileReference; caption?: string }) {
   const url = fileUrl(file.id);
   return (
-    <span className="grid min-w-0 justify-items-start gap-1.5">
+    <span className="grid min-w-0 justify-items-start gap-1.5 font-sans">
+      {file.mediaType.startsWith('image/') && (
+        <img src={url} alt={caption || file.name} loading="lazy" className="max-h-56 max-w-full rounded-md border" />
+      )}
+      {file.mediaType.startsWith('audio/') && <Player src={url} preload="metadata" aria-label={caption || file.name} />}
+      {caption && <span className="wrap-anywhere">{caption}</span>}
       <a href={url} download={file.name} className="flex flex-wrap items-center gap-x-1.5">
         <Download aria-hidden className="size-3.5 text-accent" />
         <span className="link wrap-anywhere">{file.name}</span>
         <span className="text-faint text-xs">{formatFileSize(file.bytes)}</span>
       </a>
-      {file.mediaType.startsWith('image/') && (
-        <img src={url} alt={file.name} loading="lazy" className="max-h-56 max-w-full rounded-md border" />
-      )}
-      {file.mediaType.startsWith('audio/') && (
-        // biome-ignore lint/a11y/useMediaCaption: a step's audio comes with no captions.
-        <audio src={url} controls preload="none" aria-label={file.name} className="h-9 max-w-full" />
-      )}
     </span>
   );
 }

@@ -12,7 +12,7 @@ const TOGGLE =
   '-mb-px flex h-9 shrink-0 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted hover:text-ink aria-expanded:border-accent aria-expanded:text-ink';
 
 function TestRunFacts() {
-  const run = useTestRun()?.run;
+  const run = useTestRun().run;
   return run && <RunFacts run={run} />;
 }
 
@@ -28,7 +28,7 @@ export function Dock() {
     onClick: () => store.setState({ dock: dock === panel ? undefined : panel }),
   });
   return (
-    <section aria-label="Checks and tests" className="shrink-0 border-t bg-surface">
+    <section aria-label="Checks and tests" className="@container shrink-0 border-t bg-surface">
       <div className={`flex items-center gap-4 px-4 ${dock ? 'border-b' : ''}`}>
         <button type="button" {...toggle('checks')}>
           Checks
@@ -58,10 +58,10 @@ export function Dock() {
       )}
       <div
         hidden={dock !== 'test'}
-        className="grid h-[min(18rem,34vh)] grid-cols-[2fr_3fr] divide-x *:min-w-0 *:overflow-y-auto"
+        className="grid h-[min(18rem,34vh)] *:min-w-0 @max-lg:overflow-y-auto @lg:grid-cols-[2fr_3fr] @lg:divide-x @lg:*:overflow-y-auto"
       >
         <TestForm />
-        <TestResult />
+        {dock === 'test' && <TestResult />}
       </div>
     </section>
   );

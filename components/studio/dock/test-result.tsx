@@ -1,45 +1,35 @@
 import { ArrowUpRight, Square, X } from 'lucide-react';
 import Link from 'next/link';
 import { api } from '@/components/api/client';
-import { useAction, useApi } from '@/components/api/queries';
-import { ApprovalCard } from '@/components/approvals/approval-card';
-import { formatCost, formatCount, formatDuration } from '@/components/format';
+import { useAction } from '@/components/api/queries';
+import { RunQuestions } from '@/components/approvals/run-questions';
+import { Console, useConsoleContents } from '@/components/runs/console';
+import { FactList } from '@/components/runs/fact-list';
+import { durationOf } from '@/components/runs/facts';
 import { FailureNotice } from '@/components/runs/failure-notice';
 import { ValueView } from '@/components/runs/value-view';
 import { StatusBadge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
 import { Notice, Skeleton } from '@/components/ui/states';
 import { findNode } from '@/lib/graph/editing/nodes';
-import type { ApprovalView } from '@/lib/services/approvals/schema';
 import type { RunView } from '@/lib/services/runs/schema';
 import { useView } from '../canvas/use-view';
 import { useSession, useStudio } from '../state/context';
 import { useTestRun } from '../state/test-run';
 
-const MOST_APPROVALS = 10;
-
-export function RunFacts({ run: { status, usage, createdAt, endedAt } }: { run: RunView }) {
-  const facts = [
-    endedAt && formatDuration(Date.parse(endedAt) - Date.parse(createdAt)),
-    usage.totalTokens > 0 && formatCount(usage.totalTokens, 'token'),
-    formatCost(usage.costUsd),
-  ];
+export function RunFacts({ run }: { run: RunView }) {
   return (
     <span
       role="status"
       aria-label="Test run"
       className="flex min-w-0 items-center gap-2 text-muted text-xs tabular-nums"
     >
-      <StatusBadge status={status} />
-      <span className="truncate">{facts.filter(Boolean).join(' · ')}</span>
+      <StatusBadge status={run.status} />
+      <span className="truncate">
+        <FactList durationMs={durationOf(run)} usage={run.usage} />
+      </span>
     </span>
   );
-}
-
-function OpenApprovals({ runId }: { runId: string }) {
-  // A run may ask again, or ask on a second branch, with no change of its status.
-  const { data } = useApi<{ items: ApprovalView[] }>('/approvals', { search: { runId }, refetchInterval: 1500 });
-  return data?.items.slice(0, MOST_APPROVALS).map((approval) => <ApprovalCard key={approval.id} approval={approval} />);
 }
 
 function Outcome({ run }: { run: RunView }) {
@@ -54,7 +44,7 @@ function Outcome({ run }: { run: RunView }) {
   if (run.status === 'succeeded') return <ValueView label="Output" value={run.output} />;
   if (run.status === 'cancelled') return <p className="text-muted">The run was cancelled.</p>;
   if (!run.error)
-    return isWaiting || run.status === 'waiting' ? <OpenApprovals runId={run.id} /> : <Skeleton rows={2} />;
+    return isWaiting || run.status === 'waiting' ? <RunQuestions runId={run.id} /> : <Skeleton rows={2} />;
   return (
     <>
       <FailureNotice failure={run.error} />
@@ -70,7 +60,8 @@ function Outcome({ run }: { run: RunView }) {
 export function TestResult() {
   const { store } = useSession();
   const runId = useStudio((state) => state.runId);
-  const { run, error } = useTestRun() ?? {};
+  const { run, error, ...live } = useTestRun();
+  const hasConsole = useConsoleContents(live).count > 0;
   const cancel = useAction(() => api.post(`/runs/${runId}/cancel`));
   if (!runId) {
     return (
@@ -100,7 +91,12 @@ export function TestResult() {
         )}
       </div>
       {error && <Notice tone="warning">{error.message}</Notice>}
-      {run ? <Outcome run={run} /> : <Skeleton rows={2} />}
+      {hasConsole && (
+        <div className="rounded-lg border">
+          <Console runId={runId} {...live} />
+        </div>
+      )}
+      {run ? <Outcome run={run} /> : !error && <Skeleton rows={2} />}
     </div>
   );
 }

@@ -1,3 +1,4 @@
+import { addUsage, moreTelling } from '@/components/runs/facts';
 import { nodeIdOf, outerAddress, RUN } from '@/lib/engine/address';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import type { StepState } from '@/lib/services/runs/schema';
@@ -11,8 +12,6 @@ export interface Activity extends Pick<StepState, 'status' | 'durationMs' | 'usa
   ports: string[];
 }
 
-const MOST_TELLING_FIRST: StepState['status'][] = ['running', 'waiting', 'failed', 'cancelled', 'succeeded'];
-
 /** Tells the steps of this file's nodes from those of the workflows it calls, whose nodes may have the same ids. */
 export function ownSteps<Step extends StepState>(file: WorkflowFile, steps: Iterable<Step>): Step[] {
   const parents = new Map(file.nodes.map(({ id, parent }) => [id, parent ?? RUN]));
@@ -23,12 +22,6 @@ export function ownSteps<Step extends StepState>(file: WorkflowFile, steps: Iter
   return [...steps].filter(({ address }) => isOwn(address));
 }
 
-function addUsage(a: Activity['usage'], b: Activity['usage']): Activity['usage'] {
-  if (!a || !b) return a ?? b;
-  const costUsd = a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd;
-  return { totalTokens: a.totalTokens + b.totalTokens, costUsd };
-}
-
 /** An entry that is as it was in `before` keeps its identity, so its card is not drawn again. */
 export function summarise(steps: StepState[], before: ReadonlyMap<string, Activity>): Map<string, Activity> {
   const byNode = new Map<string, Activity>();
@@ -37,7 +30,7 @@ export function summarise(steps: StepState[], before: ReadonlyMap<string, Activi
     if (origin === 'ran') delete sum.origin;
     else if (sum.count === 0) sum.origin = origin;
     sum.count++;
-    if (MOST_TELLING_FIRST.indexOf(status) < MOST_TELLING_FIRST.indexOf(sum.status)) sum.status = status;
+    sum.status = moreTelling(sum.status, status);
     if (port !== null && !sum.ports.includes(port)) sum.ports.push(port);
     if (durationMs !== null) sum.durationMs = (sum.durationMs ?? 0) + durationMs;
     sum.usage = addUsage(sum.usage, usage);

@@ -1,0 +1,115 @@
+import { Ban, Pencil, Play } from 'lucide-react';
+import Link from 'next/link';
+import type { RunView } from '@/lib/services/runs/schema';
+import type { VersionView } from '@/lib/services/versions/schema';
+import { api } from '../api/client';
+import { useAction } from '../api/queries';
+import { formatCount, formatDateTime } from '../format';
+import { StatusBadge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { confirm } from '../ui/confirm';
+import { CopyButton } from '../ui/copy';
+import { Cost } from './fact-list';
+import { RunDuration } from './run-duration';
+import { TRIGGER_NAMES } from './triggers';
+import { reopenRun } from './use-run';
+
+function Controls({ run }: { run: RunView }) {
+  const refresh = ['/runs', '/approvals'];
+  const cancel = useAction(() => api.post(`/runs/${run.id}/cancel`), { refresh });
+  const resume = useAction(() => api.post(`/runs/${run.id}/resume`), { refresh, onSuccess: () => reopenRun(run.id) });
+  async function askToCancel() {
+    const description =
+      'Steps under way are stopped and open questions are withdrawn. A cancelled run cannot be resumed.';
+    if (await confirm({ title: 'Cancel this run?', description, action: 'Cancel run', danger: true })) cancel.mutate();
+  }
+  return (
+    <div className="flex gap-2 max-sm:w-full max-sm:*:flex-1">
+      <Button asChild icon={Pencil}>
+        <Link href={`/workflows/${run.workflowId}?run=${run.id}`} prefetch={false}>
+          Debug in the editor
+        </Link>
+      </Button>
+      {!run.endedAt && (
+        <Button icon={Ban} busy={cancel.isPending} onClick={askToCancel}>
+          Cancel run
+        </Button>
+      )}
+      {run.status === 'failed' && (
+        <Button
+          variant="primary"
+          icon={Play}
+          busy={resume.isPending}
+          onClick={() => resume.mutate()}
+          title="Goes on from the failed steps. Finished ones are not repeated or paid for again."
+        >
+          Resume
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function Figures({ run }: { run: RunView }) {
+  const figures = {
+    Status: <StatusBadge status={run.status} />,
+    Duration: <RunDuration run={run} />,
+    Tokens: formatCount(run.usage.totalTokens),
+    Cost: <Cost costUsd={run.usage.costUsd} />,
+  };
+  return (
+    <dl className="flex gap-x-6 tabular-nums max-sm:w-full max-sm:justify-between max-sm:gap-x-3">
+      {Object.entries(figures).map(([name, figure]) => (
+        <div key={name}>
+          <dt className="text-faint text-xs">{name}</dt>
+          <dd aria-live={name === 'Status' ? 'polite' : undefined} className="flex h-6 items-center font-semibold">
+            {figure}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+interface RunHeaderProps {
+  run: RunView;
+  version: VersionView | undefined;
+  basedOn: string | null | undefined;
+}
+
+export function RunHeader({ run, version, basedOn }: RunHeaderProps) {
+  const origin = [
+    version && (version.number === null ? 'Draft' : `Version ${version.number}`),
+    `${TRIGGER_NAMES[run.trigger]} run`,
+    formatDateTime(run.createdAt),
+  ];
+  return (
+    <header className="flex shrink-0 flex-wrap items-center gap-x-8 gap-y-3 border-b px-4 py-2.5">
+      <div className="min-w-0 flex-1 basis-64">
+        <div className="flex h-6 items-center gap-2">
+          <Link href={`/runs?workflowId=${run.workflowId}`} prefetch={false} className="text-muted hover:text-ink">
+            Runs
+          </Link>
+          <span aria-hidden className="text-line-strong">
+            /
+          </span>
+          <h1 className="truncate font-semibold">{version?.file.name ?? 'Run'}</h1>
+          <CopyButton text={run.id} label="Copy the run’s id" />
+        </div>
+        <p className="text-faint text-xs">
+          {origin.filter(Boolean).join(' · ')}
+          {basedOn && (
+            <>
+              {' · Reuses '}
+              <Link href={`/runs/${basedOn}`} prefetch={false} className="link">
+                an earlier run
+              </Link>
+            </>
+          )}
+        </p>
+      </div>
+      <Figures run={run} />
+      <Controls run={run} />
+    </header>
+  );
+}
