@@ -1,8 +1,12 @@
+import { constants } from 'node:os';
 import { Argument, Command } from 'commander';
 import { validate } from '@/lib/api/body';
 import { exitWith } from '@/lib/api/exit';
+import { askSecret } from '@/lib/operations/ask-secret';
+import { addOperations } from '@/lib/operations/commands';
 import { openPlatform } from '@/lib/platform';
 import { createServices, type Services } from '@/lib/services';
+import { signUp } from '@/lib/services/accounts/schema';
 import { keyInput } from '@/lib/services/keys/schema';
 import { workspaceInput } from '@/lib/services/workspaces/schema';
 
@@ -67,5 +71,25 @@ program
         : 'Sign-up is open.';
     }),
   );
+
+program
+  .command('password')
+  .description('reset passwords')
+  .command('reset <email>')
+  .description("read a new password for an account, and end that account's sessions")
+  .action(async (email: string) => {
+    const password = await askSecret('password', { isNew: true });
+    const account = validate(signUp.omit({ name: true }), { email, password });
+    await withServices(async ({ accounts }) => {
+      await accounts.resetPassword(account);
+      return `${account.email} has a new password, and is signed out everywhere.`;
+    });
+  });
+
+addOperations(program);
+
+// By way of an exit, an interrupted command clears away its scratch files.
+for (const signal of ['SIGINT', 'SIGTERM'] as const)
+  process.once(signal, () => process.exit(128 + constants.signals[signal]));
 
 await program.parseAsync().catch(exitWith);

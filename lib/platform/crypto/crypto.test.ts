@@ -5,6 +5,7 @@ import { expect, it } from 'vitest';
 import { describeOnBothDatabases } from '@/tests/support/database';
 import { openPlatform } from '..';
 import { hashPassword, hashToken, newToken, seal, unseal, verifyPassword } from '.';
+import { findVaultKey } from './vault-key';
 
 it('opens a sealed secret only with its key, in its place and undamaged', () => {
   const key = randomBytes(32);
@@ -31,8 +32,8 @@ it('makes tokens that differ, and stores them as SHA-256', () => {
 
 async function keysOf(env) {
   const platform = await openPlatform(env);
-  await platform.close();
-  return platform.keys;
+  const { secret } = await findVaultKey(platform.settings, platform.database.sql).finally(platform.close);
+  return { vault: secret, session: platform.keys.session };
 }
 
 describeOnBothDatabases('keys', (fresh) => {

@@ -1,4 +1,5 @@
 export { type Keys, loadKeys } from './keys';
-export { hashPassword, verifyPassword } from './passwords';
+export { hashPassword, sealWithPassphrase, unsealWithPassphrase, verifyPassword } from './passwords';
 export { seal, unseal } from './seal';
 export { hashToken, newToken } from './tokens';
+export type { VaultCipher } from './vault-key';

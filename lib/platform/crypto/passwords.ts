@@ -1,4 +1,5 @@
 import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import { seal, unseal } from './seal';
 
 interface Cost {
   N: number;
@@ -8,6 +9,8 @@ interface Cost {
 
 /** 32 MiB a hash. A stored hash names its own cost, so this can rise. */
 const COST: Cost = { N: 2 ** 15, r: 8, p: 3 };
+/** 128 MiB. What is sealed with it does not name its cost, so a change needs a new backup format. */
+const PASSPHRASE_COST: Cost = { N: 2 ** 17, r: 8, p: 1 };
 const HASH_BYTES = 32;
 const STORED = /^scrypt\$(\d+)\$(\d+)\$(\d+)\$([\w-]+)\$([\w-]{43})$/;
 
@@ -32,4 +35,15 @@ export async function verifyPassword(password: string, stored: string): Promise<
   if (salt === undefined || hash === undefined) return false;
   const actual = await derive(password, salt, { N: Number(N), r: Number(r), p: Number(p) });
   return timingSafeEqual(actual, Buffer.from(hash, 'base64url'));
+}
+
+export async function sealWithPassphrase(passphrase: string, plaintext: string): Promise<string> {
+  const salt = randomBytes(16).toString('base64url');
+  return `${salt}$${seal(await derive(passphrase, salt, PASSPHRASE_COST), plaintext, salt)}`;
+}
+
+/** Fails with SECRET_UNREADABLE for a wrong passphrase. */
+export async function unsealWithPassphrase(passphrase: string, sealed: string): Promise<string> {
+  const [salt = '', ciphertext = ''] = sealed.split('$');
+  return unseal(await derive(passphrase, salt, PASSPHRASE_COST), ciphertext, salt);
 }

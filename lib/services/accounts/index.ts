@@ -1,4 +1,4 @@
-import { MillraceError } from '@/lib/errors';
+import { MillraceError, notFound } from '@/lib/errors';
 import { hashPassword, hashToken, newToken, verifyPassword } from '@/lib/platform/crypto';
 import { ConflictError, type Database } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
@@ -11,8 +11,11 @@ const OPERATOR = 'operator';
 
 const READ_INSTANCE = `SELECT EXISTS (SELECT 1 FROM "User") AS "hasUsers",
   (SELECT "value" FROM "InstanceSetting" WHERE "name" = ?) AS "signUp"`;
-const READ_MEMBER = `SELECT "name", "email", "isOperator", "workspaceId" FROM "User"
+const READ_MEMBER = `SELECT "name", "email", "isOperator", "passwordHash", "workspaceId" FROM "User"
   JOIN "Membership" ON "userId" = "id" WHERE "id" = ? ORDER BY "workspaceId" LIMIT 1`;
+
+/** What a session names its user by. It changes with the password, so a new password ends every session. */
+const subjectOf = (id: string, passwordHash: string) => `${id}.${hashToken(passwordHash).slice(0, 16)}`;
 
 const alreadySetUp = () => new MillraceError('ALREADY_SET_UP', 'The first account already exists. Sign in instead.');
 
@@ -75,7 +78,7 @@ export function createAccounts({ sql, unscoped }: Database) {
       );
     },
 
-    /** Takes a sign-in form as it was sent. Resolves to nothing unless its address and password belong together. */
+    /** Takes a sign-in form as it was sent. Resolves to nothing unless its address and password belong together. `id` is for the session. */
     async verify(form: unknown): Promise<{ id: string; name: string; email: string } | undefined> {
       const { data } = signIn.safeParse(form);
       if (!data) return undefined;
@@ -89,14 +92,21 @@ export function createAccounts({ sql, unscoped }: Database) {
       }
       if (!(await verifyPassword(password, found.passwordHash))) return undefined;
       await attempts.clear(email);
-      return { id: found.id, name: found.name, email };
+      return { id: subjectOf(found.id, found.passwordHash), name: found.name, email };
+    },
+
+    async resetPassword({ email, password }: Pick<SignUp, 'email' | 'password'>): Promise<void> {
+      const data = { passwordHash: await hashPassword(password) };
+      const { count } = await unscoped.write(({ user }) => user.updateMany({ where: { email }, data }));
+      if (count === 0) throw notFound('account');
     },
 
     /** A person works in their first workspace. Resolves to nothing if the account or its last membership is gone. */
-    async member(userId: string): Promise<{ user: UserView; workspaceId: string } | undefined> {
-      type Row = { name: string; email: string; isOperator: number; workspaceId: string };
+    async member(subject: string): Promise<{ user: UserView; workspaceId: string } | undefined> {
+      type Row = { name: string; email: string; isOperator: number; passwordHash: string; workspaceId: string };
+      const [userId = ''] = subject.split('.');
       const [row] = await sql.query<Row>(READ_MEMBER, [userId]);
-      if (!row) return undefined;
+      if (!row || subjectOf(userId, row.passwordHash) !== subject) return undefined;
       const { name, email, isOperator, workspaceId } = row;
       return { user: { name, email, isOperator: isOperator === 1 }, workspaceId };
     },

@@ -1,23 +1,30 @@
 import { notFound } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
-import { seal, unseal } from '@/lib/platform/crypto';
+import type { VaultCipher } from '@/lib/platform/crypto';
 import { withinSize } from '../size';
 import type { Store } from '../store';
 import type { CredentialInput, CredentialView } from './schema';
+
+const PUT = `INSERT INTO "Credential" ("workspaceId", "name", "type", "ciphertext", "updatedAt") VALUES (?, ?, ?, ?, ?)
+  ON CONFLICT ("workspaceId", "name") DO UPDATE
+  SET "type" = excluded."type", "ciphertext" = excluded."ciphertext", "updatedAt" = excluded."updatedAt"`;
+
+/** What a credential's ciphertext is bound to. */
+export const placeOf = ({ workspaceId, name }: { workspaceId: string; name: string }) => `${workspaceId}/${name}`;
 
 function toView({ name, type, updatedAt }: { name: string; type: string; updatedAt: Date }): CredentialView {
   return { name, type, updatedAt: updatedAt.toISOString() };
 }
 
-export function createVault(store: Store, key: Buffer) {
+export function createVault(store: Store, cipher: VaultCipher) {
   const { workspaceId } = store;
-  const placeOf = (name: string) => `${workspaceId}/${name}`;
 
   const secrets = store.recent<string | undefined>('secrets', {
-    async load(name) {
-      const [row] = await store.select<{ ciphertext: string }>('Credential', '"ciphertext"', '"name" = ?', [name]);
-      return row && unseal(key, row.ciphertext, placeOf(name));
-    },
+    load: (name) =>
+      cipher.load(placeOf({ workspaceId, name }), async () => {
+        const [row] = await store.select<{ ciphertext: string }>('Credential', '"ciphertext"', '"name" = ?', [name]);
+        return row?.ciphertext;
+      }),
     sizeOf: (secret) => secret?.length ?? 0,
   });
 
@@ -40,18 +47,14 @@ export function createVault(store: Store, key: Buffer) {
     },
 
     async put(name: string, { type, value }: CredentialInput): Promise<CredentialView> {
-      const ciphertext = seal(key, withinSize(value, LIMITS.credentialBytes, 'credential'), placeOf(name));
-      const row = await store.write(async ({ workspace, credential }) => {
-        // A scoped upsert reads and then writes. The lock on the workspace's row makes two of them take turns.
-        await workspace.updateMany({ data: { variablesRevision: { increment: 0 } } });
-        return credential.upsert({
-          where: { workspaceId_name: { workspaceId, name } },
-          create: { workspaceId, name, type, ciphertext },
-          update: { type, ciphertext },
-        });
-      });
+      const updatedAt = new Date();
+      const secret = withinSize(value, LIMITS.credentialBytes, 'credential');
+      await cipher.store(secret, placeOf({ workspaceId, name }), (ciphertext) => ({
+        sql: PUT,
+        params: [workspaceId, name, type, ciphertext, updatedAt],
+      }));
       secrets.forget(name);
-      return toView(row);
+      return toView({ name, type, updatedAt });
     },
 
     async remove(name: string): Promise<void> {

@@ -1,0 +1,62 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Platform } from '@/lib/platform';
+import type { Sql } from '@/lib/platform/database';
+import { walk } from '../walk';
+import { removeFiles } from './files';
+import { paced } from './pace';
+import { removeRuns } from './runs';
+
+const DAY_MS = 86_400_000;
+const PASS_EVERY_MS = DAY_MS / 4;
+
+async function removeReplies(sql: Sql, signal?: AbortSignal): Promise<void> {
+  const now = new Date();
+  type Row = { expiresAt: number };
+  const replies = walk<Row>(sql, {
+    table: 'CachedReply',
+    key: ['workspaceId', 'key'],
+    columns: ['expiresAt'],
+    weigh: ['reply'],
+  });
+  for await (const { rows, range } of paced(replies, signal)) {
+    if (rows.every(({ expiresAt }) => expiresAt > now.getTime())) continue;
+    const remove = `DELETE FROM "CachedReply" WHERE ${range.sql} AND "expiresAt" <= ?`;
+    await sql.transact([{ sql: remove, params: [...range.params, now] }]);
+  }
+}
+
+/** One pass. Every delete states its own condition, so any number of processes may make one at the same time. */
+export async function prune({ settings, database: { sql }, files }: Platform, signal?: AbortSignal) {
+  const { keepRunsDays, keepFilesDays } = settings;
+  const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS);
+  await removeReplies(sql, signal);
+  return {
+    runs: keepRunsDays ? await removeRuns(sql, daysAgo(keepRunsDays), signal) : 0,
+    files: keepFilesDays ? await removeFiles(sql, files, daysAgo(keepFilesDays), signal) : 0,
+  };
+}
+
+/** Prunes now and four times a day. Gives the way to stop, which waits for the batch under way. */
+export function startRetention(platform: Platform): () => Promise<void> {
+  const { log } = platform;
+  const stop = new AbortController();
+  const { signal } = stop;
+
+  async function keepPruning(): Promise<void> {
+    while (!signal.aborted) {
+      try {
+        const removed = await prune(platform, signal);
+        if (removed.runs + removed.files > 0) log.info(removed, 'Removed old runs and files');
+      } catch (err) {
+        if (!signal.aborted) log.error({ err }, 'Old data could not be removed. The next pass will try again');
+      }
+      await sleep(PASS_EVERY_MS, undefined, { signal, ref: false }).catch(() => {});
+    }
+  }
+
+  const pruning = keepPruning();
+  return () => {
+    stop.abort();
+    return pruning;
+  };
+}
