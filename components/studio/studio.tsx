@@ -8,22 +8,28 @@ import { useEffect, useState } from 'react';
 import { api } from '@/components/api/client';
 import { Button } from '@/components/ui/button';
 import { EmptyState, ErrorState } from '@/components/ui/states';
-import { layOutMissing } from '@/lib/graph/layout';
-import { catalogue } from '@/lib/nodes/catalogue';
 import type { WorkflowView } from '@/lib/services/workflows/schema';
 import { Autosave } from './state/autosave';
 import { type Session, SessionContext } from './state/context';
+import { placed } from './state/placing';
 import { createStudioStore } from './state/store';
 import { TestRunProvider } from './state/test-run';
 import { Workbench } from './workbench';
 
-function openSession(workflow: WorkflowView): Session {
-  const store = createStudioStore(layOutMissing(workflow.file, catalogue));
+async function readDraft(id: string) {
+  const workflow = await api.get<WorkflowView>(`/workflows/${encodeURIComponent(id)}`);
+  return { workflow, file: await placed(workflow.file) };
+}
+
+type Draft = Awaited<ReturnType<typeof readDraft>>;
+
+function openSession({ workflow, file }: Draft): Session {
+  const store = createStudioStore(file);
   return { workflowId: workflow.id, store, autosave: new Autosave(store, workflow) };
 }
 
-function Editor({ workflow }: { workflow: WorkflowView }) {
-  const [session] = useState(() => openSession(workflow));
+function Editor({ draft }: { draft: Draft }) {
+  const [session] = useState(() => openSession(draft));
   useEffect(() => session.autosave.watch(), [session]);
   return (
     <SessionContext value={session}>
@@ -40,11 +46,11 @@ export function Studio({ id }: { id: string }) {
   // The draft is read once for each visit. From then on the editor owns it, and a cached copy would be out of date.
   const { data, error, refetch } = useQuery({
     queryKey: ['studio', id],
-    queryFn: () => api.get<WorkflowView>(`/workflows/${encodeURIComponent(id)}`),
+    queryFn: () => readDraft(id),
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
-  if (data) return <Editor key={id} workflow={data} />;
+  if (data) return <Editor key={id} draft={data} />;
   if (error?.status === 404) {
     const back = (
       <Button asChild>

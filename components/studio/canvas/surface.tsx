@@ -51,7 +51,7 @@ export function Surface({ children, ...props }: ReactFlowProps<CanvasNode, Canva
       attributionPosition="top-right"
       {...props}
     >
-      <Background gap={20} size={1.2} />
+      <Background gap={24} size={2} />
       {children}
     </ReactFlow>
   );

@@ -13,14 +13,19 @@ export function Toolbar() {
   const canRedo = useStore(temporal, ({ futureStates }) => futureStates.length > 0);
   return (
     <Panel position="bottom-left" className="card m-3! flex items-center p-0.5">
+      <span className="flex max-xl:hidden">
+        <CommandButton command={commands.palette} />
+      </span>
       <CommandButton command={commands.add} />
       <CommandButton command={commands.note} />
       <Divider />
       <CommandButton command={commands.undo} disabled={!canUndo} />
       <CommandButton command={commands.redo} disabled={!canRedo} />
       <Divider />
-      <CommandButton command={commands.zoomOut} />
-      <CommandButton command={commands.zoomIn} />
+      <span className="flex @max-md:hidden">
+        <CommandButton command={commands.zoomOut} />
+        <CommandButton command={commands.zoomIn} />
+      </span>
       <CommandButton command={commands.fit} />
       <CommandButton command={commands.tidy} />
       <Divider />

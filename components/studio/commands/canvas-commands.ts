@@ -4,6 +4,7 @@ import {
   CopyPlus,
   Maximize,
   Network,
+  PanelLeft,
   Pencil,
   Plus,
   Scissors,
@@ -20,9 +21,9 @@ import type { Point } from '@/lib/graph/editing/geometry';
 import { removeNodes } from '@/lib/graph/editing/nodes';
 import { addNotes, carryNotes, NOTE, noteKey, notesIn, removeNotes } from '@/lib/graph/editing/notes';
 import { freeSpot } from '@/lib/graph/editing/placement';
-import { layOut } from '@/lib/graph/layout';
 import { catalogue } from '@/lib/nodes/catalogue';
 import type { View } from '../canvas/use-view';
+import { loadLayout } from '../state/placing';
 import {
   onlySelectedEdge,
   onlySelectedNode,
@@ -32,6 +33,7 @@ import {
   showsCanvas,
 } from '../state/store';
 import { only } from './command';
+import { togglePalette } from './palette-fold';
 import type { Clipboard } from './use-clipboard';
 
 const canBeCopied = (state: StudioState) => selectedNodes(state).length + notesIn(state.file, state.selection).length;
@@ -78,9 +80,14 @@ export function canvasCommands(store: StudioStore, view: View, clipboard: Clipbo
     select([...nodes.map(({ id }) => id), ...notes.map(noteKey)]);
   }
 
-  function tidy(): void {
-    edit((file) => carryNotes(file, layOut(file, catalogue), catalogue));
-    view.fit();
+  async function tidy(): Promise<void> {
+    try {
+      const { layOut } = await loadLayout();
+      edit((file) => carryNotes(file, layOut(file, catalogue), catalogue));
+      view.fit();
+    } catch (error) {
+      toast.error((error as Error).message);
+    }
   }
 
   /** Browsers keep the clipboard from a page that is not on HTTPS, or that the user has refused. Its keys always work. */
@@ -124,6 +131,7 @@ export function canvasCommands(store: StudioStore, view: View, clipboard: Clipbo
     selectAll: { label: 'Select all', icon: SquareDashedMousePointer, keys: ['mod+a'], run: selectAll },
     tidy: { label: 'Tidy the layout', icon: Network, keys: ['l'], run: tidy },
     fit: { label: 'Fit to view', icon: Maximize, keys: ['f'], run: view.fit },
+    palette: { label: 'Show or hide the palette', icon: PanelLeft, keys: ['['], run: togglePalette },
     zoomIn: { label: 'Zoom in', icon: ZoomIn, keys: ['='], run: view.zoomIn },
     zoomOut: { label: 'Zoom out', icon: ZoomOut, keys: ['-'], run: view.zoomOut },
   });

@@ -6,6 +6,7 @@ import { catalogue } from '@/lib/nodes/catalogue';
 import { NodeIcon } from '../node-icon';
 import { useStudio } from '../state/context';
 import { type Choice, ChoiceList } from './choice-list';
+import { usePaletteFold } from './palette-fold';
 import { SYNONYMS } from './synonyms';
 import { NODE_TYPE_DATA, useAddNode } from './use-add-node';
 
@@ -37,6 +38,10 @@ export function useNodeChoices(choose: (definition: NodeDefinition) => void) {
 }
 
 export function Palette() {
+  return !usePaletteFold(({ isFolded }) => isFolded) && <OpenPalette />;
+}
+
+function OpenPalette() {
   const [group, setGroup] = useState('');
   const choices = useNodeChoices(useAddNode()).map((choice) => ({
     ...choice,

@@ -8,6 +8,7 @@ import { checkLimits } from '@/lib/json';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { useView } from '../canvas/use-view';
 import { useSession } from '../state/context';
+import { placed } from '../state/placing';
 
 function parse(text: string): WorkflowFile | undefined {
   try {
@@ -44,7 +45,11 @@ export function useClipboard() {
       copy: () => JSON.stringify(selected(), null, 2) as string | undefined,
       paste(text: string, at = view.centre()): void {
         const nodes = parse(text);
-        if (nodes) insert(nodes, at);
+        if (nodes)
+          placed(nodes).then(
+            (file) => insert(file, at),
+            (error: Error) => toast.error(error.message),
+          );
       },
       duplicate(): void {
         const nodes = selected();

@@ -1,9 +1,8 @@
 import { createStore } from 'zustand';
 import { ApiError, api } from '@/components/api/client';
-import { layOutMissing } from '@/lib/graph/layout';
 import { type WorkflowFile, workflowFile } from '@/lib/graph/workflow';
-import { catalogue } from '@/lib/nodes/catalogue';
 import type { SavedDraft, WorkflowView } from '@/lib/services/workflows/schema';
+import { placed } from './placing';
 import type { StudioStore } from './store';
 import { keepUnsaved, takeUnsaved } from './unsaved';
 
@@ -85,8 +84,8 @@ export class Autosave {
   resolve(keep: 'mine' | 'theirs'): Promise<void> {
     return this.inTurn(async () => {
       const remote = await this.fetchRemote();
+      this.saved = await placed(remote.file);
       this.revision = remote.revision;
-      this.saved = layOutMissing(remote.file, catalogue);
       if (keep === 'theirs') this.store.getState().edit(() => this.saved);
       this.status.setState({ kind: 'saving' }, true);
       return this.save();

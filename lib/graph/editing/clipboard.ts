@@ -1,4 +1,3 @@
-import { layOutMissing } from '../layout';
 import type { Catalogue } from '../node';
 import type { WorkflowFile } from '../workflow';
 import { boundsOf, type Point, withContents } from './geometry';
@@ -32,7 +31,7 @@ export function paste(file: WorkflowFile, pasted: WorkflowFile, at: Point, catal
     renames.set(id, fresh);
     inUse.add(fresh);
   }
-  const copy = layOutMissing(renameAll(pasted, renames, catalogue), catalogue);
+  const copy = renameAll(pasted, renames, catalogue);
   const bounds = boundsOf([...allBoxes(copy, catalogue).values()]);
   const spot = freeSpot(file, { ...bounds, ...at }, undefined, catalogue);
   const ids = copy.nodes.map(({ id }) => id);
