@@ -1,6 +1,8 @@
 import type { WorkflowFile } from '@/lib/graph/workflow';
-import type { SavedDraft, WorkflowView } from '@/lib/services/workflows/schema';
+import type { DefaultModelView } from '@/lib/services/models/schema';
+import type { SavedDraft } from '@/lib/services/workflows/schema';
 import { api } from '../api/client';
+import { DEFAULT_MODEL } from '../models/default-model';
 
 export const BLANK: WorkflowFile = {
   format: 1,
@@ -10,10 +12,15 @@ export const BLANK: WorkflowFile = {
   edges: [],
 };
 
-export const createDraft = () => api.post<SavedDraft>('/workflows', BLANK);
+const create = (file: WorkflowFile, folder?: string) =>
+  api.post<SavedDraft>('/workflows', file, { search: { folder } });
 
-export async function duplicateDraft(id: string): Promise<SavedDraft> {
-  const { file } = await api.get<WorkflowView>(`/workflows/${id}`);
-  // The suffix must fit within the 200 characters of a name.
-  return api.post('/workflows', { ...file, name: `${file.name.slice(0, 190)} (copy)` });
+export const createWorkflow = (folder?: string) => create(BLANK, folder);
+
+export async function createAgent(folder?: string): Promise<SavedDraft> {
+  const [{ newAgentFile }, { model }] = await Promise.all([
+    import('@/lib/graph/editing/agent'),
+    api.get<DefaultModelView>(DEFAULT_MODEL),
+  ]);
+  return create(newAgentFile('Untitled agent', model), folder);
 }

@@ -1,147 +1,122 @@
 'use client';
 
-import { Activity, Archive, Copy, Ellipsis, Plus, Search, Workflow } from 'lucide-react';
-import Link from 'next/link';
+import { Archive, Bot, Folder, Plus, Search, Workflow } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { useState } from 'react';
+import { useDeferredValue, useMemo, useState } from 'react';
 import type { WorkflowSummary } from '@/lib/services/workflows/schema';
-import { api } from '../api/client';
 import { useAction, useApiList } from '../api/queries';
 import { Page } from '../shell/page';
-import { Badge } from '../ui/badge';
-import { Button, IconButton } from '../ui/button';
-import { confirm } from '../ui/confirm';
+import { Button } from '../ui/button';
 import { Input } from '../ui/input';
 import { Listing } from '../ui/listing';
-import { Menu, MenuItem, MenuSeparator } from '../ui/menu';
 import { EmptyState } from '../ui/states';
-import { type Column, ROW_LINK, Table } from '../ui/table';
-import { Time } from '../ui/time';
-import { toast } from '../ui/toast';
-import { createDraft, duplicateDraft } from './drafts';
+import { createAgent, createWorkflow } from './drafts';
+import { EditFolder, foldersOf, type Shelf, Shelves, useShelf } from './folders';
+import { Import } from './import';
+import { WorkflowTable } from './workflow-table';
 
-const refresh = ['/workflows'];
+/** Case and accents do not count in a search. */
+const folded = (text: string) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
 
-function Actions({ workflow: { id, name } }: { workflow: WorkflowSummary }) {
-  const router = useRouter();
-  const duplicate = useAction(() => duplicateDraft(id), {
-    refresh,
-    onSuccess: (copy) =>
-      toast.success(`Duplicated “${name}”.`, { label: 'Open', run: () => router.push(`/workflows/${copy.id}`) }),
-  });
-  const archive = useAction(() => api.delete(`/workflows/${id}`), {
-    refresh,
-    onSuccess: () => toast.success(`Archived “${name}”.`),
-  });
-  async function askToArchive() {
-    const description =
-      'It leaves this list and takes no new runs, from the API either. Its past runs stay. This cannot be undone.';
-    if (await confirm({ title: `Archive “${name}”?`, description, action: 'Archive', danger: true })) archive.mutate();
-  }
-  return (
-    <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${name}`} />}>
-      <MenuItem icon={Activity} onSelect={() => router.push(`/runs?workflowId=${id}`)}>
-        Show runs
-      </MenuItem>
-      <MenuItem icon={Copy} onSelect={() => duplicate.mutate()}>
-        Duplicate
-      </MenuItem>
-      <MenuSeparator />
-      <MenuItem icon={Archive} danger onSelect={askToArchive}>
-        Archive
-      </MenuItem>
-    </Menu>
+function Matches({ workflows, search, ...shelf }: Shelf & { workflows: WorkflowSummary[]; search: string }) {
+  const { folder } = shelf;
+  const folders = useMemo(() => [...foldersOf(workflows).keys()], [workflows]);
+  const shelved = useMemo(
+    () =>
+      workflows
+        .filter((workflow) => folder === undefined || workflow.folder === folder)
+        .map((workflow) => ({
+          workflow,
+          text: folded([workflow.name, workflow.description, workflow.folder].join(' ')),
+        })),
+    [workflows, folder],
+  );
+  const rows = useMemo(() => {
+    const words = folded(search).split(/\s+/);
+    return shelved.filter(({ text }) => words.every((word) => text.includes(word))).map(({ workflow }) => workflow);
+  }, [shelved, search]);
+  if (rows.length > 0) return <WorkflowTable key={`${folder} ${search}`} rows={rows} folders={folders} {...shelf} />;
+  return shelved.length > 0 ? (
+    <EmptyState icon={Search} title="No workflow matches">
+      The search looks at names, descriptions and folders{folder && `, within ${folder}`}.
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Folder} title="This folder is empty">
+      It stays only if you create, import or move a workflow into it.
+    </EmptyState>
   );
 }
 
-const COLUMNS: Column<WorkflowSummary>[] = [
-  {
-    title: 'Name',
-    kind: 'main',
-    cell: ({ id, name, description }) => (
-      <>
-        <Link href={`/workflows/${id}`} prefetch={false} className={ROW_LINK}>
-          {name}
-        </Link>
-        {description && <p className="truncate text-faint text-xs">{description}</p>}
-      </>
-    ),
-  },
-  {
-    title: 'State',
-    cell: ({ publishedVersion, hasChanges }) =>
-      publishedVersion === null ? (
-        <Badge>Draft</Badge>
-      ) : (
-        <span className="flex gap-1.5">
-          <Badge tone="accent">Published v{publishedVersion}</Badge>
-          {hasChanges && <Badge className="max-sm:hidden">Edited since</Badge>}
-        </span>
-      ),
-  },
-  { title: 'Edited', secondary: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
-  { title: 'Actions', kind: 'actions', cell: (workflow) => <Actions workflow={workflow} /> },
-];
-
-function Matches({ workflows }: { workflows: WorkflowSummary[] }) {
-  const [search, setSearch] = useState('');
-  const words = search.toLowerCase().split(/\s+/);
-  const rows = workflows.filter(({ name, description }) =>
-    words.every((word) => `${name} ${description}`.toLowerCase().includes(word)),
-  );
+function CreateButtons({ folder }: Shelf) {
+  const router = useRouter();
+  const create = useAction((make: typeof createAgent) => make(folder), {
+    refresh: ['/workflows'],
+    onSuccess: ({ id }) => router.push(`/workflows/${id}`),
+  });
+  const making = (make: typeof createAgent) => ({
+    busy: create.variables === make && (create.isPending || create.isSuccess),
+    onClick: () => create.mutate(make),
+  });
   return (
     <>
-      <div className="relative sm:w-72">
-        <Search aria-hidden className="absolute inset-y-0 left-2.5 my-auto size-3.5 text-faint" />
-        <Input
-          type="search"
-          aria-label="Search workflows"
-          placeholder="Search workflows"
-          className="pl-8"
-          value={search}
-          onChange={(event) => setSearch(event.target.value)}
-        />
-      </div>
-      {rows.length > 0 ? (
-        <Table label="Workflows" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} />
-      ) : (
-        <EmptyState icon={Search} title="No workflow matches">
-          The search looks at names and descriptions.
-        </EmptyState>
-      )}
+      <Import folder={folder} />
+      <Button icon={Bot} {...making(createAgent)}>
+        New agent
+      </Button>
+      <Button variant="primary" icon={Plus} {...making(createWorkflow)}>
+        New workflow
+      </Button>
     </>
   );
 }
 
+const NONE_YET = (
+  <EmptyState icon={Workflow} title="No workflows yet">
+    “New workflow” opens a canvas, and “New agent” needs only a model and instructions. Or drop an exported file here.
+  </EmptyState>
+);
+
+const NONE_ARCHIVED = (
+  <EmptyState icon={Archive} title="Nothing is archived">
+    An archived workflow takes no runs, and waits here until you restore it.
+  </EmptyState>
+);
+
 export function WorkflowList() {
-  const router = useRouter();
-  const query = useApiList<WorkflowSummary>('/workflows');
-  const create = useAction(createDraft, { refresh, onSuccess: ({ id }) => router.push(`/workflows/${id}`) });
+  const shelf = useShelf();
+  const { folder, archived = false } = shelf;
+  const inUse = useApiList<WorkflowSummary>('/workflows');
+  const archive = useApiList<WorkflowSummary>('/workflows', { search: { archived: true }, enabled: archived });
+  const [typed, setTyped] = useState('');
+  const search = useDeferredValue(typed);
   return (
     <Page
       title="Workflows"
       description="Draw a workflow, test it, and publish it as an API."
-      actions={
-        <Button
-          variant="primary"
-          icon={Plus}
-          busy={create.isPending || create.isSuccess}
-          onClick={() => create.mutate()}
-        >
-          New workflow
-        </Button>
-      }
+      actions={<CreateButtons folder={folder} />}
     >
-      <Listing
-        query={query}
-        empty={
-          <EmptyState icon={Workflow} title="No workflows yet">
-            “New workflow” opens a canvas with a Start node on it.
-          </EmptyState>
-        }
-      >
-        {(workflows) => <Matches workflows={workflows} />}
-      </Listing>
+      <div className="grid grid-cols-1 items-start gap-x-6 gap-y-3 lg:grid-cols-[11rem_minmax(0,1fr)]">
+        <Shelves workflows={inUse.data} />
+        <div className="grid grid-cols-1 gap-3">
+          <div className="flex justify-between gap-2">
+            <div className="relative max-sm:flex-1 sm:w-72">
+              <Search aria-hidden className="absolute inset-y-0 left-2.5 my-auto size-3.5 text-faint" />
+              <Input
+                type="search"
+                aria-label="Search workflows"
+                placeholder="Search workflows"
+                className="pl-8"
+                value={typed}
+                onChange={({ target }) => setTyped(target.value)}
+              />
+            </div>
+            {inUse.data?.some((workflow) => workflow.folder === folder) && folder && <EditFolder folder={folder} />}
+          </div>
+          <Listing query={archived ? archive : inUse} empty={archived ? NONE_ARCHIVED : NONE_YET}>
+            {(workflows) => <Matches workflows={workflows} search={search} {...shelf} />}
+          </Listing>
+        </div>
+      </div>
     </Page>
   );
 }

@@ -18,14 +18,15 @@ function decode(bytes: Uint8Array): string {
 }
 
 /** `JSON.parse` does not always say where it stopped, and its message may quote a secret. */
-function describeFault(text: string): string {
+function describeFault(text: string, { message }: SyntaxError): string {
+  const written = text.trimEnd();
+  if (/end of JSON input$/.test(message) || Number(/at position (\d+)/.exec(message)?.[1]) >= written.length) {
+    return `The file breaks off at line ${written.split('\n').length}, with brackets or quotes left open. Export it again.`;
+  }
   try {
     parse(text);
   } catch (error) {
-    const { line, column, offset } = error as { line?: number; column?: number; offset?: number };
-    if (offset !== undefined && offset >= text.trimEnd().length - 1 && /end of input/.test(String(error))) {
-      return `The file breaks off at line ${line}. It may have been cut short: export it again.`;
-    }
+    const { line, column } = error as { line?: number; column?: number };
     if (line)
       return `The JSON is broken at line ${line}, column ${column}. Check the commas, quotes and brackets there.`;
   }
@@ -45,8 +46,8 @@ export function readJson(bytes: Uint8Array): unknown {
   let document: unknown;
   try {
     document = JSON.parse(text);
-  } catch {
-    throw damaged(describeFault(text));
+  } catch (error) {
+    throw damaged(describeFault(text, error as SyntaxError));
   }
   if (!checkLimits(document).exact) throw damaged('The file holds a number that is too large. Write it in quotes.');
   return document;

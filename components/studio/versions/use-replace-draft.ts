@@ -1,4 +1,5 @@
 import { toast } from '@/components/ui/toast';
+import { hasFlow, isAgent } from '@/lib/graph/editing/agent';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { useView } from '../canvas/use-view';
 import { useSession } from '../state/context';
@@ -11,6 +12,9 @@ export function useReplaceDraft() {
     const { edit, select } = store.getState();
     select([]);
     edit(change);
+    if (isAgent(store.getState().file)) {
+      store.setState({ agentTab: hasFlow(store.getState().file) ? 'flow' : 'configuration' });
+    }
     view.fit();
   }
   return (change: (file: WorkflowFile) => WorkflowFile, message: string) => {

@@ -48,6 +48,9 @@ function isPlainPair(name: string, value: unknown): boolean {
   return HARMLESS_HEADER.test(name) || (literal.length <= 12 && PLAIN_WORDS.test(literal));
 }
 
+/** A JSON Schema for a password describes one, and holds none. */
+const isSchema = (value: unknown) => /^(?:string|number|integer|object)$/.test(String(fieldOf(value, 'type')));
+
 class Scrubber {
   readonly omitted = new Map<string, Omission>();
   /** Each secret that was found, with the credential that stands for it, once one does. */
@@ -129,8 +132,7 @@ class Scrubber {
     const place = [...site.place, declared?.label ?? replaceWithin(name, suspicion, () => REMOVED)];
     // A row such as a Start variable says in its `name` what its `default` or `value` is.
     const meaning = /^(?:default|value)$/.test(name) && typeof object.name === 'string' ? object.name : name;
-    const isNamed =
-      (!declared || meaning !== name) && site.field?.editor !== 'schema' && isSecretName(meaning, suspicion);
+    const isNamed = (!declared || meaning !== name) && !isSchema(object[name]) && isSecretName(meaning, suspicion);
     const isPair = site.field?.secret && site.field.editor === 'pairs' && !isPlainPair(name, object[name]);
     const isSecret = site.isSecret || isNamed || isPair || declared?.editor === 'secret';
     if (!declared) return { ...site, place, isSecret, fields: [] };

@@ -48,7 +48,10 @@ const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----(?:[\w+/=\s\\:,]|-(?!----))*(?:-----END [A-Z ]{0,30}PRIVATE KEY-----)?/g;
 const ISSUED_KEY =
   /(?<![\w-])(?:(?:sk|rk)[-_](?=[\w-]{0,60}\d)[\w-]{16,}|(?:gh[pousr]|github_pat|whsec|pcsk|gsk|hf|mr)_(?=[\w-]{0,60}\d)[\w-]{20,}|(?:xox[a-z]|glpat)-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
-const URL_USER = /(?<=:\/\/)([^\s/:@"']{0,200}:)?([^\s/"']{1,500})(?=@)/g;
+const URL_USER = /(?<=:\/\/)([^\s/:@?"']{0,200}:|(?![^\s/@]{0,200}\?))([^\s/"']{1,500})(?=@)/g;
+const BARE_USER = /^(\s*[\w.-]{1,200}:)([^\s/"']{1,500})(?=@)/;
+const AFTER_FLAG = /(?<![\w-])(--[\w-]{1,64})( {1,4})((?!-)\S+)/g;
+const IN_TAG = /<([\w:-]{1,64})>([^<]{1,4000})(?=<\/)/g;
 const AFTER_SCHEME = /(?<=\b(?:Bearer|Basic) )(?=[\w.~+/-]{0,100}[\d_=-])[\w.~+/=-]{8,}/g;
 const QUOTED = /(?<![\w-])([\w-]{1,64})(["']?\s{0,4}[:=]\s{0,4})(["'`])((?:\\.|(?!\3)[^\\\n]){1,4000})(?=\3)/g;
 const IN_QUERY = /(?<=[?&#])([\w.-]{1,64})=((?:\{\{[^{}]{0,500}\}\}|[^\s&#"'])+)/g;
@@ -79,11 +82,21 @@ export function replaceWithin(text: string, suspicion: Suspicion, replace: Repla
   const certain = text
     .replace(PRIVATE_KEY, (key) => replace(key))
     .replace(URL_USER, (_, user = '', password) => user + replaceWhole(password, replace))
+    .replace(BARE_USER, (all, user, password) =>
+      suspicion === 'request' ? user + replaceWhole(password, replace) : all,
+    )
+    .replace(AFTER_FLAG, (_, flag, gap, value) => flag + gap + named(flag, value))
+    .replace(IN_TAG, (_, name, value) => `<${name}>${named(name, value)}`)
     .replace(QUOTED, (_, name, sign, quote, value) => name + sign + quote + named(name, value))
     .replace(IN_QUERY, (_, name, value) => `${name}=${named(name, value, 'request')}`)
     .replace(ASSIGNED, (all, name, sign, value) => {
       // In a sentence or in code, what follows "password:" is as a rule a word or a name.
-      const isLikely = suspicion === 'request' || /^(?=.*\d)(?=.*[a-z])[^.([]{6,}\.?$/i.test(value);
+      const isLikely =
+        suspicion === 'request' ||
+        name.startsWith('--') ||
+        (SCHEME.test(value) && sign === ': ') ||
+        (/^[A-Z_]+$/.test(name) && sign === '=') ||
+        /^(?=.*\d)(?=.*[a-z])[^.([]{6,}\.?$/i.test(value);
       return isLikely ? name + sign + named(name, value) : all;
     })
     .replace(ISSUED_KEY, (key) => replace(key))

@@ -37,13 +37,18 @@ function kindOf({ editor, fields, schema }: Field): string {
   return parts ? (editor === 'rows' ? `[${parts}]` : parts) : (KINDS[editor] ?? notationOf(schema));
 }
 
+function describeDefault(field: Field): string {
+  const text = JSON.stringify(field.default) ?? '';
+  if (text.includes('$json')) return '=its input';
+  return ['', '[]', '{}', 'false'].includes(text) ? '' : `=${text}`;
+}
+
 function describeFields(fields: Field[]): string {
   return fields
     .filter(({ advanced, required }) => required || !advanced)
     .map((field) => {
-      const usual = field.default === undefined ? '' : `=${JSON.stringify(field.default)}`;
       const hint = field.help ?? field.unit ?? field.placeholder;
-      return `${field.name}${field.required ? '' : '?'}:${kindOf(field)}${usual}${hint ? ` (${hint})` : ''}`;
+      return `${field.name}${field.required ? '' : '?'}:${kindOf(field)}${describeDefault(field)}${hint ? ` (${hint})` : ''}`;
     })
     .join(', ');
 }

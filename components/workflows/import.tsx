@@ -1,0 +1,148 @@
+import { CircleAlert, CircleCheck, Upload } from 'lucide-react';
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import { useEffect, useRef, useState } from 'react';
+import { formatBytes, LIMITS } from '@/lib/limits';
+import type { ImportView } from '@/lib/services/workflows/schema';
+import { api } from '../api/client';
+import { useAction } from '../api/queries';
+import { formatCount, formatFileSize } from '../format';
+import { Button } from '../ui/button';
+import { Dialog, DialogActions } from '../ui/dialog';
+import { toast } from '../ui/toast';
+
+interface Outcome {
+  key: number;
+  name: string;
+  workflowId?: string;
+  /** Why it was refused, or what of it cannot run. */
+  remarks: string[];
+}
+
+async function importFile(file: File, folder: string | undefined): Promise<Pick<Outcome, 'workflowId' | 'remarks'>> {
+  if (file.size > LIMITS.importBytes) {
+    return {
+      remarks: [
+        `The file has ${formatFileSize(file.size)}, and the limit for an import is ${formatBytes(LIMITS.importBytes)}.`,
+      ],
+    };
+  }
+  const form = new FormData();
+  form.set('file', file);
+  return api.post<ImportView>('/imports', form, { search: { folder } }).then(
+    ({ workflowId, report }) => ({
+      workflowId,
+      remarks: report.unsupported.map(({ node, reason }) => `${node}: ${reason}`),
+    }),
+    (error: Error) => ({ remarks: [error.message] }),
+  );
+}
+
+/** Whether files are being dragged over the window. */
+function useFileDrop(onDrop: (files: File[]) => void): boolean {
+  const [depth, setDepth] = useState(0);
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = (type: 'dragenter' | 'dragover' | 'dragleave' | 'drop', handle?: (files: FileList) => void) =>
+      window.addEventListener(
+        type,
+        (event) => {
+          if (!event.dataTransfer?.types.includes('Files')) return;
+          event.preventDefault();
+          handle?.(event.dataTransfer.files);
+        },
+        { signal: listening.signal },
+      );
+    // Entering a child comes before leaving its parent, so only a count tells when the window is left.
+    on('dragenter', () => setDepth((count) => count + 1));
+    on('dragleave', () => setDepth((count) => Math.max(0, count - 1)));
+    on('dragover');
+    on('drop', (files) => {
+      setDepth(0);
+      onDrop([...files]);
+    });
+    return () => listening.abort();
+  }, [onDrop]);
+  return depth > 0;
+}
+
+function Outcomes({ outcomes, onClose }: { outcomes: Outcome[]; onClose(): void }) {
+  const count = outcomes.filter(({ workflowId }) => workflowId).length;
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title={count > 0 ? `Imported ${formatCount(count, 'workflow')}` : 'Nothing was imported'}
+    >
+      <ul className="grid grid-cols-1 gap-3">
+        {outcomes.map(({ key, name, workflowId, remarks }) => (
+          <li key={key} className="flex gap-2">
+            {workflowId ? (
+              <CircleCheck role="img" aria-label="Imported" className="mt-0.5 size-4 shrink-0 text-success" />
+            ) : (
+              <CircleAlert role="img" aria-label="Not imported" className="mt-0.5 size-4 shrink-0 text-danger" />
+            )}
+            <div className="wrap-anywhere min-w-0">
+              {workflowId ? (
+                <Link href={`/workflows/${workflowId}`} prefetch={false} className="link">
+                  {name}
+                </Link>
+              ) : (
+                <span className="font-medium">{name}</span>
+              )}
+              <p className="whitespace-pre-line text-muted">{remarks.join('\n')}</p>
+            </div>
+          </li>
+        ))}
+      </ul>
+      <DialogActions>
+        <Button onClick={onClose}>Done</Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
+
+/** The button, and the whole window as a place to drop files. Each file becomes a new workflow. */
+export function Import({ folder }: { folder: string | undefined }) {
+  const router = useRouter();
+  const picker = useRef<HTMLInputElement>(null);
+  const [outcomes, setOutcomes] = useState<Outcome[]>([]);
+  const importing = useAction(
+    async (files: File[]) => {
+      const done: Outcome[] = [];
+      for (const file of files) done.push({ key: done.length, name: file.name, ...(await importFile(file, folder)) });
+      const [first, second] = done;
+      if (!first || second || first.remarks.length > 0) return setOutcomes(done);
+      toast.success(`Imported ${first.name}.`, {
+        label: 'Open',
+        run: () => router.push(`/workflows/${first.workflowId}`),
+      });
+    },
+    { refresh: ['/workflows'] },
+  );
+  const isDragging = useFileDrop(importing.mutate);
+  return (
+    <>
+      <Button icon={Upload} busy={importing.isPending} onClick={() => picker.current?.click()}>
+        Import
+      </Button>
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        onChange={({ target }) => {
+          importing.mutate([...(target.files ?? [])]);
+          // Otherwise the same file, once mended, could not be chosen again.
+          target.value = '';
+        }}
+      />
+      {isDragging && (
+        <div className="pointer-events-none fixed inset-3 z-40 grid place-items-center rounded-xl border-2 border-accent border-dashed bg-accent-soft/90 font-medium text-accent text-base">
+          Drop to import{folder && ` into ${folder}`}
+        </div>
+      )}
+      {outcomes.length > 0 && <Outcomes outcomes={outcomes} onClose={() => setOutcomes([])} />}
+    </>
+  );
+}
