@@ -11,6 +11,7 @@ import { hasFlow, isAgent } from '@/lib/graph/editing/agent';
 import { CommandButton, CommandItem } from './commands/command-button';
 import { describeKeys } from './commands/keys';
 import { useCommands } from './commands/use-commands';
+import { PlaygroundButton } from './dock/playground-panel';
 import { Publish } from './publish';
 import { useSession, useStudio } from './state/context';
 
@@ -101,6 +102,7 @@ function TitleBar() {
         <MenuSeparator />
         <CommandItem command={menu} />
       </Menu>
+      <PlaygroundButton />
       <Tooltip label={test.label} shortcut={describeKeys(test.keys)}>
         <Button icon={test.icon} onClick={test.run}>
           Test

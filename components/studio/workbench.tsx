@@ -7,6 +7,7 @@ import { CommandMenu } from './commands/command-menu';
 import { Palette } from './commands/palette';
 import { useShortcuts } from './commands/use-shortcuts';
 import { Dock } from './dock/dock';
+import { PlaygroundPanel, usePlaygroundOpen } from './dock/playground-panel';
 import { DraftDialog } from './drafting';
 import { FlowOffer } from './flow-offer';
 import { Header } from './header';
@@ -46,9 +47,10 @@ export function Workbench() {
   const hasTabs = useStudio(({ file }) => isAgent(file));
   const tab = useStudio((state) => state.agentTab);
   const isDrawing = useStudio(showsCanvas);
+  const isChatting = usePlaygroundOpen();
   const body = (
     <>
-      {isDrawing && <Palette />}
+      {isDrawing && !isChatting && <Palette />}
       <div className="flex min-h-0 min-w-0 flex-1 flex-col">
         <div className="relative min-h-0 flex-1">
           {isDrawing ? <Canvas /> : tab === 'flow' ? <FlowOffer /> : <AgentConfiguration />}
@@ -57,7 +59,8 @@ export function Workbench() {
         </div>
         <Dock />
       </div>
-      {isDrawing && <Inspector />}
+      <div className={isChatting ? 'contents max-xl:hidden' : 'contents'}>{isDrawing && <Inspector />}</div>
+      {isChatting && <PlaygroundPanel />}
     </>
   );
   return (

@@ -17,7 +17,7 @@ function sectionsFor(state: StudioState): (keyof Commands)[][] {
       ['selectAll', 'tidy', 'fit'],
     ];
   if (onlySelectedEdge(state)) return [['add', 'configure'], ['remove']];
-  return [['configure', 'connect'], ['copy', 'cut', 'duplicate'], ['remove']];
+  return [['configure', 'connect'], ['runStep', 'pin'], ['copy', 'cut', 'duplicate'], ['remove']];
 }
 
 /** Offers what can be done with whatever is right-clicked inside it. The menu key and a long press count too. */

@@ -13,6 +13,7 @@ import {
 import { useRouter } from 'next/navigation';
 import { useMemo } from 'react';
 import { useView } from '../canvas/use-view';
+import { debugCommands } from '../dock/debug-commands';
 import { useSession } from '../state/context';
 import { showsCanvas } from '../state/store';
 import { agentCommands } from './agent-commands';
@@ -22,11 +23,12 @@ import { useClipboard } from './use-clipboard';
 
 /** Every action of the editor, once: the toolbar, the menus and the shortcuts all come from here. */
 export function useCommands() {
-  const { store, autosave, workflowId } = useSession();
+  const session = useSession();
   const router = useRouter();
   const view = useView();
   const clipboard = useClipboard();
   return useMemo(() => {
+    const { store, autosave, workflowId } = session;
     const { select } = store.getState();
     const history = store.temporal.getState();
     const commands = {
@@ -38,6 +40,7 @@ export function useCommands() {
         whileTyping: true,
         run: () => store.setState({ dock: 'test', testWanted: true }),
       },
+      ...debugCommands(session),
       checks: { label: 'Show the checks', icon: ListChecks, run: () => store.setState({ dock: 'checks' }) },
       settings: {
         label: 'Workflow settings and budget',
@@ -68,7 +71,7 @@ export function useCommands() {
       },
     } satisfies Record<string, Command>;
     return commands as Record<keyof typeof commands, Command>;
-  }, [store, autosave, workflowId, router, view, clipboard]);
+  }, [session, router, view, clipboard]);
 }
 
 export type Commands = ReturnType<typeof useCommands>;
