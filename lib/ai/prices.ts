@@ -60,6 +60,7 @@ export async function listingOf({ provider, baseUrl }: Access, model: string) {
   };
   return {
     rates: listed.model_price,
+    contextTokens: listed.model.context_window,
     costNanos: (usage: Usage) =>
       Math.round((calcPrice(usage, model, options) ?? listed).total_price * NANOS_PER_DOLLAR),
   };

@@ -153,6 +153,7 @@ export function compileConfig(node: GraphNode, names: Names, report: Report): Re
   const called = definition.calls?.(config);
   for (const name of called?.workflows ?? [])
     report.resources.push({ kind: 'workflow', name, node: id, field: called?.field ?? '' });
+  if (definition.program) report.resources.push({ kind: 'program', name: definition.program, node: id, field: '' });
   node.reach = reachOf(definition, constants, called);
   return parts.length > 0 ? (scope) => filled(constants, parts, scope) : () => constants;
 }

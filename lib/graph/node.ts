@@ -4,7 +4,7 @@ import { type Field, fieldsOf, withDefaults } from './fields';
 import type { Finding } from './problems';
 import { DEFAULT_PORT, ERROR_PORT, type Slot, type WorkflowNode } from './workflow';
 
-export const CATEGORIES = ['trigger', 'ai', 'logic', 'processing', 'people', 'connect', 'output'] as const;
+export const CATEGORIES = ['trigger', 'ai', 'logic', 'processing', 'documents', 'people', 'connect', 'output'] as const;
 export type Category = (typeof CATEGORIES)[number];
 
 /**
@@ -39,6 +39,8 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
   echoes?: true | string;
   /** The field that `saveAs` and `<id>.text` read. Without one they read the whole output. */
   main?: string;
+  /** What must be installed on the server. */
+  program?: 'chromium';
   /** The part that the planner gives this node. */
   role?: 'trigger' | 'loop' | 'message' | 'output';
   /** Makes this a carrier: it holds settings for that slot, and never runs. */

@@ -15,7 +15,7 @@ export type Finding = Omit<Problem, 'node' | 'blocking'> & { blocking?: boolean 
 
 /** Something of the workspace's that a node names. */
 export interface Resource {
-  kind: 'workflow' | 'variable' | 'credential';
+  kind: 'workflow' | 'variable' | 'credential' | 'program';
   name: string;
   node: string;
   field: string;
@@ -41,6 +41,8 @@ const MISSING: Record<Resource['kind'], (name: string) => string> = {
     `There is no published workflow "${name}" in this workspace. Choose another, or publish it first.`,
   variable: (name) => `There is no variable ${name} in this workspace. Add it under Variables.`,
   credential: (name) => `There is no credential ${name} in this workspace. Add it under Credentials.`,
+  program: () =>
+    'This server has no browser. The operator installs Chromium (apt-get install chromium), or names one with MILLRACE_CHROMIUM, and starts Millrace again.',
 };
 
 export function describeMissing(kind: Resource['kind'], name: string): string {

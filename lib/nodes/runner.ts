@@ -10,6 +10,7 @@ import type { FileReference } from '@/lib/graph/file-reference';
 import type { InputField } from '@/lib/graph/inputs';
 import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
+import type { Chromium } from '@/lib/platform/chromium';
 import type { Outbound } from '@/lib/platform/outbound';
 
 export interface WorkflowTool {
@@ -53,6 +54,7 @@ export interface Step {
   /** Holds the workflows and inner nodes that this step goes on to run to its own budget. */
   passOnBudget(budget: Budget): void;
   readonly mcp: Mcp;
+  readonly chromium: Chromium | undefined;
   readonly files: {
     read(id: string): Promise<FileReference & { content: Uint8Array }>;
     /** Secrets are masked. */

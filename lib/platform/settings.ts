@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
+import { type Chromium, findChromium } from './chromium';
 
 /** A private host that workspaces may reach. The host is spelled as a URL spells it, less an IPv6 address's brackets. */
 interface AllowedHost {
@@ -28,6 +30,8 @@ export interface Settings {
   databaseUrl?: string;
   allowHosts: AllowedHost[];
   mcpCommands: McpCommand[];
+  /** The browser for the Browse node, if there is one. */
+  chromium?: Chromium;
   /** For the search indexes of all stores together. */
   indexMemoryBytes: number;
   /** An origin, with no slash at its end. */
@@ -129,6 +133,8 @@ const variables = z.object({
     .regex(/^[1-9]\d{0,6}$/, 'must be a whole number of megabytes')
     .transform(Number)
     .default(2048),
+  MILLRACE_CHROMIUM: z.string().refine(existsSync, 'must be the path of a Chromium or Chrome program').optional(),
+  MILLRACE_CHROMIUM_SANDBOX: z.enum(['on', 'off'], 'must be on or off').default('on'),
   MILLRACE_PUBLIC_URL: z
     .string()
     .refine(isOrigin, 'must be an address with no path, such as https://flows.example.com')
@@ -177,6 +183,7 @@ export function readSettings(env: Environment): Settings {
     allowHosts: data.MILLRACE_ALLOW_HOSTS,
     mcpCommands: data.MILLRACE_MCP_COMMANDS,
     indexMemoryBytes: data.MILLRACE_INDEX_MEMORY_MB * 2 ** 20,
+    chromium: findChromium(data.MILLRACE_CHROMIUM, env.PATH, data.MILLRACE_CHROMIUM_SANDBOX === 'on'),
     publicUrl: data.MILLRACE_PUBLIC_URL,
     logLevel: data.MILLRACE_LOG_LEVEL,
     vaultKey: data.MILLRACE_VAULT_KEY,

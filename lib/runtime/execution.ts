@@ -7,6 +7,7 @@ import type { Answer } from '@/lib/engine/question';
 import { MillraceError } from '@/lib/errors';
 import type { Environment, Graph } from '@/lib/graph/graph';
 import { describeMissing } from '@/lib/graph/problems';
+import type { Chromium } from '@/lib/platform/chromium';
 import type { Sql } from '@/lib/platform/database';
 import type { Log } from '@/lib/platform/log';
 import type { Outbound } from '@/lib/platform/outbound';
@@ -31,6 +32,7 @@ export interface Host {
   sql: Sql;
   outbound: Outbound;
   mcp: McpPool;
+  chromium: Chromium | undefined;
   log: Log;
   /** Takes in the signals stored for a run. */
   advance(runId: string): Promise<void>;

@@ -34,6 +34,7 @@ export class Executions implements Host {
   readonly turns = new Turns();
   readonly watchers = new Watchers();
   readonly places = new Places(LIMITS.activeRunsPerWorkspace);
+  readonly chromium: Host['chromium'];
   readonly log: Log;
   readonly sql: Sql;
   stopping = false;
@@ -55,6 +56,7 @@ export class Executions implements Host {
   ) {
     this.sql = platform.database.sql;
     this.log = platform.log;
+    this.chromium = platform.settings.chromium;
     this.group = new GroupCommit(this.sql);
   }
 

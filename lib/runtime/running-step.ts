@@ -106,6 +106,10 @@ export class RunningStep implements Step {
     return this.execution.host.mcp.forWorkspace(this.workspaceId);
   }
 
+  get chromium(): Step['chromium'] {
+    return this.execution.host.chromium;
+  }
+
   get workflows(): Step['workflows'] {
     const { tools } = this.execution.workspace;
     return {

@@ -28,6 +28,7 @@ function bundle(platform: Platform, store: Store, forgetKey: (hash: string) => v
   const vault = createVault(store, platform.keys.vault);
   return {
     id: store.workspaceId,
+    programs: store.programs,
     describe: () => describeWorkspace(store),
     workflows: createWorkflows(store, versions.forgetPublished),
     versions,
@@ -47,12 +48,13 @@ function bundle(platform: Platform, store: Store, forgetKey: (hash: string) => v
 /** Only accounts, workspaces and key authentication see more than one workspace. */
 export function createServices(platform: Platform) {
   const { database } = platform;
+  const programs = platform.settings.chromium ? ['chromium'] : [];
   const memory = createMemory();
   const keyHolders = createKeyHolders(database.sql, memory);
   // A bundle keeps no state of its own, so one that is still in use after it was dropped here stays right.
   const bundles = new LRUCache<string, WorkspaceServices>({
     max: MAX_BUNDLES,
-    memoMethod: (id) => bundle(platform, createStore(database, memory, id), keyHolders.forget),
+    memoMethod: (id) => bundle(platform, createStore(database, memory, id, programs), keyHolders.forget),
   });
 
   return {

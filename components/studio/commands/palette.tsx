@@ -15,6 +15,7 @@ const CATEGORY_TITLES: Record<Category, string> = {
   ai: 'AI',
   logic: 'Logic',
   processing: 'Processing',
+  documents: 'Documents',
   people: 'People',
   connect: 'Connect',
   output: 'Output',

@@ -5,7 +5,7 @@ import { catalogue } from '@/lib/nodes/catalogue';
 import { lateFaults } from '@/lib/schema/late-faults';
 import { useSession } from './context';
 import { indexed } from './store';
-import { useCredentials, useVariables, useWorkflows } from './use-resources';
+import { useCredentials, usePrograms, useVariables, useWorkflows } from './use-resources';
 
 const QUIET_MS = 200;
 
@@ -13,10 +13,12 @@ const QUIET_MS = 200;
 export function useChecks(): void {
   const { store, workflowId } = useSession();
   const [credentials, variables, workflows] = [useCredentials(), useVariables(), useWorkflows()];
+  const programs = usePrograms();
   useEffect(() => {
     const callable = workflows?.filter(({ id, publishedVersion }) => publishedVersion !== null || id === workflowId);
     const names = {
       credential: credentials?.map(({ name }) => name),
+      program: programs?.map(({ name }) => name),
       variable: variables?.map(({ name }) => name),
       workflow: callable?.map(({ id }) => id),
     };
@@ -39,5 +41,5 @@ export function useChecks(): void {
       clearTimeout(timer);
       unsubscribe();
     };
-  }, [store, workflowId, credentials, variables, workflows]);
+  }, [store, workflowId, credentials, variables, workflows, programs]);
 }

@@ -7,5 +7,6 @@ import type { WorkflowSummary } from '@/lib/services/workflows/schema';
 const SHARED = { staleTime: 5000 };
 
 export const useCredentials = () => useApi<{ items: CredentialView[] }>('/credentials', SHARED).data?.items;
+export const usePrograms = () => useApi<{ items: { name: string }[] }>('/programs', SHARED).data?.items;
 export const useVariables = () => useApi<{ items: VariableView[] }>('/variables', SHARED).data?.items;
 export const useWorkflows = () => useApi<{ items: WorkflowSummary[] }>('/workflows', SHARED).data?.items;

@@ -7,6 +7,7 @@ import { fileRoutes } from './files';
 import { keyRoutes } from './keys';
 import { lookupRoutes } from './lookups';
 import { modelRoutes } from './models';
+import { programRoutes } from './programs';
 import { runRoutes } from './runs';
 import { usageRoutes } from './usage';
 import { variableRoutes } from './variables';
@@ -22,6 +23,7 @@ export const routes: Route[] = [
   ...credentialRoutes,
   ...modelRoutes,
   ...lookupRoutes,
+  ...programRoutes,
   ...fileRoutes,
   ...keyRoutes,
   ...usageRoutes,

@@ -43,7 +43,8 @@ export function createOutbound({ allowHosts }: Pick<Settings, 'allowHosts'>): Ou
       const pools = await opening;
       const hop = firstHop(request);
       const exempt = request.modelCall && isLocalOllamaCall(hop.method, hop.url);
-      return follow(pools, hop, await exchange(exempt ? pools.localOllama : pools.guarded, hop));
+      const answer = await exchange(exempt ? pools.localOllama : pools.guarded, hop);
+      return request.keepRedirect ? answer : follow(pools, hop, answer);
     },
     async close() {
       const pools = await opening;

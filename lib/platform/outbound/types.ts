@@ -12,6 +12,8 @@ export interface OutboundRequest {
   signal?: AbortSignal;
   /** Lets the request reach the model endpoints of Ollama at its default address. */
   modelCall?: boolean;
+  /** A redirect is the answer, for a caller that follows it with another request. */
+  keepRedirect?: boolean;
 }
 
 export interface OutboundResponse {

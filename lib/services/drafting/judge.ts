@@ -43,7 +43,7 @@ function withModel(file: WorkflowFile, config: JsonObject): WorkflowFile {
 function faultsOf(file: WorkflowFile, { resources, forAgent }: Setting): string[] {
   const compiled = compile(file, catalogue);
   const names = { ...resources, workflow: resources.workflow.map(({ id }) => id) };
-  const exists = ({ kind, name }: Resource) => names[kind].includes(name);
+  const exists = ({ kind, name }: Resource) => kind === 'program' || names[kind].includes(name);
   const faults = [...compiled.problems, ...missingResources(compiled.resources, exists)]
     .filter(({ blocking }) => blocking)
     .map(({ node, field, message }) => (node ? `Node "${node}"${field ? `, ${field}` : ''}: ${message}` : message));

@@ -31,6 +31,7 @@ async function resourceNames(store: Store, variables: Variables) {
     workflow: new Set(workflows.map(({ id }) => id)),
     credential: new Set(credentials.map(({ name }) => name)),
     variable: values,
+    program: new Set(store.programs),
   };
 }
 
