@@ -1,5 +1,6 @@
 import type { RequestListener } from 'node:http';
 import { MillraceError } from '@/lib/errors';
+import { startRetention } from '@/lib/operations/retention';
 import { openPlatform, type Platform } from '@/lib/platform';
 import { lockInstance } from '@/lib/platform/lock';
 import type { Environment } from '@/lib/platform/settings';
@@ -39,6 +40,7 @@ export async function startServer(env: Environment, pagesDir: string) {
     const services = createServices(platform);
     const { needsSetup } = await services.accounts.instance();
     runtime = await startRuntime(platform, services);
+    undo.push(startRetention(platform));
     const api = createApi({ platform, services, runtime });
     const pages = createPages(pagesDir, platform, services);
     handle = (incoming, outgoing) => (isForApi(incoming.url) ? api : pages)(incoming, outgoing);

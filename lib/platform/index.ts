@@ -1,7 +1,8 @@
 import { type Keys, loadKeys } from './crypto';
 import { type Database, openDatabase } from './database';
-import { type FileStore, openDiskStore } from './files';
+import { type FileStore, openFileStore } from './files';
 import { createLog, type Log } from './log';
+import { checkWhereabouts } from './moved';
 import { type Environment, readSettings, type Settings } from './settings';
 
 export interface Platform {
@@ -19,7 +20,8 @@ export async function openPlatform(env: Environment): Promise<Platform> {
   const database = await openDatabase(settings);
   try {
     const keys = await loadKeys(settings, database);
-    const files = await openDiskStore(settings);
+    const files = await openFileStore(settings);
+    await checkWhereabouts(settings, database.sql, files);
     return { settings, log: createLog(settings), database, keys, files, close: () => database.close() };
   } catch (error) {
     await database.close();
