@@ -306,6 +306,9 @@ CREATE INDEX "Run_workflowId_id_idx" ON "Run"("workflowId", "id");
 CREATE INDEX "Run_dueAt_idx" ON "Run"("dueAt");
 
 -- CreateIndex
+CREATE INDEX "IdempotencyKey_runId_idx" ON "IdempotencyKey"("runId");
+
+-- CreateIndex
 CREATE INDEX "Signal_runId_idx" ON "Signal"("runId");
 
 -- CreateIndex
