@@ -1,4 +1,5 @@
 import { ChevronDown, CircleCheck } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import { Badge } from '@/components/ui/badge';
 import { IconButton } from '@/components/ui/button';
 import { useSession, useStudio } from '../state/context';
@@ -6,7 +7,9 @@ import { blockingCount, type StudioState } from '../state/store';
 import { useTestRun } from '../state/test-run';
 import { Checks } from './checks';
 import { TestForm } from './test-form';
-import { RunFacts, TestResult } from './test-result';
+
+const RunFacts = dynamic(async () => (await import('./test-result')).RunFacts, { ssr: false });
+const TestResult = dynamic(async () => (await import('./test-result')).TestResult, { ssr: false });
 
 const TOGGLE =
   '-mb-px flex h-9 shrink-0 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted hover:text-ink aria-expanded:border-accent aria-expanded:text-ink';

@@ -1,15 +1,26 @@
 import { Layers } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import { type RefObject, useEffect, useRef, useState } from 'react';
 import { formatCount } from '@/components/format';
 import { Button } from '@/components/ui/button';
-import { EmptyState } from '@/components/ui/states';
+import { EmptyState, Skeleton } from '@/components/ui/states';
 import { useCommands } from '../commands/use-commands';
 import { useSession, useStudio } from '../state/context';
 import { onlySelectedEdge, onlySelectedNode, selectedNodes } from '../state/store';
 import { EdgePanel } from './edge-panel';
-import { CONTROLS } from './editors/collections';
-import { NodePanel } from './node-panel';
+import { CONTROLS } from './editors/props';
 import { WorkflowPanel } from './workflow-panel';
+
+// The forms are fetched with the first selection, so that the canvas opens without them.
+const NodePanel = dynamic(async () => (await import('./node-panel')).NodePanel, {
+  loading: () => (
+    <div data-form className="p-4">
+      <div aria-busy>
+        <Skeleton />
+      </div>
+    </div>
+  ),
+});
 
 function SeveralPanel({ count }: { count: number }) {
   const { duplicate, remove } = useCommands();

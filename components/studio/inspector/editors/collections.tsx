@@ -6,8 +6,7 @@ import { Button, IconButton } from '@/components/ui/button';
 import { Input } from '@/components/ui/input';
 import type { JsonObject } from '@/lib/json';
 import { useDraft } from '../use-draft';
-
-export const CONTROLS = 'input, textarea, select, [contenteditable], [role=switch]';
+import { CONTROLS } from './props';
 
 /** A row's parts are its direct children, so a part that holds more rows can take a whole line beneath the rest. */
 export const ROW = 'flex flex-wrap items-start gap-x-1 gap-y-1.5';

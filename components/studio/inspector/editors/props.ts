@@ -40,3 +40,5 @@ export function after(place: string, message: string): string | undefined {
   const isNamed = message.startsWith(`${place}: `) || message.startsWith(`${place}, `);
   return isNamed ? capitalised(message.slice(place.length + 2)) : undefined;
 }
+
+export const CONTROLS = 'input, textarea, select, [contenteditable], [role=switch]';
