@@ -3,7 +3,9 @@ import { exitWith } from '@/lib/api/exit';
 import { startServer } from '@/lib/api/server';
 
 // This file runs as dist/server.js.
-const server = await startServer(process.env, dirname(import.meta.dirname)).catch(exitWith);
+const server = await startServer(process.env, dirname(import.meta.dirname), async (platform, settings) =>
+  (await import('./inngest')).connectInngest(platform, settings),
+).catch(exitWith);
 const { log } = server.platform;
 
 // npm passes a signal on, so Ctrl+C arrives twice. A repeat must not cut the shutdown short.

@@ -3,18 +3,23 @@ import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
 import { MillraceError } from '@/lib/errors';
-import { sendJson } from './answer';
 import { sendError } from './errors';
+import type { operatorEndpoints } from './operator';
 import type { Dependencies } from './route';
 import { routes } from './routes';
 
-export function createApi(dependencies: Dependencies): RequestListener {
+export function createApi(
+  dependencies: Dependencies,
+  endpoints: ReturnType<typeof operatorEndpoints>,
+): RequestListener {
   const app = new Hono<{ Bindings: HttpBindings }>();
 
-  app.get('/api/health', ({ env }) => {
-    sendJson(env.outgoing, 200, { status: 'ok' });
-    return RESPONSE_ALREADY_SENT;
-  });
+  for (const [methods, path, serve] of endpoints) {
+    app.on(methods, path, async ({ env }) => {
+      await serve(env.incoming, env.outgoing);
+      return RESPONSE_ALREADY_SENT;
+    });
+  }
 
   for (const { spec, serve } of routes) {
     app.on(spec.method, `/api/v1${spec.path.replace(/\{(\w+)\}/g, ':$1')}`, async (context) => {

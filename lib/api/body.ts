@@ -12,7 +12,7 @@ export const bodyTooLarge = (maxBytes: number) =>
 
 export const bodyCutShort = () => new MillraceError('INVALID_REQUEST', 'The connection closed before the body ended.');
 
-function readBytes(incoming: IncomingMessage, maxBytes: number): Promise<Buffer> {
+export function readBytes(incoming: IncomingMessage, maxBytes: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     if (Number(incoming.headers['content-length']) > maxBytes) throw bodyTooLarge(maxBytes);
     if (incoming.destroyed) throw bodyCutShort();

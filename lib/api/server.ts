@@ -2,13 +2,18 @@ import type { RequestListener } from 'node:http';
 import { MillraceError } from '@/lib/errors';
 import { startRetention } from '@/lib/operations/retention';
 import { openPlatform, type Platform } from '@/lib/platform';
+import { joinCluster } from '@/lib/platform/cluster';
 import { lockInstance } from '@/lib/platform/lock';
-import type { Environment } from '@/lib/platform/settings';
+import type { Environment, InngestSettings } from '@/lib/platform/settings';
 import { type Runtime, startRuntime } from '@/lib/runtime';
+import { EmbeddedDriver } from '@/lib/runtime/embedded-driver';
 import { createServices } from '@/lib/services';
+import { openTelemetry } from '@/lib/telemetry';
+import { sendJson } from './answer';
 import { createApi } from './app';
 import { sendError } from './errors';
 import { listen } from './listener';
+import { type Cluster, LIVENESS_PATH, operatorEndpoints } from './operator';
 import { createPages } from './pages';
 
 function refuse({ log }: Platform, code: string, message: string): RequestListener {
@@ -18,8 +23,11 @@ function refuse({ log }: Platform, code: string, message: string): RequestListen
 
 const isForApi = (path = '') => path.startsWith('/api/') && !path.startsWith('/api/auth/');
 
+/** Gives the driver for an installation whose settings name Inngest. */
+type Connect = (platform: Platform, settings: InngestSettings) => Cluster | Promise<Cluster>;
+
 /** The whole product on one port. `pagesDir` is the folder that holds the Next.js build. */
-export async function startServer(env: Environment, pagesDir: string) {
+export async function startServer(env: Environment, pagesDir: string, connect?: Connect) {
   const platform = await openPlatform(env);
   const undo = [platform.close];
   let stopping: Promise<void> | undefined;
@@ -32,16 +40,27 @@ export async function startServer(env: Environment, pagesDir: string) {
   }
 
   try {
-    undo.push((await lockInstance(platform.settings, platform.database)).release);
+    const { settings, database } = platform;
+    const cluster = settings.inngest && (await connect?.(platform, settings.inngest));
+    undo.push((await (cluster ? joinCluster : lockInstance)(settings, database)).release);
+    const telemetry = await openTelemetry(platform);
+    undo.push(telemetry.close);
     // The port comes first, so that a server that cannot have it resumes no runs.
-    const listener = await listen(platform.settings, (incoming, outgoing) => handle(incoming, outgoing));
+    const listener = await listen(settings, (incoming, outgoing) =>
+      incoming.url === LIVENESS_PATH ? sendJson(outgoing, 200, { status: 'ok' }) : handle(incoming, outgoing),
+    );
     undo.push(() => listener.closeAfter(() => runtime?.stop()));
 
     const services = createServices(platform);
     const { needsSetup } = await services.accounts.instance();
-    runtime = await startRuntime(platform, services);
+    runtime = await startRuntime(
+      platform,
+      services,
+      cluster?.driver ?? new EmbeddedDriver(database.sql),
+      telemetry.observers,
+    );
     undo.push(startRetention(platform));
-    const api = createApi({ platform, services, runtime });
+    const api = createApi({ platform, services, runtime }, operatorEndpoints(platform, telemetry, cluster));
     const pages = createPages(pagesDir, platform, services);
     handle = (incoming, outgoing) => (isForApi(incoming.url) ? api : pages)(incoming, outgoing);
 

@@ -1,6 +1,6 @@
 import type { Failure } from '@/lib/errors';
 import type { JsonObject } from '@/lib/json';
-import type { Charge, Hold } from './spending';
+import type { Charge, Hold, Operation } from './spending';
 
 export interface StepFailure extends Failure {
   node?: string;
@@ -30,6 +30,7 @@ export interface OpenCall {
   callId: string;
   provider: string;
   model: string;
+  operation?: Operation | undefined;
   scopes: string[];
   hold: Hold;
   estimate: Charge;

@@ -23,10 +23,14 @@ export interface Budget {
   budgetTokens?: number | undefined;
 }
 
+/** What a call is for, where that is not chat. Traces name it so. */
+export type Operation = 'embeddings' | 'rerank' | 'generate_content';
+
 /** The most that one call to a provider can use. */
 export interface Bound {
   provider: string;
   model: string;
+  operation?: Operation;
   /** Never less than the provider will count. */
   inputTokens: number;
   /** The output cap to ask for where a budget applies; less is granted when less is left. 0 for a call with no such cap. */

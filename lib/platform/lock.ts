@@ -22,7 +22,7 @@ export async function lockInstance({ dataDir }: Pick<Settings, 'dataDir'>, datab
   const unlockFolder = lockFile(join(dataDir, 'server.lock'));
   if (!unlockFolder) throw alreadyRunning(`the data folder ${dataDir}`, 'MILLRACE_DATA_DIR');
   try {
-    const unclaim = await database.claim(PATIENCE_MS);
+    const unclaim = await database.claim(PATIENCE_MS, 'sole');
     if (!unclaim) throw alreadyRunning('this PostgreSQL database', 'DATABASE_URL');
     return { release: () => unclaim().finally(unlockFolder) };
   } catch (error) {

@@ -21,6 +21,18 @@ export interface Bucket {
   secretAccessKey: string;
 }
 
+export interface InngestSettings {
+  /** Without one, Inngest is the cloud service. */
+  baseUrl?: string;
+  eventKey: string;
+  signingKey: string;
+  signingKeyFallback?: string;
+  /** Where Inngest reaches the processes. */
+  serveOrigin: string;
+  /** How many slices of one workspace Inngest runs at once. */
+  concurrency: number;
+}
+
 export interface Settings {
   port: number;
   host: string;
@@ -46,6 +58,12 @@ export interface Settings {
   /** Unset means for ever. */
   keepRunsDays?: number;
   keepFilesDays?: number;
+  /** With these, any number of processes may serve the database. */
+  inngest?: InngestSettings;
+  /** Without one, no metrics are served. */
+  metricsToken?: string;
+  /** Whether an OpenTelemetry endpoint is set. The exporter reads its variables itself. */
+  traces: boolean;
 }
 
 export type Environment = Record<string, string | undefined>;
@@ -106,6 +124,12 @@ const mcpCommands = z.string().transform((text, context) => {
 });
 
 const isOrigin = (text: string) => /^https?:\/\/[^/?#@]+\/?$/i.test(text) && URL.canParse(text);
+const origin = z
+  .string()
+  .refine(isOrigin, 'must be an address with no path, such as https://flows.example.com')
+  .transform((text) => new URL(text).origin)
+  .optional();
+const address = z.url({ protocol: /^https?$/, error: 'must be an http or https address' }).optional();
 const key = z.string().trim().min(MIN_KEY_LENGTH, `must have at least ${MIN_KEY_LENGTH} characters`).optional();
 const days = z
   .string()
@@ -135,11 +159,7 @@ const variables = z.object({
     .default(2048),
   MILLRACE_CHROMIUM: z.string().refine(existsSync, 'must be the path of a Chromium or Chrome program').optional(),
   MILLRACE_CHROMIUM_SANDBOX: z.enum(['on', 'off'], 'must be on or off').default('on'),
-  MILLRACE_PUBLIC_URL: z
-    .string()
-    .refine(isOrigin, 'must be an address with no path, such as https://flows.example.com')
-    .transform((text) => new URL(text).origin)
-    .optional(),
+  MILLRACE_PUBLIC_URL: origin,
   MILLRACE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).default('info'),
   MILLRACE_VAULT_KEY: key,
   MILLRACE_NEXT_VAULT_KEY: key,
@@ -157,6 +177,19 @@ const variables = z.object({
   MILLRACE_S3_SECRET_ACCESS_KEY: z.string().trim().optional(),
   MILLRACE_KEEP_RUNS_DAYS: days,
   MILLRACE_KEEP_FILES_DAYS: days,
+  INNGEST_BASE_URL: address,
+  INNGEST_EVENT_KEY: z.string().trim().optional(),
+  INNGEST_SIGNING_KEY: key,
+  INNGEST_SIGNING_KEY_FALLBACK: key,
+  INNGEST_SERVE_ORIGIN: origin,
+  MILLRACE_WORKSPACE_CONCURRENCY: z
+    .string()
+    .regex(/^[1-9]\d{0,3}$/, 'must be a whole number from 1 to 9999')
+    .transform(Number)
+    .default(50),
+  MILLRACE_METRICS_TOKEN: key,
+  OTEL_EXPORTER_OTLP_ENDPOINT: address,
+  OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: address,
 });
 
 function bucketOf(data: z.output<typeof variables>): Bucket | undefined {
@@ -166,6 +199,19 @@ function bucketOf(data: z.output<typeof variables>): Bucket | undefined {
   if (!url && !accessKeyId && !secretAccessKey) return undefined;
   const message = 'Set all of MILLRACE_S3_URL, MILLRACE_S3_ACCESS_KEY_ID and MILLRACE_S3_SECRET_ACCESS_KEY, or none.';
   throw new MillraceError('INVALID_SETTING', message);
+}
+
+function inngestOf(data: z.output<typeof variables>): InngestSettings | undefined {
+  const { INNGEST_BASE_URL: baseUrl, INNGEST_EVENT_KEY: eventKey, INNGEST_SIGNING_KEY: signingKey } = data;
+  const { INNGEST_SIGNING_KEY_FALLBACK: signingKeyFallback, MILLRACE_WORKSPACE_CONCURRENCY: concurrency } = data;
+  const serveOrigin = data.INNGEST_SERVE_ORIGIN ?? data.MILLRACE_PUBLIC_URL;
+  if (!baseUrl && !eventKey && !signingKey) return undefined;
+  if (eventKey && signingKey && serveOrigin && data.DATABASE_URL)
+    return { baseUrl, eventKey, signingKey, signingKeyFallback, serveOrigin, concurrency };
+  throw new MillraceError(
+    'INVALID_SETTING',
+    'Inngest needs all of INNGEST_EVENT_KEY, INNGEST_SIGNING_KEY, DATABASE_URL, and INNGEST_SERVE_ORIGIN or MILLRACE_PUBLIC_URL.',
+  );
 }
 
 /** An empty variable counts as unset. */
@@ -192,5 +238,8 @@ export function readSettings(env: Environment): Settings {
     bucket: bucketOf(data),
     keepRunsDays: data.MILLRACE_KEEP_RUNS_DAYS,
     keepFilesDays: data.MILLRACE_KEEP_FILES_DAYS,
+    inngest: inngestOf(data),
+    metricsToken: data.MILLRACE_METRICS_TOKEN,
+    traces: Boolean(data.OTEL_EXPORTER_OTLP_ENDPOINT ?? data.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT),
   };
 }

@@ -1,5 +1,6 @@
 import type { Sql } from '@/lib/platform/database';
-import type { Driver, Executions } from './executions';
+import type { Departure, Driver } from './driver';
+import type { Executions } from './executions';
 import { expireLeases, readDue, readSignalled } from './journal';
 
 const SWEEP_MS = 1000;
@@ -7,6 +8,7 @@ const SWEEP_SIZE = 500;
 
 /** The driver for a single server: it finds in the database what is due, and advances it in this process. */
 export class EmbeddedDriver implements Driver {
+  readonly beginsEveryRun = true;
   private executions: Executions | undefined;
   private timer: NodeJS.Timeout | undefined;
   private sweepAt = Number.POSITIVE_INFINITY;
@@ -21,9 +23,16 @@ export class EmbeddedDriver implements Driver {
     this.sweepBy(0);
   }
 
-  wake(run: { id: string; workspaceId: string }, at: number): void {
-    if (at <= Date.now()) this.enter(run);
-    else this.sweepBy(at);
+  queued(workspaceId: string): number {
+    return this.executions?.places.lineLength(workspaceId) ?? 0;
+  }
+
+  left(run: Departure): void {
+    if (run.wakeAt !== null) this.wake(run, run.wakeAt);
+  }
+
+  async signalled(runId: string): Promise<void> {
+    await this.executions?.advance(runId);
   }
 
   async stop(): Promise<void> {
@@ -32,18 +41,16 @@ export class EmbeddedDriver implements Driver {
     await this.sweeping;
   }
 
-  private enter({ id, workspaceId }: { id: string; workspaceId: string }): void {
-    const places = this.executions?.places;
-    places?.whenFree(workspaceId, id, () => {
-      places.take(workspaceId);
-      void this.advance(id).then(() => places.leave(workspaceId));
-    });
-  }
-
-  /** A failure leaves the row as it was, so a later sweep tries again. */
-  private async advance(runId: string): Promise<void> {
+  private wake({ id, workspaceId }: { id: string; workspaceId: string }, at: number): void {
     const { executions } = this;
-    await executions?.advance(runId).catch((err) => executions.log.error({ runId, err }, 'run could not be advanced'));
+    if (at > Date.now()) this.sweepBy(at);
+    else if (executions && !executions.stopping) {
+      const { places } = executions;
+      places.whenFree(workspaceId, id, () => {
+        places.take(workspaceId);
+        void executions.tryToAdvance(id).then(() => places.leave(workspaceId));
+      });
+    }
   }
 
   private sweepBy(time: number): void {
@@ -66,9 +73,9 @@ export class EmbeddedDriver implements Driver {
   };
 
   private async sweep(executions: Executions): Promise<void> {
-    executions.renewLeases();
-    for (const { runId } of await readSignalled(this.sql, SWEEP_SIZE)) {
-      if (!executions.isAdvancing(runId)) void this.advance(runId);
+    executions.tend();
+    for (const { id } of await readSignalled(this.sql, SWEEP_SIZE)) {
+      if (!executions.isAdvancing(id)) void executions.tryToAdvance(id);
     }
     const now = Date.now();
     const upcoming = await readDue(this.sql, now + SWEEP_MS, executions.places.fullWorkspaces, SWEEP_SIZE);

@@ -20,6 +20,7 @@ import type { GroupCommit } from './group-commit';
 import { deleteSignal, type RunIdentity } from './journal';
 import { Lease, type LeaseHolder, type Standing } from './lease';
 import { Gate } from './meter';
+import type { Observer, RunObserver } from './observer';
 import { perform } from './perform';
 import type { Turns } from './turns';
 import type { Watchers } from './watchers';
@@ -34,8 +35,10 @@ export interface Host {
   mcp: McpPool;
   chromium: Chromium | undefined;
   log: Log;
+  observers: Observer[];
   /** Takes in the signals stored for a run. */
-  advance(runId: string): Promise<void>;
+  advance(runId: string): Promise<unknown>;
+  committed(run: RunView, isFirst: boolean): void;
   /** The execution has given up its lease, or lost it. */
   left(execution: Execution, wakeAt: number | null, loss?: unknown): void;
 }
@@ -67,6 +70,7 @@ export class Execution implements LeaseHolder, Environment {
   /** How many things are under way that need this process: not those that only wait for a person or a time. */
   working = 0;
   private backingOff = 0;
+  private readonly observers: RunObserver[];
   private readonly inFlight = new Map<string, Promise<void>>();
   private readonly signalsTaken = new Set<string>();
   private mode: 'queued' | 'driving' | 'yielding' = 'queued';
@@ -81,6 +85,11 @@ export class Execution implements LeaseHolder, Environment {
     this.history = history;
     this.workspace = workspace;
     this.lease = new Lease(run, fence, sequence, history, host.group, this);
+    this.observers = host.observers.flatMap((observer) => observer(opening) ?? []);
+    history.observe = (entry) => {
+      this.lease.mirror(entry);
+      for (const observer of this.observers) observer.recorded(entry);
+    };
     this.gate = new Gate(history, this.lease);
     this.gate.writeOff();
     this.plan = this.newPlan();
@@ -191,8 +200,8 @@ export class Execution implements LeaseHolder, Environment {
     this.alarms.silence();
   }
 
-  committed(run: RunView): void {
-    this.host.watchers.changed(run);
+  committed(run: RunView, isFirst: boolean): void {
+    this.host.committed(run, isFirst);
   }
 
   released(wakeAt: number | null): void {
@@ -223,7 +232,9 @@ export class Execution implements LeaseHolder, Environment {
     try {
       while (this.canGoOn && performance.now() < deadline) {
         const task = this.plan.next();
-        if (task) perform(this, task);
+        if (!task) continue;
+        for (const observer of this.observers) observer.performing?.(task);
+        perform(this, task);
       }
     } catch (error) {
       this.lease.abandon(error);

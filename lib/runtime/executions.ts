@@ -7,22 +7,23 @@ import { ConflictError, type Sql } from '@/lib/platform/database';
 import type { Log } from '@/lib/platform/log';
 import type { Outbound } from '@/lib/platform/outbound';
 import type { Services } from '@/lib/services';
+import type { RunView } from '@/lib/services/runs/schema';
 import { parseSignal } from '@/lib/services/runs/signals';
+import type { Driver } from './driver';
 import { Execution, type Host, type Opening } from './execution';
 import { GroupCommit } from './group-commit';
-import { claimRun, type RunLease, readLease, readSignals } from './journal';
+import { claimRun, FIRST_FENCE, type RunLease, readLease, readSignals } from './journal';
 import { LEASE_MS } from './lease';
+import type { Observer } from './observer';
 import { Places } from './places';
 import { Turns } from './turns';
 import { Watchers } from './watchers';
 
-/** How a run that is not in memory gets back here in time. */
-export interface Driver {
-  wake(run: { id: string; workspaceId: string }, at: number): void;
-}
-
 const PARKED_BYTES = 64 * 1024 * 1024;
 const EXECUTION_BYTES = 32 * 1024;
+const WIND_DOWN_SHARE = 1 / 30;
+/** With the longest request after it, this stays under the two hours that Inngest allows a step. */
+const LONGEST_HOLD_MS = 50 * 60_000;
 
 export function shuttingDown(): MillraceError {
   return new MillraceError('SHUTTING_DOWN', 'The server is stopping. Try again in a moment.', { transient: true });
@@ -38,13 +39,15 @@ export class Executions implements Host {
   readonly log: Log;
   readonly sql: Sql;
   stopping = false;
+  /** Tells other processes that a run has changed. */
+  announce: ((runId: string) => void) | undefined;
   private readonly live = new Map<string, Execution>();
   /** Spares a run that waits again and again from reading its whole journal each time. */
   private readonly parked = new LRUCache<string, Execution>({
     maxSize: PARKED_BYTES,
     sizeCalculation: ({ history }) => EXECUTION_BYTES + 4 * history.segments.bytes,
   });
-  private readonly advancing = new Map<string, Promise<void>>();
+  private readonly advancing = new Map<string, Promise<boolean>>();
   private readonly departures = new Map<string, (() => void)[]>();
 
   constructor(
@@ -53,6 +56,7 @@ export class Executions implements Host {
     readonly outbound: Outbound,
     readonly mcp: McpPool,
     private readonly driver: Driver,
+    readonly observers: Observer[],
   ) {
     this.sql = platform.database.sql;
     this.log = platform.log;
@@ -74,15 +78,32 @@ export class Executions implements Host {
 
   /**
    * Takes the run's lease if it is due or has signals, takes those in, and drives the run until it ends or waits.
-   * Resolves earlier, once the signals have had their effect and that is on disk.
+   * Resolves earlier, once the signals have had their effect and that is on disk, to whether this process has the run.
    */
-  advance(runId: string): Promise<void> {
+  advance(runId: string): Promise<boolean> {
     const attempt = () => this.claimAndDrive(runId);
     const advance = (this.advancing.get(runId)?.then(attempt, attempt) ?? attempt()).finally(() => {
       if (this.advancing.get(runId) === advance) this.advancing.delete(runId);
     });
     this.advancing.set(runId, advance);
     return advance;
+  }
+
+  /** A failure leaves the row as it was, so a later sweep tries again. */
+  async tryToAdvance(runId: string): Promise<void> {
+    await this.advance(runId).catch((err) => this.log.error({ runId, err }, 'run could not be advanced'));
+  }
+
+  /** A run as it is stored, whoever has it. */
+  async view(runId: string): Promise<RunView | undefined> {
+    const row = await readLease(this.sql, runId);
+    return row && this.services.workspace(row.workspaceId).runs.get(runId);
+  }
+
+  committed(run: RunView, isFirst: boolean): void {
+    this.watchers.changed(run);
+    // Before its first commit nobody else can know a run's id.
+    if (!isFirst) this.announce?.(run.id);
   }
 
   left(execution: Execution, wakeAt: number | null, loss?: unknown): void {
@@ -92,15 +113,26 @@ export class Executions implements Host {
     if (loss && !(loss instanceof ConflictError))
       this.log.error({ runId, err: loss }, 'run dropped until its lease ends');
     if (!loss && !history.ended) this.parked.set(runId, execution);
-    this.places.leave(lease.run.workspaceId);
-    if (wakeAt !== null) this.driver.wake(lease.run, wakeAt);
+    const { workspaceId } = lease.run;
+    this.places.leave(workspaceId);
+    if (!loss)
+      this.driver.left({ id: runId, workspaceId, isNew: lease.fence === FIRST_FENCE, ended: history.ended, wakeAt });
     for (const resolve of this.departures.get(runId) ?? []) resolve();
     this.departures.delete(runId);
   }
 
-  renewLeases(): void {
-    const stale = Date.now() - LEASE_MS / 3;
-    for (const { lease } of this.live.values()) if (lease.renewedAt < stale) lease.touch();
+  /** Renews the leases, and has each run that has used a slice of time give its lease up. */
+  tend(sliceMs = Number.POSITIVE_INFINITY): void {
+    const now = Date.now();
+    for (const execution of this.live.values()) {
+      const { renewedAt, takenAt } = execution.lease;
+      if (renewedAt < now - LEASE_MS / 3) execution.lease.touch();
+      const age = now - takenAt;
+      if (age < sliceMs || this.stopping) continue;
+      // A slow step must not hold up the branches beside it, so a run that cannot wind down in time gets another slice.
+      if (age % sliceMs < sliceMs * WIND_DOWN_SHARE || age > LONGEST_HOLD_MS) execution.yield();
+      else execution.drive();
+    }
   }
 
   /** Lets the steps in flight finish. Those that outlast the grace are left as a crash would leave them. */
@@ -122,26 +154,30 @@ export class Executions implements Host {
     return execution;
   }
 
-  private departure(runId: string): Promise<void> {
+  /** Resolves when the run is not in this process. */
+  departure(runId: string): Promise<void> {
     return new Promise((resolve) => {
       if (this.live.has(runId)) this.departures.set(runId, [...(this.departures.get(runId) ?? []), resolve]);
       else resolve();
     });
   }
 
-  private async claimAndDrive(runId: string): Promise<void> {
-    const signals = await readSignals(this.sql, runId);
+  private async claimAndDrive(runId: string): Promise<boolean> {
+    let signals = await readSignals(this.sql, runId);
     let execution = this.live.get(runId);
     if (!execution?.lease.held) {
       await this.departure(runId);
       execution = await this.claim(runId, signals.length > 0);
-      if (!execution) return;
+      if (!execution) return false;
+      // Another process may have taken some in the meantime.
+      if (signals.length > 0) signals = await readSignals(this.sql, runId);
       this.admit(execution);
     }
     for (const { id, body } of signals) execution.take(id, parseSignal(body));
     if (this.stopping) execution.yield();
     else execution.drive();
     await execution.lease.sync();
+    return true;
   }
 
   private async claim(runId: string, signalled: boolean): Promise<Execution | undefined> {

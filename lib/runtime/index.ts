@@ -12,9 +12,10 @@ import { newId } from '@/lib/platform/ids';
 import { createOutbound, type Outbound } from '@/lib/platform/outbound';
 import type { CompiledVersion, Services, WorkspaceServices } from '@/lib/services';
 import { isSettled, type RunView, type Trigger } from '@/lib/services/runs/schema';
-import { EmbeddedDriver } from './embedded-driver';
+import type { Driver } from './driver';
 import { Executions, shuttingDown } from './executions';
 import { FIRST_FENCE, insertIdempotencyKey, readIdempotencyKey } from './journal';
+import type { Observer } from './observer';
 import type { Watcher } from './watchers';
 
 const GRACE_MS = 25_000;
@@ -28,21 +29,27 @@ export interface RunRequest {
   reuse?: { base: Base; again: Again } | undefined;
 }
 
+interface Caller {
+  idempotencyKey?: string | undefined;
+  /** It waits for the run's answer. */
+  awaited?: boolean;
+}
+
 /** Starts runs and keeps them going. */
 export class Runtime {
   readonly outbound: Outbound;
   readonly mcp: McpPool;
   private readonly executions: Executions;
-  private readonly driver: EmbeddedDriver;
 
   constructor(
     private readonly platform: Platform,
     services: Services,
+    private readonly driver: Driver,
+    observers: Observer[],
   ) {
     this.outbound = createOutbound(platform.settings);
     this.mcp = createMcpPool(this.outbound, platform.settings);
-    this.driver = new EmbeddedDriver(platform.database.sql);
-    this.executions = new Executions(platform, services, this.outbound, this.mcp, this.driver);
+    this.executions = new Executions(platform, services, this.outbound, this.mcp, driver, observers);
   }
 
   /** Picks up the runs that were interrupted or have come due. */
@@ -51,9 +58,10 @@ export class Runtime {
   }
 
   /** Resolves once the run is on disk, with as many steps as could be done by then. */
-  async start(workspace: WorkspaceServices, request: RunRequest, idempotencyKey?: string): Promise<RunView> {
+  async start(workspace: WorkspaceServices, request: RunRequest, caller: Caller = {}): Promise<RunView> {
     const { version } = request;
-    if (idempotencyKey === undefined) return this.begin(workspace, request);
+    const { idempotencyKey } = caller;
+    if (idempotencyKey === undefined) return this.begin(workspace, request, caller);
     const earlier = async () => {
       const runId = await readIdempotencyKey(
         this.platform.database.sql,
@@ -64,7 +72,7 @@ export class Runtime {
       return runId === undefined ? undefined : workspace.runs.get(runId);
     };
     try {
-      return (await earlier()) ?? (await this.begin(workspace, request, idempotencyKey));
+      return (await earlier()) ?? (await this.begin(workspace, request, caller));
     } catch (error) {
       // The key is stored by the run's first commit, before which the run cannot have touched anything.
       const winner = error instanceof ConflictError && (await earlier());
@@ -75,7 +83,7 @@ export class Runtime {
 
   /** Has a run act on the signals stored for it. By the time this resolves, its status shows them. */
   advance(runId: string): Promise<void> {
-    return this.executions.advance(runId);
+    return this.driver.signalled(runId);
   }
 
   /** The run once it has ended or is waiting, or as it stands when the time is up. `read` gives it as it stands now. */
@@ -106,11 +114,17 @@ export class Runtime {
   }
 
   watch(runId: string, watcher: Watcher): () => void {
-    return this.executions.watchers.add(runId, watcher);
+    const unwatch = this.executions.watchers.add(runId, watcher);
+    const unrelay = this.driver.relay?.(runId, watcher);
+    return () => {
+      unwatch();
+      unrelay?.();
+    };
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.driver.stop(), this.executions.stop(GRACE_MS)]);
+    await this.executions.stop(GRACE_MS);
+    await this.driver.stop();
     await this.executions.mcp.close();
     await this.outbound.close();
   }
@@ -118,7 +132,7 @@ export class Runtime {
   private async begin(
     workspace: WorkspaceServices,
     { version, trigger, input, stream, reuse }: RunRequest,
-    idempotencyKey?: string,
+    { idempotencyKey, awaited }: Caller,
   ): Promise<RunView> {
     const { executions } = this;
     const { graph } = version;
@@ -128,7 +142,7 @@ export class Runtime {
     history.add('opened', RUN, { variablesRevision: revision, basedOn: reuse?.base.runId }, asStored(input));
     if (reuse) await new Reuse(reuse.base, graph, reuse.again, history).write();
     if (executions.stopping) throw shuttingDown();
-    if (executions.places.lineLength(workspace.id) >= LIMITS.queuedRunsPerWorkspace) {
+    if (this.driver.queued(workspace.id) >= LIMITS.queuedRunsPerWorkspace) {
       const message = `This workspace already has ${LIMITS.queuedRunsPerWorkspace} runs queued. Try again when some have ended.`;
       throw new MillraceError('TOO_MANY_RUNS', message, { transient: true });
     }
@@ -142,7 +156,7 @@ export class Runtime {
       trigger,
       createdAt: history.run.startedAt,
     };
-    const hasRoom = !executions.places.isFull(workspace.id);
+    const beginsHere = (awaited || stream || this.driver.beginsEveryRun) && !executions.places.isFull(workspace.id);
     const execution = executions.open({
       run,
       fence: FIRST_FENCE,
@@ -155,13 +169,18 @@ export class Runtime {
     });
     if (idempotencyKey !== undefined) execution.lease.attach(insertIdempotencyKey(run, idempotencyKey));
     const stored = execution.lease.sync();
-    if (hasRoom) execution.drive();
+    if (beginsHere) execution.drive();
     return stored;
   }
 }
 
-export async function startRuntime(platform: Platform, services: Services): Promise<Runtime> {
-  const runtime = new Runtime(platform, services);
+export async function startRuntime(
+  platform: Platform,
+  services: Services,
+  driver: Driver,
+  observers: Observer[],
+): Promise<Runtime> {
+  const runtime = new Runtime(platform, services, driver, observers);
   await runtime.recover();
   return runtime;
 }

@@ -154,11 +154,11 @@ export function insertLedgerEntry(
   };
 }
 
-export type RunLease = RunIdentity & { fence: number; leased: number; dueAt: number | null };
+export type RunLease = RunIdentity & { status: RunStatus; fence: number; leased: number; dueAt: number | null };
 
 export async function readLease(sql: Sql, runId: string): Promise<RunLease | undefined> {
   const rows = await sql.query<RunLease>(
-    `SELECT "id", "workspaceId", "workflowId", "versionId", "trigger", "createdAt", "fence", "leased", "dueAt"
+    `SELECT "id", "workspaceId", "workflowId", "versionId", "trigger", "createdAt", "status", "fence", "leased", "dueAt"
       FROM "Run" WHERE "id" = ?`,
     [runId],
   );
@@ -197,6 +197,27 @@ export function readDue(sql: Sql, by: number, except: string[], limit: number): 
   );
 }
 
-export function readSignalled(sql: Sql, limit: number): Promise<{ runId: string }[]> {
-  return sql.query('SELECT DISTINCT "runId" FROM "Signal" LIMIT ?', [limit]);
+/** The first few runs in each workspace's line, with the length of that line. */
+export function readOverdue(sql: Sql, now: number, limit: number): Promise<(DueRun & { backlog: number })[]> {
+  return sql.query(
+    `SELECT "id", "workspaceId", "dueAt", "backlog" FROM (
+      SELECT "id", "workspaceId", "dueAt", COUNT(*) OVER (PARTITION BY "workspaceId") AS "backlog",
+        ROW_NUMBER() OVER (PARTITION BY "workspaceId" ORDER BY "dueAt") AS "place" FROM "Run" WHERE "dueAt" <= ?
+    ) AS "overdue" WHERE "place" <= ?`,
+    [date(now), limit],
+  );
+}
+
+export function readSignalled(sql: Sql, limit: number): Promise<Omit<DueRun, 'dueAt'>[]> {
+  return sql.query('SELECT DISTINCT "runId" AS "id", "workspaceId" FROM "Signal" LIMIT ?', [limit]);
+}
+
+/** How many runs have a process, how many need one, and since when. */
+export async function readLoad(sql: Sql, now: number) {
+  const [load] = await sql.query<{ active: number; due: number; oldest: number | null }>(
+    `SELECT (SELECT COUNT(*) FROM "Run" WHERE "dueAt" > ? AND "leased" = TRUE) AS "active", COUNT(*) AS "due",
+      MIN("dueAt") AS "oldest" FROM "Run" WHERE "dueAt" <= ?`,
+    [date(now), date(now)],
+  );
+  return load;
 }

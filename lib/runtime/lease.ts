@@ -7,7 +7,7 @@ import { toRunView } from '@/lib/services/runs/views';
 import type { Committer, GroupCommit } from './group-commit';
 import * as journal from './journal';
 
-export const LEASE_MS = 30_000;
+export const LEASE_MS = 15_000;
 const RETRY_MS = 500;
 
 /** How a run stands at the moment of a commit. */
@@ -23,7 +23,7 @@ export interface LeaseHolder {
   standing(): Standing;
   /** The commit that gives up the lease is on its way. From here on nothing may be written. */
   releasing(): void;
-  committed(run: RunView): void;
+  committed(run: RunView, isFirst: boolean): void;
   released(wakeAt: number | null): void;
   /** Someone else has the run now, or the commit can never succeed. */
   lost(error: unknown): void;
@@ -47,6 +47,7 @@ interface Commit {
 export class Lease implements Committer {
   /** False from the moment it is being given up, or is lost. */
   held = true;
+  takenAt = Date.now();
   renewedAt = 0;
   private extras: Statement[] = [];
   private waiters: Waiter[] = [];
@@ -62,14 +63,13 @@ export class Lease implements Committer {
     private readonly history: History,
     private readonly group: GroupCommit,
     private readonly holder: LeaseHolder,
-  ) {
-    history.observe = (entry) => this.mirror(entry);
-  }
+  ) {}
 
   /** After a claim that followed this lease's own release. */
   regain(fence: number): void {
     this.fence = fence;
     this.held = true;
+    this.takenAt = Date.now();
   }
 
   /** Adds a statement to the commit that carries the journal's latest entries. */
@@ -100,10 +100,14 @@ export class Lease implements Committer {
 
   committed(): void {
     if (!this.current) return;
-    const { waiters, standing, run } = this.current;
+    const { wasStored, waiters, standing, run } = this.current;
     this.current = undefined;
-    for (const { resolve } of waiters) resolve(run);
-    this.holder.committed(run);
+    // After a freeze or an outage, someone else may have the run by now. Nothing is sent until a commit shows otherwise.
+    if (standing.busy && Date.now() > this.renewedAt + LEASE_MS / 2) {
+      this.waiters.push(...waiters);
+      this.changedSince = true;
+    } else for (const { resolve } of waiters) resolve(run);
+    this.holder.committed(run, !wasStored);
     if (!standing.busy) this.holder.released(standing.wakeAt);
     else if (this.changedSince) this.touch();
   }
@@ -165,7 +169,7 @@ export class Lease implements Committer {
   }
 
   /** The ledger and the list of approvals follow the journal, in the same commit. */
-  private mirror(entry: Entry): void {
+  mirror(entry: Entry): void {
     if (entry.kind === 'answered' && entry.output === undefined) {
       this.attach(journal.withdrawApproval(entry.detail.approvalId));
     } else if (entry.kind === 'settled') {

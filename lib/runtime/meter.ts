@@ -39,11 +39,11 @@ export class Gate {
         continue;
       }
       const { hold, outputTokens } = admission;
-      const { provider, model } = bound;
+      const { provider, model, operation } = bound;
       const estimate = estimateWithin(bound, outputTokens);
       const callId = newId('call');
       const scopes = [...new Set(limits.map(({ scope }) => scope))];
-      this.history.add('reserved', task.address, { callId, provider, model, scopes, hold, estimate });
+      this.history.add('reserved', task.address, { callId, provider, model, operation, scopes, hold, estimate });
       await this.lease.sync();
       if (task.open) return { outputTokens, settle: (charge) => this.settle(callId, charge) };
       this.settle(callId, 'refused');

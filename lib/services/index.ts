@@ -58,7 +58,7 @@ export function createServices(platform: Platform) {
   });
 
   return {
-    accounts: createAccounts(database),
+    accounts: createAccounts(database, platform.keys.session),
     workspaces: createWorkspaces(database),
     /** Fails with UNAUTHORIZED for an unknown key. */
     authenticate: (apiKey: string) => keyHolders.get(hashToken(apiKey)),

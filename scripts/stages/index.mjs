@@ -21,7 +21,7 @@ const INSTALL = {
 const GENERATE = { title: 'Generating the database clients', inputs: SCHEMA, stamp: 'generated/.stamp', run: generate };
 const PROGRAMS = {
   title: 'Bundling the server and the CLI',
-  inputs: [...LIBRARY, 'server.ts', 'cli.ts'],
+  inputs: [...LIBRARY, 'inngest', 'server.ts', 'cli.ts'],
   stamp: 'dist/.stamp',
   run: () =>
     bundle({

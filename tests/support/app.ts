@@ -69,8 +69,8 @@ function client(url: () => string, identity: Headers = {}) {
 }
 
 /** The server, with its runtime, in this process on a free loopback port. Stop it before its database is removed. */
-export async function startApp(env: Record<string, string>) {
-  const start = () => startServer({ ...env, PORT: '0' }, process.cwd());
+export async function startApp(env: Record<string, string>, connect?: Parameters<typeof startServer>[2]) {
+  const start = () => startServer({ ...env, PORT: '0' }, process.cwd(), connect);
   const app = {
     /** Its `url`, `setupUrl`, `platform` and `services`. A restart replaces it. */
     server: await start(),

@@ -65,6 +65,7 @@ export function callMedia<Result>(config: ModelConfig, call: MediaCall<Result>, 
       {
         provider,
         model,
+        operation: 'generate_content',
         inputTokens: most.inputTokens + most.outputTokens,
         outputTokens: 0,
         capped: true,

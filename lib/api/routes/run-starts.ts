@@ -65,7 +65,7 @@ interface Start {
 
 async function start({ workspace, runtime, query, headers }: Start, request: RunRequest): Promise<RunView> {
   const idempotencyKey = headers['idempotency-key'];
-  const run = await runtime.start(workspace, request, idempotencyKey);
+  const run = await runtime.start(workspace, request, { idempotencyKey, awaited: query.wait > 0 });
   if (query.wait === 0 || isSettled(run.status)) return run;
   // A run that has only now been stored cannot have moved on. One found by its key can.
   return runtime.settled(run.id, query.wait, () => (idempotencyKey === undefined ? run : workspace.runs.get(run.id)));

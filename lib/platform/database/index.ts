@@ -4,7 +4,7 @@ import { scopeToWorkspace } from './scope';
 import type { Backend, Clients, Database, Tables } from './types';
 
 export { ConflictError } from './errors';
-export type { Database, Param, Reader, Sql, Statement, WorkspaceTables, Writer } from './types';
+export type { Channel, Database, Param, Reader, Sql, Statement, WorkspaceTables, Writer } from './types';
 
 const TRANSACTION_LIMITS = { maxWait: 15_000, timeout: 30_000 };
 
@@ -64,6 +64,7 @@ export async function openDatabase(settings: Pick<Settings, 'dataDir' | 'databas
       return { ...tablesOver(backend, scoped), workspaceId };
     },
     claim: backend.claim,
+    openChannel: backend.openChannel,
     close() {
       closing ??= backend
         .inTurn(() => Promise.all([loaded?.reader.$disconnect(), loaded?.writer.$disconnect()]))

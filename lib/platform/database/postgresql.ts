@@ -2,12 +2,15 @@ import pg from 'pg';
 import migrations from '@/generated/postgresql-migrations.json';
 import { checkGuard, rethrow } from './errors';
 import { type AppliedMigration, createHistory, pendingMigrations, READ_HISTORY, record } from './migrations';
-import { claimPostgresql } from './postgresql-claim';
 import { toQuery } from './postgresql-query';
+import { claimPostgresql, openPostgresqlChannel } from './postgresql-session';
 import type { Backend, Param, Statement } from './types';
 
-/** Whatever the server's defaults are, times are UTC in ISO form and a commit is on disk before it is answered. */
-const SESSION_SETUP = `SET TIME ZONE 'UTC'; SET DateStyle = 'ISO';
+/**
+ * Whatever the server's defaults are, times are UTC in ISO form and a commit is on disk before it is answered. A
+ * process that freezes inside a transaction loses its row locks before it loses its leases.
+ */
+const SESSION_SETUP = `SET TIME ZONE 'UTC'; SET DateStyle = 'ISO'; SET idle_in_transaction_session_timeout = '10s';
   SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
 /** Prisma Migrate's own lock. */
 const LOCK_MIGRATIONS = 'SELECT pg_advisory_xact_lock(72707369)';
@@ -42,7 +45,7 @@ async function migrate(client: pg.PoolClient): Promise<void> {
 
 export async function openPostgresql(connectionString: string): Promise<Backend> {
   const config = { connectionString, application_name: 'millrace', connectionTimeoutMillis: 10_000, keepAlive: true };
-  const pool = new pg.Pool({ ...config, onConnect: (client) => client.query(SESSION_SETUP) });
+  const pool = new pg.Pool({ ...config, pipeline: true, onConnect: (client) => client.query(SESSION_SETUP) });
   // A lost connection fails its query, if it has one, and leaves the pool. Unheard, its event would end the process.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
 
@@ -57,10 +60,10 @@ export async function openPostgresql(connectionString: string): Promise<Backend>
     return (await pool.query(toQuery(sql, params)).catch(rethrow)).rows;
   }
 
+  /** All are sent before any answer is read, so a commit takes the same few round trips whatever its size. */
   async function execute(on: pg.Pool | pg.PoolClient, statements: Statement[]): Promise<void> {
-    for (const { sql, params, guarded } of statements) {
-      checkGuard(guarded, (await on.query(toQuery(sql, params))).rowCount);
-    }
+    const results = await Promise.all(statements.map(({ sql, params }) => on.query(toQuery(sql, params))));
+    for (const [index, { rowCount }] of results.entries()) checkGuard(statements[index]?.guarded, rowCount);
   }
 
   // One statement is atomic by itself, which saves two round trips.
@@ -76,7 +79,8 @@ export async function openPostgresql(connectionString: string): Promise<Backend>
       const { rows } = await pool.query('SELECT current_schema() AS "schema"');
       return createClients(pool, rows[0].schema);
     },
-    claim: (patienceMs) => claimPostgresql(config, patienceMs).catch(rethrow),
+    claim: (patienceMs, mode) => claimPostgresql(config, patienceMs, mode).catch(rethrow),
+    openChannel: (hear) => openPostgresqlChannel(config, hear).catch(rethrow),
     close: () => pool.end(),
   };
 }

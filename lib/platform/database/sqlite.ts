@@ -98,6 +98,7 @@ export async function openSqlite(dataDir: string): Promise<Backend> {
     loadClients: async () => (await import('./sqlite-clients')).createClients(path, BUSY_MS, WRITER_SETUP),
     // The database lies in the data folder, whose lock covers it.
     claim: async () => async () => {},
+    openChannel: () => Promise.reject(new TypeError('SQLite serves one process.')),
     close: () =>
       inTurn(() => {
         reader.close();

@@ -36,13 +36,24 @@ export interface Tables {
 
 export type WorkspaceTables = Tables & { workspaceId: string };
 
+/** A sole claim excludes every other. Shared ones exclude only that. */
+export type ClaimMode = 'sole' | 'shared';
+
+/** Reaches the other processes on the database that are listening at that moment. */
+export interface Channel {
+  send(text: string): Promise<void>;
+  close(): Promise<void>;
+}
+
 export interface Database {
   sql: Sql;
   unscoped: Tables;
   /** Tables in which only this workspace's rows exist. */
   forWorkspace(workspaceId: string): WorkspaceTables;
   /** For `lockInstance`. Resolves to the way to let go, or to nothing if another server keeps its claim. */
-  claim(patienceMs: number): Promise<(() => Promise<void>) | undefined>;
+  claim(patienceMs: number, mode: ClaimMode): Promise<(() => Promise<void>) | undefined>;
+  /** Only on PostgreSQL. */
+  openChannel(hear: (text: string) => void): Promise<Channel>;
   close(): Promise<void>;
 }
 
@@ -53,7 +64,7 @@ export interface Clients {
 }
 
 /** What differs between the databases. */
-export interface Backend extends Pick<Database, 'sql' | 'claim' | 'close'> {
+export interface Backend extends Pick<Database, 'sql' | 'claim' | 'openChannel' | 'close'> {
   loadClients(): Promise<Clients>;
   /** Runs a write transaction when the database can take it. */
   inTurn<T>(write: () => Promise<T>): Promise<T>;

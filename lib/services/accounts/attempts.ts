@@ -1,28 +1,29 @@
-import { RateLimiterMemory, RateLimiterRes } from 'rate-limiter-flexible';
 import { MillraceError } from '@/lib/errors';
+import { hashToken } from '@/lib/platform/crypto';
+import type { Sql } from '@/lib/platform/database';
+import { type Allowance, createTallies } from '../tallies';
 
-async function consume(limiter: RateLimiterMemory, key: string): Promise<void> {
-  await limiter.consume(key).catch((refusal) => {
-    if (!(refusal instanceof RateLimiterRes)) throw refusal;
-    const retryAfterMs = refusal.msBeforeNext;
-    const message = `Too many attempts. Try again in ${Math.ceil(retryAfterMs / 1000)} seconds.`;
-    throw new MillraceError('TOO_MANY_ATTEMPTS', message, { retryAfterMs });
-  });
-}
+const IN_ALL = { key: 'password', count: 120, seconds: 60 };
+const byEmail = (email: string) => ({ key: `password/${hashToken(email)}`, count: 10, seconds: 300 });
 
 /** Limits guesses at each address, and the hashing that all callers together can ask for. */
-export function createAttempts() {
-  const byEmail = new RateLimiterMemory({ points: 10, duration: 300 });
-  const inAll = new RateLimiterMemory({ points: 120, duration: 60 });
+export function createAttempts(sql: Sql) {
+  const tallies = createTallies(sql);
+
+  async function use(allowance: Allowance): Promise<void> {
+    const retryAfterMs = await tallies.use(allowance);
+    if (retryAfterMs === undefined) return;
+    const message = `Too many attempts. Try again in ${Math.ceil(retryAfterMs / 1000)} seconds.`;
+    throw new MillraceError('TOO_MANY_ATTEMPTS', message, { retryAfterMs });
+  }
+
   return {
     async count(email: string): Promise<void> {
       // A known address is judged first, so that hammering one does not use up everyone's share.
       // A new one is judged last, so that the share also bounds how many addresses are remembered.
-      const isKnown = (await byEmail.get(email)) !== null;
-      if (isKnown) await consume(byEmail, email);
-      await consume(inAll, '');
-      if (!isKnown) await consume(byEmail, email);
+      const own = byEmail(email);
+      for (const allowance of (await tallies.has(own.key)) ? [own, IN_ALL] : [IN_ALL, own]) await use(allowance);
     },
-    clear: (email: string) => byEmail.delete(email),
+    clear: (email: string) => tallies.clear(byEmail(email).key),
   };
 }

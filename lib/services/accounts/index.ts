@@ -1,5 +1,5 @@
 import { MillraceError, notFound } from '@/lib/errors';
-import { hashPassword, hashToken, newToken, verifyPassword } from '@/lib/platform/crypto';
+import { hashPassword, hashToken, verifyPassword } from '@/lib/platform/crypto';
 import { ConflictError, type Database } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import { addWorkspace } from '../workspaces';
@@ -19,9 +19,9 @@ const subjectOf = (id: string, passwordHash: string) => `${id}.${hashToken(passw
 
 const alreadySetUp = () => new MillraceError('ALREADY_SET_UP', 'The first account already exists. Sign in instead.');
 
-export function createAccounts({ sql, unscoped }: Database) {
-  const attempts = createAttempts();
-  const setupToken = newToken();
+export function createAccounts({ sql, unscoped }: Database, sessionKey: string) {
+  const attempts = createAttempts(sql);
+  const setupToken = hashToken(`setup ${sessionKey}`);
 
   async function instance(): Promise<InstanceView> {
     const [row] = await sql.query<{ hasUsers: number; signUp: string | null }>(READ_INSTANCE, [SIGN_UP]);
@@ -51,14 +51,14 @@ export function createAccounts({ sql, unscoped }: Database) {
 
   return {
     instance,
-    /** Makes the operator's account while there is none. It lasts as long as this process. */
+    /** Makes the operator's account while there is none. Every process of the installation has the same. */
     setupToken,
 
     async setUp({ token, ...account }: Setup): Promise<MeView> {
       if (!(await instance()).needsSetup) throw alreadySetUp();
       // Hashes are compared, so the time taken says nothing about the token.
       if (hashToken(token) !== hashToken(setupToken)) {
-        const message = 'This setup link is not valid. Open the one that the server printed when it last started.';
+        const message = 'This setup link is not valid. Open the one that the server printed when it started.';
         throw new MillraceError('INVALID_SETUP_TOKEN', message);
       }
       return register(account, true);

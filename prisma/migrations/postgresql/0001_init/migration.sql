@@ -7,6 +7,15 @@ CREATE TABLE "InstanceSetting" (
 );
 
 -- CreateTable
+CREATE TABLE "Tally" (
+    "key" TEXT COLLATE "C" NOT NULL,
+    "count" INTEGER NOT NULL,
+    "endsAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Tally_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
 CREATE TABLE "User" (
     "id" TEXT COLLATE "C" NOT NULL,
     "email" TEXT COLLATE "C" NOT NULL,
@@ -300,6 +309,9 @@ CREATE TABLE "KnowledgeBackend" (
 
     CONSTRAINT "KnowledgeBackend_pkey" PRIMARY KEY ("id")
 );
+
+-- CreateIndex
+CREATE INDEX "Tally_endsAt_idx" ON "Tally"("endsAt");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");

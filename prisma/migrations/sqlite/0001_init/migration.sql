@@ -5,6 +5,13 @@ CREATE TABLE "InstanceSetting" (
 );
 
 -- CreateTable
+CREATE TABLE "Tally" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "count" INTEGER NOT NULL,
+    "endsAt" DATETIME NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "email" TEXT NOT NULL,
@@ -277,6 +284,9 @@ CREATE TABLE "KnowledgeBackend" (
     "error" TEXT,
     "updatedAt" DATETIME NOT NULL
 );
+
+-- CreateIndex
+CREATE INDEX "Tally_endsAt_idx" ON "Tally"("endsAt");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");

@@ -1,0 +1,170 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Database } from '@/lib/platform/database';
+import { hasEnded } from '@/lib/services/runs/schema';
+import type { Departure, Driver } from '../driver';
+import type { Executions } from '../executions';
+import { readLease, readOverdue, readSignalled, readSignals } from '../journal';
+import type { Watcher } from '../watchers';
+import { Outbox } from './outbox';
+import { Peers } from './peers';
+import { Reminders } from './reminders';
+
+/** `due` starts a function for a run, `reminder` one in case none is alive, and `moved` rouses one that waits. */
+export interface WakeUp {
+  kind: 'due' | 'reminder' | 'moved';
+  runId: string;
+  workspaceId: string;
+}
+
+/** The service that takes wake-ups to any process, which then calls `slice`. */
+export interface Courier {
+  send(wakeUps: WakeUp[]): Promise<unknown>;
+  /** Tells it where the processes are. */
+  register(): Promise<void>;
+}
+
+/** How a run stands after a slice. */
+export interface Slice {
+  /** False if it was not due, or another process had it. */
+  advanced: boolean;
+  ended: boolean;
+  /** How long it needs nobody unless a signal comes. Null is without end. */
+  idleMs: number | null;
+}
+
+const SWEEP_MS = 500;
+const BEAT_MS = 2000;
+const REGISTER_MS = 5000;
+/** Wake-ups that go untaken this long suggest that the courier has forgotten the processes. */
+const FORGOTTEN_MS = 16_000;
+const SWEEP_SIZE = 100;
+const BATCH_SIZE = 200;
+const SLICE_MS = 60_000;
+/** A pause this short is sat out, since the courier's own timers count whole seconds. */
+const SHORT_PAUSE_MS = 2000;
+/** How long a caller waits for another process to take a signal. A dead one never does, and its lease must run out. */
+const SIGNAL_PATIENCE_MS = 3000;
+const SIGNAL_POLL_MS = 20;
+
+/** The driver for several processes on one database. A run's row is the truth, and a wake-up only a hint. */
+export class ClusterDriver implements Driver {
+  readonly beginsEveryRun = false;
+  private executions!: Executions;
+  private peers!: Peers;
+  private outbox!: Outbox<WakeUp>;
+  private readonly reminders = new Reminders();
+  /** How many calls of `slice` are waiting for each run. */
+  private readonly attended = new Map<string, number>();
+  private backlogs = new Map<string, number>();
+  private registered = false;
+  private readonly stopped = new AbortController();
+  private chores: Promise<void>[] = [];
+
+  constructor(
+    private readonly database: Database,
+    private readonly courier: Courier,
+    private readonly sliceMs = SLICE_MS,
+  ) {}
+
+  async start(executions: Executions): Promise<void> {
+    this.executions = executions;
+    const warn = (err: unknown) => executions.log.warn({ err }, 'wake-ups could not be sent, and will be sent again');
+    this.outbox = new Outbox((batch) => this.courier.send(batch), BATCH_SIZE, warn);
+    this.peers = await Peers.join(executions, this.database);
+    executions.announce = (runId) => this.peers.tell('changed', runId);
+    this.chores = [
+      this.every(SWEEP_MS, 'leases could not be renewed', () => executions.tend(this.sliceMs)),
+      this.every(SWEEP_MS, 'due runs could not be read', () => this.sweep()),
+      this.every(BEAT_MS, 'viewers could not be served', () => this.peers.beat()),
+      this.every(REGISTER_MS, 'this app could not be registered with Inngest', () => this.register()),
+    ];
+  }
+
+  async stop(): Promise<void> {
+    this.stopped.abort();
+    await Promise.all([...this.chores, this.outbox.flushed()]);
+    await this.peers.leave();
+  }
+
+  queued(workspaceId: string): number {
+    return this.backlogs.get(workspaceId) ?? 0;
+  }
+
+  /** A run that ends within its caller's wait never reaches the courier. */
+  left({ id, workspaceId, isNew, ended }: Departure): void {
+    if (this.attended.has(id) || (isNew && ended)) return;
+    this.outbox.add({ kind: isNew ? 'due' : 'moved', runId: id, workspaceId });
+  }
+
+  async signalled(runId: string): Promise<void> {
+    for (const deadline = Date.now() + SIGNAL_PATIENCE_MS; Date.now() < deadline; await sleep(SIGNAL_POLL_MS)) {
+      if (await this.executions.advance(runId)) return;
+      if ((await readSignals(this.database.sql, runId)).length === 0) return;
+      this.peers.tell('signalled', runId);
+    }
+  }
+
+  relay(runId: string, watcher: Watcher): () => void {
+    return this.peers.relay(runId, watcher);
+  }
+
+  /** Advances a run, if it is due and free, until it ends, waits or has used its slice of time. */
+  async slice(runId: string): Promise<Slice> {
+    const { executions, attended } = this;
+    attended.set(runId, (attended.get(runId) ?? 0) + 1);
+    try {
+      let advanced = false;
+      for (const end = Date.now() + this.sliceMs; ; ) {
+        advanced = (await executions.advance(runId)) || advanced;
+        await executions.departure(runId);
+        const row = await readLease(this.database.sql, runId);
+        const idleMs = row?.dueAt == null ? null : Math.max(row.dueAt - Date.now(), 0);
+        const goesOn = idleMs !== null && idleMs < SHORT_PAUSE_MS && Date.now() + idleMs < end && !executions.stopping;
+        if (!goesOn) return { advanced, ended: !row || hasEnded(row.status), idleMs };
+        await sleep(idleMs + 1);
+      }
+    } finally {
+      const others = (attended.get(runId) ?? 1) - 1;
+      if (others > 0) attended.set(runId, others);
+      else attended.delete(runId);
+    }
+  }
+
+  private async register(): Promise<void> {
+    if (this.registered) return;
+    await this.courier.register();
+    this.registered = true;
+  }
+
+  /** Looks at the head of each workspace's line. One that moves is left alone, however long it is. */
+  private async sweep(): Promise<void> {
+    const { sql } = this.database;
+    const signalled = await readSignalled(sql, SWEEP_SIZE);
+    const overdue = await readOverdue(sql, Date.now(), SWEEP_SIZE);
+    this.backlogs = new Map(overdue.map(({ workspaceId, backlog }) => [workspaceId, backlog]));
+    for (const { id } of signalled) if (this.executions.holds(id)) void this.executions.tryToAdvance(id);
+
+    const outstanding = [
+      ...signalled.map((run) => ({ ...run, key: run.id })),
+      ...overdue.map((run) => ({ ...run, key: `${run.id} ${run.dueAt}` })),
+    ];
+    for (const { id, workspaceId, gapMs } of this.reminders.due(outstanding, Date.now())) {
+      this.outbox.add({ kind: 'reminder', runId: id, workspaceId });
+      if (gapMs === FORGOTTEN_MS) this.registered = false;
+    }
+  }
+
+  /** Only the first failure of each outage is logged. */
+  private async every(ms: number, failure: string, chore: () => unknown): Promise<void> {
+    const { signal } = this.stopped;
+    for (let failing = false; !signal.aborted; await sleep(ms, undefined, { signal }).catch(() => {})) {
+      try {
+        await chore();
+        failing = false;
+      } catch (err) {
+        if (!failing) this.executions.log.error({ err }, failure);
+        failing = true;
+      }
+    }
+  }
+}
