@@ -1,0 +1,54 @@
+import type { Budget } from '@/lib/engine/spending';
+import { MillraceError } from '@/lib/errors';
+import { fieldOf } from '@/lib/json';
+import { firstAnswer } from '../chain';
+import type { Endpoint, ModelConfig } from '../endpoint';
+import { ModelFailure } from '../failure';
+import type { Caller } from '../types';
+import { inBatches } from './batches';
+import { readingCall } from './call';
+
+const BATCH = 100;
+
+function scoresOf(answer: unknown, count: number): number[] {
+  const results = fieldOf(answer, 'results') ?? fieldOf(answer, 'data');
+  const entries = Array.isArray(results) ? results : [];
+  const byIndex = new Map(entries.map((entry) => [fieldOf(entry, 'index'), fieldOf(entry, 'relevance_score')]));
+  return Array.from({ length: count }, (_, index) => {
+    const score = byIndex.get(index);
+    if (typeof score !== 'number') throw new Error(`document ${index} has no relevance_score`);
+    return score;
+  });
+}
+
+async function scoreAll(endpoint: Endpoint, query: string, texts: string[], budget: Budget, caller: Caller) {
+  if (endpoint.provider !== 'generic-url') {
+    const message = `Model "${endpoint.model}": ${endpoint.provider} has no rerank endpoint. Rank with a chat model, or use the provider generic-url.`;
+    throw new MillraceError('MODEL_ERROR', message);
+  }
+  const scores: number[] = [];
+  await inBatches({
+    texts,
+    size: BATCH,
+    addedTokens: Buffer.byteLength(query),
+    name: (index) => `passage ${index + 1}`,
+    async send(documents, start, mostTokens) {
+      const read = (answer: unknown) => scoresOf(answer, documents.length);
+      const call = { path: '/rerank', body: { query, documents }, mostTokens, read };
+      const outcome = await readingCall(endpoint, call, budget, caller);
+      if (outcome instanceof ModelFailure) throw outcome;
+      for (const [index, score] of outcome.entries()) scores[start + index] = score;
+    },
+  });
+  return scores;
+}
+
+/** Each text's relevance to the query. Scores of two models cannot be compared, so a fallback scores all anew. */
+export function rerank(config: ModelConfig, query: string, texts: string[], budget: Budget, caller: Caller) {
+  return firstAnswer<number[]>(config, caller, (endpoint) =>
+    scoreAll(endpoint, query, texts, budget, caller).catch((error) => {
+      if (error instanceof ModelFailure) return error;
+      throw error;
+    }),
+  );
+}

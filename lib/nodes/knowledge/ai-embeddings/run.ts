@@ -1,0 +1,21 @@
+import { embed } from '@/lib/ai/retrieval/embed';
+import { MillraceError } from '@/lib/errors';
+import { wiredModel } from '../../ai/ask-model';
+import { implement } from '../../runner';
+import { textOf } from '../fields';
+import { aiEmbeddings } from './definition';
+
+export const runAiEmbeddings = implement(aiEmbeddings, async ({ texts: given, ...budget }, step) => {
+  const texts = given.map(textOf);
+  const blank = texts.findIndex((text) => text.trim() === '');
+  if (blank >= 0)
+    throw new MillraceError('INVALID_PARAMETER', `Text ${blank + 1} is blank, and has no embedding. Remove it.`);
+  const embeddings: number[][] = [];
+  function take(vectors: Float32Array[], start: number): void {
+    // Nine digits hold a 32-bit float exactly.
+    for (const [at, vector] of vectors.entries())
+      embeddings[start + at] = Array.from(vector, (value) => Number(value.toPrecision(9)));
+  }
+  await embed(wiredModel(step), { texts, name: (index) => `text ${index + 1}`, take }, budget, step);
+  return { embeddings, dimensions: embeddings[0]?.length ?? 0 };
+});

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { field } from '@/lib/graph/fields';
+import { defineNode } from '@/lib/graph/node';
+import type { JsonObject } from '@/lib/json';
+import { LIMITS } from '@/lib/limits';
+import { budgetFields } from '../../ai/budget';
+import { queryFields } from '../fields';
+import { documents, inserted, match, sourceName, storeName } from '../shapes';
+
+const is = (operation: string) => (config: JsonObject) => String(config.operation).toLowerCase() === operation;
+
+export const vectorStore = defineNode({
+  type: 'vector-store',
+  title: 'AI Vector Store',
+  summary: 'Puts text into a named store, queries it, or deletes sources from it.',
+  category: 'ai',
+  icon: 'database',
+  effect: 'idempotent',
+  effectOf: ({ operation }) => (operation === 'query' ? 'composed' : 'idempotent'),
+  slots: { model: (config) => !is('delete')(config) },
+  config: z.object({
+    store: field.custom('Store', 'text', storeName, { help: 'The first insert makes it. All workflows share it.' }),
+    operation: field.choice('Operation', ['query', 'insert', 'delete'], { literal: true }).default('query'),
+    documents: field.custom('Documents', 'value', documents, {
+      appliesWhen: is('insert'),
+      placeholder: '[{ "source": "handbook", "text": "{{ $json.chunks }}" }]',
+      help: 'A list of {source, text, page, metadata}. Each text is one chunk. They replace all that the store holds from their sources.',
+    }),
+    sources: field.custom('Sources', 'list', z.array(sourceName).max(LIMITS.chunksPerInsert), {
+      appliesWhen: is('delete'),
+    }),
+    ...queryFields(0, is('query')),
+    ...budgetFields,
+  }),
+  output: inserted.extend({ matches: z.array(match), deleted: z.number() }).partial(),
+  main: 'matches',
+  essentials: ({ operation, store }) => [operation, store].filter(Boolean).join(' · '),
+});

@@ -1,0 +1,42 @@
+import type { Index } from '@/lib/knowledge/memory/shelf';
+import { readLog } from './log';
+import { type Placement, settledOf } from './placements';
+import type { Scope } from './scope';
+import type { StoreRow } from './stores';
+
+async function catchUp(scope: Scope, store: StoreRow, index: Index, settled: number, signal?: AbortSignal) {
+  if (index.revision >= store.revision && index.settled >= settled) return;
+  const wasEmpty = index.revision === 0;
+  index.settled = Math.max(index.settled, settled);
+  try {
+    await index.apply([]);
+    const start = { revision: index.revision, position: 0 };
+    for await (const { changes, cursor } of readLog(scope, store.id, start, index.settled)) {
+      signal?.throwIfAborted();
+      await index.apply(changes);
+      index.revision = cursor.revision;
+    }
+  } catch (error) {
+    index.clear();
+    throw error;
+  }
+  index.revision = Math.max(index.revision, store.revision);
+  // An index that lay idle for long may have missed removals that have since left the log.
+  if (!wasEmpty && index.revision === store.revision && index.chunks !== store.chunks) {
+    index.clear();
+    await catchUp(scope, store, index, settled, signal);
+  }
+}
+
+/** Lends the store's index once it is at least as new as `store`. With `remote`, it has only the vectors that that may lack. */
+export function withIndex<Result>(
+  scope: Scope,
+  store: StoreRow,
+  { remote, settled = settledOf(remote), signal }: { remote?: Placement; settled?: number; signal?: AbortSignal },
+  work: (index: Index) => Promise<Result> | Result,
+): Promise<Result> {
+  return scope.shelf.use(remote?.id ?? store.id, async (index) => {
+    await catchUp(scope, store, index, settled, signal);
+    return work(index);
+  });
+}

@@ -1,0 +1,117 @@
+import { MillraceError, notFound } from '@/lib/errors';
+import type { JsonObject } from '@/lib/json';
+import type { Knowledge, Query } from '@/lib/nodes/knowledge/capability';
+import type { Document } from '@/lib/nodes/knowledge/shapes';
+import { newId } from '@/lib/platform/ids';
+import type { Outbound } from '@/lib/platform/outbound';
+import { Secrets } from '@/lib/platform/secrets';
+import type { createModels } from '../models';
+import { withMeter } from '../models/meter';
+import { compileModel, modelFailsChecks } from '../models/written';
+import type { Store } from '../store';
+import { type KeptModel, keptModel, writtenModel } from './model';
+import { beginMove, retire } from './moving';
+import { placementsOf } from './placements';
+import type { BackendConfig, StoreView } from './schema';
+import type { Scope } from './scope';
+import { openSession } from './session';
+import { createStore, requireStore, type StoreRow, selectStores, setModel, storeById, succeeds, touch } from './stores';
+
+/** The codes that have a status of their own. Any other is a model's or a backend's. */
+const OWN_CODES = /^(NOT_FOUND|INVALID_REQUEST|MODEL_MISMATCH|STORE_\w+|DATABASE_UNAVAILABLE)$/;
+
+function asProblem(error: unknown): never {
+  if (!(error instanceof MillraceError) || OWN_CODES.test(error.code)) throw error;
+  throw modelFailsChecks([{ code: error.code, message: error.message, blocking: true }]);
+}
+
+async function viewOf(scope: Scope, store: StoreRow): Promise<StoreView> {
+  const { id, name, description, model, dimensions, sources, chunks, createdAt } = store;
+  const placements = await placementsOf(scope, id);
+  const [serving, filling] = ['serving', 'filling'].map((wanted) => placements.find(({ role }) => role === wanted));
+  const moved = filling?.config.type === 'embedded' ? scope.shelf.chunksIn(id) : (filling?.progress.sent ?? 0);
+  return {
+    ...{ id, name, description, dimensions, sources, chunks },
+    model: { ...writtenModel(model) },
+    modelReachable: !model.incomplete,
+    backend: serving?.config ?? { type: 'embedded' },
+    backendError: serving?.error ?? null,
+    move: filling ? { to: filling.config, moved: Math.min(moved, chunks), total: chunks, error: filling.error } : null,
+    createdAt: new Date(createdAt).toISOString(),
+  };
+}
+
+/** The stores as the REST API has them: by id, and outside any run. */
+export function createStores(scope: Scope, tables: Store, models: ReturnType<typeof createModels>) {
+  const get = async (id: string) => viewOf(scope, await storeById(scope, id));
+  const unending = () => new AbortController().signal;
+
+  async function keep(written: JsonObject, outbound: Outbound): Promise<KeptModel> {
+    const revealed = await scope.reveal(compileModel(written).credentials);
+    const means = { outbound, secrets: new Secrets() };
+    const kept = await models.use(written, 'store', means, async (model) => keptModel(model, revealed));
+    if (!kept.incomplete) return kept;
+    const message = 'A store cannot hold a key. Add the key under Credentials, and write ${credential.NAME}.';
+    throw modelFailsChecks([{ code: 'LITERAL_SECRET', field: 'apiKey', message, blocking: true }]);
+  }
+
+  /** Its calls enter the ledger under `purpose`. */
+  async function paying<Result>(
+    id: string,
+    purpose: string,
+    outbound: Outbound,
+    work: (knowledge: Knowledge, name: string) => Promise<Result>,
+  ): Promise<Result> {
+    const { name } = await storeById(scope, id);
+    const secrets = new Secrets();
+    const unwatched = { signal: unending(), listening: false, stream() {}, note() {} };
+    return withMeter(tables, purpose, (meter) => {
+      const caller = { ...unwatched, outbound, meter, mask: (text: string) => secrets.maskText(text) };
+      return work(openSession(scope, { caller, secrets, credentials: [], writer: newId('req') }), name);
+    }).catch(asProblem);
+  }
+
+  return {
+    get,
+    list: async () =>
+      Promise.all((await selectStores(scope, 'TRUE ORDER BY "name"')).map((store) => viewOf(scope, store))),
+
+    async create(
+      { name, description, model }: { name: string; description: string; model: JsonObject },
+      outbound: Outbound,
+    ) {
+      if (!(await createStore(scope, name, description, await keep(model, outbound)))) {
+        throw new MillraceError('NAME_TAKEN', `There is already a store named "${name}". Choose another name.`);
+      }
+      return viewOf(scope, await requireStore(scope, name));
+    },
+
+    async change(id: string, { description, model }: { description?: string; model?: JsonObject }, outbound: Outbound) {
+      const store = await storeById(scope, id);
+      if (model) await setModel(scope, store, await keep(model, outbound));
+      const sql = 'UPDATE "KnowledgeStore" SET "description" = ? WHERE "id" = ?';
+      if (description !== undefined) await scope.sql.transact([{ sql, params: [description, store.id] }]);
+      return get(id);
+    },
+
+    /** Its name is free at once. Upkeep removes its rows, and its vectors from its backend. */
+    async remove(id: string): Promise<void> {
+      await storeById(scope, id);
+      const unname = { sql: 'UPDATE "KnowledgeStore" SET "name" = NULL WHERE "id" = ?', params: [id] };
+      const statements = [touch(id), retire(id, 'serving'), retire(id, 'filling'), unname];
+      if (!(await succeeds(scope.sql.transact(statements)))) throw notFound('store');
+      scope.changed(id);
+    },
+
+    async move(id: string, config: BackendConfig, outbound: Outbound): Promise<StoreView> {
+      await beginMove(scope, await storeById(scope, id), config, { outbound, signal: unending() }).catch(asProblem);
+      return get(id);
+    },
+
+    insert: (id: string, documents: Document[], outbound: Outbound) =>
+      paying(id, 'store insert', outbound, (knowledge, name) => knowledge.insert(name, documents, {})),
+
+    query: (id: string, query: Query, outbound: Outbound) =>
+      paying(id, 'store query', outbound, (knowledge, name) => knowledge.search([name], query, {})),
+  };
+}
