@@ -15,14 +15,14 @@ import { Input, Select } from '../ui/input';
 import { Notice } from '../ui/states';
 import type { Source } from './connect';
 
-/** Providers list their models of every kind together. These are offered last. */
-const NOT_FOR_CHAT =
-  /embed|minilm|bge-|rerank|whisper|transcribe|tts|audio|realtime|image|dall-e|sora|moderation|babbage|davinci/i;
+/** Providers list their models of every kind together. Those not for chat, and Ollama's paid ones, are offered last. */
+const UNLIKELY =
+  /embed|minilm|bge-|rerank|whisper|transcribe|tts|audio|realtime|image|dall-e|sora|moderation|babbage|davinci|[:-]cloud$/i;
 
 export function Finish({ source, names }: { source: Source; names: string[] }) {
   const router = useRouter();
-  const offered = names.toSorted((a, b) => Number(NOT_FOR_CHAT.test(a)) - Number(NOT_FOR_CHAT.test(b)));
-  // A model that costs money is never chosen for anyone.
+  const offered = names.toSorted((a, b) => Number(UNLIKELY.test(a)) - Number(UNLIKELY.test(b)));
+  // Where models cost money, the choice is left to the person.
   const [name, setName] = useState(source.provider === 'ollama' ? (offered[0] ?? '') : '');
   const config = { ...source, model: name.trim() };
   const storedKey = useRef<string>(undefined);

@@ -67,8 +67,9 @@ export function Welcome() {
     if (JSON.stringify(next) === JSON.stringify(source)) models.refetch();
     else setSource(next);
   }
+  const names = (models.isSuccess && models.data) || [];
   // A provider may take chat calls although it lists nothing, so a name can always be typed. Ollama always lists.
-  const canFinish = source && (provider === 'ollama' ? Boolean(models.data?.length) : !models.isPending);
+  const canFinish = source && (provider === 'ollama' ? names.length > 0 : !models.isPending);
   return (
     <div className="mx-auto grid w-full max-w-2xl grid-cols-1 gap-4 p-4 pb-16 md:px-8 md:pt-14">
       <header className="mb-2">
@@ -88,7 +89,7 @@ export function Welcome() {
         />
       </Step>
       <Step number={2} title="Choose a model">
-        {canFinish && <Finish key={JSON.stringify([source, models.data])} source={source} names={models.data ?? []} />}
+        {canFinish && <Finish key={JSON.stringify([source, names])} source={source} names={names} />}
         {!canFinish && (models.isFetching ? <Skeleton rows={1} /> : <p className="text-faint">Connect first.</p>)}
       </Step>
       <Link href="/workflows" className="link justify-self-center">

@@ -1,5 +1,7 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import { z } from 'zod';
 import { catalogue } from '@/lib/nodes/catalogue';
+import { newServer, saying } from '../mcp/servers';
 import { describeInBrowser, expectAccessible } from '../support/browser';
 import { fakeCompletions } from '../support/fake-completions';
 import { ask, flow, line, node, set, withModel } from '../support/flows';
@@ -48,6 +50,153 @@ describeInBrowser(
       }
     });
 
+    it("starts a model from the workspace's default, and lists, tests and prices it", async () => {
+      const model = await fakeCompletions((request) => (request.model === 'a' ? { status: 404 } : {}));
+      await site.api.ok('PUT', '/workspace/default-model', { model: model.config });
+      onTestFinished(() => site.api.ok('DELETE', '/workspace/default-model'));
+      const { page, saved } = await openEditor(site, line([node('write', 'ai-prompt', { prompt: 'Hi' })]));
+      await select(page, 'write');
+      await press(page, 'Add AI Model');
+      await saved(config(2)).toEqual(model.config);
+      await inspector(page).getByText('No price by the token is known').waitFor();
+      expect(model.calls).toEqual([]);
+
+      await press(page, 'Test the model');
+      await inspector(page).getByRole('alert').getByText('404').waitFor();
+      await textbox(page, 'Model').press('ArrowDown');
+      await page.getByRole('option', { name: 'b', exact: true }).waitFor();
+      await expectAccessible(page);
+      await page.keyboard.type('b');
+      await page.keyboard.press('Enter');
+      await press(page, 'Test the model');
+      await inspector(page).getByText('It answered in').waitFor();
+
+      await inspector(page).getByLabel('Provider').selectOption('OpenAI');
+      await textbox(page, 'Model').fill('gpt-4o-mini');
+      await inspector(page).getByText('$0.15 in, $0.60 out, per million tokens').waitFor();
+      await saved(config(2)).toEqual({ provider: 'openai', model: 'gpt-4o-mini' });
+    });
+
+    it('falls back to a name and then to another provider, in the order given', async () => {
+      const [busy, spare] = [await fakeCompletions(() => ({ status: 503 })), await fakeCompletions()];
+      const { page, path, saved } = await openEditor(
+        site,
+        withModel(node('write', 'ai-prompt', { prompt: 'Hi' }), busy.config),
+      );
+      await select(page, 'llm');
+      await press(page, 'Another provider');
+      const other = inspector(page).getByRole('group', { name: 'Fallbacks 1' });
+      await other.getByLabel('Provider').selectOption('generic-url');
+      await other.getByRole('textbox', { name: 'Base URL' }).fill(spare.config.baseUrl);
+      await other.getByRole('textbox', { name: 'Model' }).fill('a');
+      await press(page, 'Add to Fallbacks');
+      await page.keyboard.type('small');
+      await press(page, 'Move Fallbacks 2 up');
+      await saved(config(2)).toEqual({ ...busy.config, models: ['small', spare.config] });
+      await site.api.ok('POST', `${path}/test-runs?wait=20`, {});
+      expect([...busy.requests, ...spare.requests].map(({ model }) => model)).toEqual(['a', 'small', 'a']);
+      await expectAccessible(page);
+    });
+
+    it('builds a schema from fields, and keeps as JSON what they cannot show', async () => {
+      const { page, saved } = await openEditor(site, line([node('check', 'validate-json')]));
+      await select(page, 'check');
+      await press(page, 'Add to JSON Schema');
+      await page.keyboard.type('sizes');
+      await inspector(page).getByLabel('JSON Schema 1 type').selectOption('List');
+      await inspector(page).getByLabel('JSON Schema 1 item type').selectOption('Choice');
+      await press(page, 'Add to JSON Schema 1 item choice');
+      await page.keyboard.type('small');
+      await inspector(page).getByLabel('JSON Schema 1: Required').uncheck();
+      const sizes = { type: 'array', items: { type: 'string', enum: ['small'] } };
+      await saved(config(1)).toEqual({ schema: { type: 'object', properties: { sizes } } });
+      await expectAccessible(page);
+
+      const schema = { type: 'object', properties: { sizes: { ...sizes, minItems: 1 } } };
+      await inspector(page).getByRole('radio', { name: 'JSON' }).click();
+      await textbox(page, 'JSON Schema').fill('{"type":');
+      await inspector(page).getByRole('alert').waitFor();
+      await textbox(page, 'JSON Schema').fill(JSON.stringify(schema));
+      await inspector(page).getByRole('radio', { name: 'Fields' }).click();
+      await inspector(page).getByText('Fields cannot show all that this schema says').waitFor();
+      await saved(config(1)).toEqual({ schema });
+      await expectAccessible(page);
+    });
+
+    it('colours code, with an editor that is loaded only when it is needed', async () => {
+      const { page, saved } = await openEditor(site, line([node('sum', 'code', { code: 'return "one";' })]));
+      const loaded = page.waitForResponse(
+        async (answer) => /\.js$/.test(answer.url()) && (await answer.text()).includes('ArrowFunction'),
+      );
+      await select(page, 'sum');
+      await loaded;
+      const colourOf = (text) =>
+        textbox(page, 'Code')
+          .getByText(text)
+          .evaluate((span) => getComputedStyle(span).color);
+      expect(await colourOf('return')).not.toBe(await colourOf('"one"'));
+      await press(page, 'Enlarge Code');
+      await page.getByRole('dialog').getByRole('textbox').fill('return 2;');
+      await expectAccessible(page);
+      await saved(config(1)).toEqual({ code: 'return 2;' });
+    });
+
+    it('filters by conditions, and asks for a value only where one is compared', async () => {
+      const items = [{ n: 1, tag: 'a' }, { n: 5 }, { n: 9, tag: 'b' }];
+      const { page, path, saved } = await openEditor(site, line([node('keep', 'filter', { items })]));
+      await select(page, 'keep');
+      const condition = async (name, comparison, number) => {
+        await press(page, 'Add to Conditions');
+        await page.keyboard.type(name);
+        const row = inspector(page).getByRole('group', { name: `Conditions ${number}` });
+        await row.getByLabel('Comparison').selectOption(comparison);
+        return row.getByRole('textbox', { name: 'Value' });
+      };
+      await (await condition('n', 'is greater than', 1)).fill('{{ 1 + 2 }}');
+      expect(await (await condition('tag', 'is not empty', 2)).count()).toBe(0);
+      await saved((file) => config(1)(file).conditions?.[1]).toEqual({ field: 'tag', comparison: 'is not empty' });
+      expect((await site.api.ok('POST', `${path}/test-runs?wait=10`, {})).output).toEqual({ items: [items[2]] });
+      await expectAccessible(page);
+    });
+
+    it('uploads a file into a field, and takes it out again', async () => {
+      const { page, saved } = await openEditor(site, line([node('hear', 'play-audio')]));
+      await select(page, 'hear');
+      const choosing = page.waitForEvent('filechooser');
+      await press(page, 'Upload a file');
+      await (await choosing).setFiles({ name: 'note.txt', mimeType: 'text/plain', buffer: Buffer.from('Hello') });
+      await saved(config(1)).toMatchObject({ file: { name: 'note.txt', bytes: 5 } });
+      await expectAccessible(page);
+      await press(page, 'Remove note.txt');
+      await saved(config(1)).toEqual({});
+    });
+
+    it("picks a tool from an MCP server's list, and offers its arguments", async () => {
+      const { url } = await newServer((own) =>
+        own.registerTool('ping', { inputSchema: z.object({ times: z.int() }) }, () => saying('pong')),
+      );
+      const { page, saved } = await openEditor(site, line([node('call', 'mcp', { url })]));
+      await select(page, 'call');
+      await press(page, 'Browse tools');
+      await page.getByRole('option', { name: 'ping' }).click();
+      await press(page, 'Add times to Arguments');
+      await saved(config(1)).toEqual({ url, tool: 'ping', arguments: { times: 0 } });
+    });
+
+    it('lets a step read around a Guardrail once that is marked as intended', async () => {
+      const nodes = [
+        node('guard', 'guardrail', { text: '{{ begin.text }}' }),
+        node('say', 'message', { text: '{{ begin.text }}' }),
+      ];
+      const { page, saved } = await openEditor(site, flow(nodes, 'begin>guard guard.pass>say'));
+      await select(page, 'say');
+      const problem = inspector(page).getByText('mark this as intended');
+      await problem.waitFor();
+      await page.getByRole('switch', { name: 'May read unguarded text' }).click();
+      await problem.waitFor({ state: 'detached' });
+      await saved((file) => file.nodes[2].readsRawText).toBe(true);
+    });
+
     it('renames a node in every reference, and refuses an id in use', async () => {
       const { page, saved } = await openEditor(site, line([set('a', { n: 1 }), set('b', 'a is {{ a.n }}')]));
       await select(page, 'a');
@@ -76,12 +225,12 @@ describeInBrowser(
 
     it('moves a written key to the vault, without replacing another', async () => {
       const model = await fakeCompletions();
-      await site.api.ok('PUT', '/credentials/LLM_API_KEY', { type: 'secret', value: 'another' });
+      await site.api.ok('PUT', '/credentials/MODEL_API_KEY', { type: 'secret', value: 'another' });
       const file = withModel(node('write', 'ai-prompt', { prompt: 'Hi' }), { ...model.config, apiKey: 'sk-written' });
       const { page, path, saved } = await openEditor(site, file);
       await select(page, 'llm');
       await press(page, 'Move to Credentials');
-      await saved((draft) => draft.nodes[2].config.apiKey).toBe('${credential.LLM_API_KEY_2}');
+      await saved((draft) => draft.nodes[2].config.apiKey).toBe('${credential.MODEL_API_KEY_2}');
       await site.api.ok('POST', `${path}/test-runs?wait=10`, {});
 
       await inspector(page).getByLabel('API key').selectOption('New credential…');

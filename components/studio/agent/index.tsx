@@ -63,7 +63,9 @@ function Loop({ agent, model }: { agent: WorkflowNode; model: WorkflowNode }) {
         <NodeProblems node={model} />
       </div>
       <Part title="Instructions" about="Who the agent is, and what it is for.">
-        <div className="contents [--most-height:32rem]">{placed(PLACES.instructions)}</div>
+        <div className="contents [--most-height:32rem] [&>[data-field=system]>div>label]:sr-only">
+          {placed(PLACES.instructions)}
+        </div>
       </Part>
       <Part title="Model" about="What it thinks with. Keys stay in Credentials.">
         <div className="grid @lg:grid-cols-2 grid-cols-1 items-start gap-4 *:data-[field=models]:col-span-full">
@@ -72,7 +74,7 @@ function Loop({ agent, model }: { agent: WorkflowNode; model: WorkflowNode }) {
         <Folded node={model} fields={ofModel.filter(({ advanced }) => advanced)} />
       </Part>
       <Part title="Tools" about="What it can do besides talk. It decides when to use each.">
-        {placed(PLACES.tools)}
+        <div className="contents [&>[data-field=tools]>div>label]:sr-only">{placed(PLACES.tools)}</div>
       </Part>
       <Part title="Memory" about="Earlier turns of the same session go with each message.">
         {placed(PLACES.memory)}

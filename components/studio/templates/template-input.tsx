@@ -43,7 +43,11 @@ export function TemplateInput({ field, value, onChange }: TemplateInputProps) {
   return (
     <div className={EDITOR_FRAME}>
       <div
-        className={clsx('px-2.5', bare && 'font-mono text-xs', field.editor === 'longText' && '[--least-height:70px]')}
+        className={clsx(
+          'px-2.5 max-sm:py-1',
+          bare && 'font-mono text-xs',
+          field.editor === 'longText' && '[--least-height:70px]',
+        )}
       >
         <Suspense
           fallback={

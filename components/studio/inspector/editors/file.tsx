@@ -11,6 +11,8 @@ import { TextEditor } from './simple';
 export function FileEditor({ field, value, onChange }: EditorProps) {
   const picker = useRef<HTMLInputElement>(null);
   const upload = useAction(uploadFile, { onSuccess: onChange });
+  // The default is an expression, which says this at greater length.
+  const placeholder = field.default ? 'The file that comes in' : (field.placeholder ?? '{{ $json.file }}');
   if (isFileReference(value)) {
     return (
       <div className="control flex h-8 items-center gap-2 pr-1!">
@@ -25,7 +27,11 @@ export function FileEditor({ field, value, onChange }: EditorProps) {
   }
   return (
     <>
-      <TextEditor field={{ ...field, editor: 'text' }} value={value} onChange={onChange} />
+      <TextEditor
+        field={{ ...field, editor: 'text', default: undefined, placeholder }}
+        value={value}
+        onChange={onChange}
+      />
       <Button
         size="sm"
         icon={Upload}

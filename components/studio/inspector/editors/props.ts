@@ -13,6 +13,9 @@ export interface EditorProps {
   problems?: Problem[];
 }
 
+/** Puts an editor's own switch at the end of its label's line. */
+export const BESIDE_LABEL = '-top-1.5 absolute right-0';
+
 /** The field's default, shown where nothing is written. */
 export function placeholderOf({ placeholder, default: fallback }: Field): string | undefined {
   return typeof fallback === 'string' || typeof fallback === 'number' ? `${fallback}` : placeholder;

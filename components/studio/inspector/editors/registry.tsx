@@ -2,6 +2,7 @@ import { type ComponentType, lazy, Suspense } from 'react';
 import type { Editor, Field } from '@/lib/graph/fields';
 import { CodeEditor } from './code';
 import { FileEditor } from './file';
+import type { OnDemand } from './on-demand';
 import type { EditorProps } from './props';
 import { RowsEditor } from './rows';
 import { ChoiceEditor, NumberEditor, TextEditor, ToggleEditor, WorkflowEditor } from './simple';
@@ -15,9 +16,9 @@ interface Entry {
   showsProblems?: boolean;
 }
 
-type OnDemand = typeof import('./on-demand');
+const OnDemandEditor = lazy(() => import('./on-demand'));
 
-const onDemand = (name: keyof OnDemand) => lazy(async () => ({ default: (await import('./on-demand'))[name] }));
+const onDemand = (editor: OnDemand) => (props: EditorProps) => <OnDemandEditor editor={editor} {...props} />;
 
 const EDITORS: Record<Editor, Entry> = {
   text: { Control: TextEditor },
@@ -35,12 +36,12 @@ const EDITORS: Record<Editor, Entry> = {
   pairs: { Control: PairsEditor, swaps: true },
   group: { Control: GroupEditor, swaps: true },
   rows: { Control: RowsEditor, swaps: true },
-  secret: { Control: onDemand('SecretEditor') },
-  model: { Control: onDemand('ModelEditor'), swaps: true },
-  fallbacks: { Control: onDemand('FallbacksEditor'), swaps: true },
-  serverTool: { Control: onDemand('ServerToolEditor'), swaps: true },
-  schema: { Control: onDemand('SchemaEditor') },
-  tools: { Control: onDemand('ToolsEditor'), showsProblems: true },
+  secret: { Control: onDemand('secret') },
+  model: { Control: onDemand('model'), swaps: true },
+  fallbacks: { Control: onDemand('fallbacks'), swaps: true },
+  serverTool: { Control: onDemand('serverTool'), swaps: true },
+  schema: { Control: onDemand('schema') },
+  tools: { Control: onDemand('tools'), showsProblems: true },
 };
 
 export const entryOf = ({ editor }: Field) => EDITORS[editor];

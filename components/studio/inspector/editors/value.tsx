@@ -6,8 +6,9 @@ import type { Field } from '@/lib/graph/fields';
 import { asText, isObject, type JsonObject } from '@/lib/json';
 import { TemplateInput } from '../../templates/template-input';
 import { useDraft } from '../use-draft';
+import { useArguments } from './arguments';
 import { Entries, Items, ROW } from './collections';
-import { type EditorProps, placeholderOf } from './props';
+import { BESIDE_LABEL, type EditorProps, placeholderOf } from './props';
 
 const KINDS = [
   { value: 'text', label: 'Text or expression', icon: Type, blank: '' },
@@ -42,6 +43,8 @@ function convert(value: unknown, kind: Kind): unknown {
 interface JsonProps {
   field: Pick<Field, 'label' | 'secret' | 'placeholder' | 'literal'>;
   value: unknown;
+  /** Fields that an object is likely to want. */
+  suggested?: JsonObject;
   onChange(value: unknown): void;
 }
 
@@ -63,7 +66,7 @@ function JsonNumber({ field, value, onChange }: JsonProps) {
   );
 }
 
-function JsonControl({ field, value, onChange }: JsonProps) {
+function JsonControl({ field, value, suggested, onChange }: JsonProps) {
   const { label } = field;
   const member = (item: unknown, change: JsonProps['onChange'], own: string) => (
     <JsonRow field={{ ...field, label: own, placeholder: undefined }} value={item} onChange={change} />
@@ -76,7 +79,7 @@ function JsonControl({ field, value, onChange }: JsonProps) {
     );
   if (isObject(value))
     return (
-      <Entries label={label} value={value} onChange={onChange}>
+      <Entries label={label} value={value} suggested={suggested} onChange={onChange}>
         {member}
       </Entries>
     );
@@ -144,7 +147,7 @@ export function JsonEditor(props: JsonProps) {
 }
 
 /** Names, each with any value. */
-export function NamedValues({ field, value, onChange, suggested }: JsonProps & { suggested?: JsonObject }) {
+export function NamedValues({ field, value, onChange, suggested }: JsonProps) {
   return (
     <Entries
       optional
@@ -168,7 +171,8 @@ const FORMS = [
   { value: 'text', label: 'Text' },
 ] as const;
 
-export function ValuesEditor({ field, value, onChange }: EditorProps) {
+export function ValuesEditor({ field, value, siblings = {}, onChange }: EditorProps) {
+  const suggested = useArguments(siblings);
   const usual = typeof field.default === 'string' ? '' : {};
   const [shown, hold] = useDraft<unknown>(value, () => value ?? usual);
   function change(next: unknown): void {
@@ -176,11 +180,11 @@ export function ValuesEditor({ field, value, onChange }: EditorProps) {
     hold(next, isEmpty ? undefined : next);
     onChange(isEmpty ? undefined : next);
   }
-  const control = { field: { ...field, placeholder: placeholderOf(field) }, value: shown, onChange: change };
+  const control = { field: { ...field, placeholder: placeholderOf(field) }, value: shown, suggested, onChange: change };
   if (!isObject(shown) && typeof shown !== 'string') return <JsonEditor {...control} />;
   return (
     <>
-      <div>
+      <div className={BESIDE_LABEL}>
         <Segmented<Kind>
           label={`Form of ${field.label}`}
           value={kindOf(shown)}

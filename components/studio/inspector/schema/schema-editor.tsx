@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { Segmented } from '@/components/ui/tabs';
 import { isObject } from '@/lib/json';
 import { Script } from '../editors/code';
-import type { EditorProps } from '../editors/props';
+import { BESIDE_LABEL, type EditorProps } from '../editors/props';
 import { useDraft } from '../use-draft';
 import { Members } from './builder';
 import { parsed, type Shape, schemaOf, shapeOf } from './shape';
@@ -45,7 +45,7 @@ export function SchemaEditor(props: EditorProps) {
   const [view, setView] = useState<'fields' | 'json'>(shown ? 'fields' : 'json');
   return (
     <>
-      <div className="absolute top-0 right-0 -mt-1.5">
+      <div className={BESIDE_LABEL}>
         <Segmented label={`View of ${props.field.label}`} value={view} options={VIEWS} onChange={setView} />
       </div>
       {view === 'fields' && shown ? <Builder {...props} shape={shown} /> : <Json {...props} />}

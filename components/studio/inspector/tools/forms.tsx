@@ -1,25 +1,22 @@
 import { Plus } from 'lucide-react';
-import { useApi } from '@/components/api/queries';
 import { Button } from '@/components/ui/button';
 import { Field as Labelled } from '@/components/ui/field';
 import { Select } from '@/components/ui/input';
-import { compile } from '@/lib/graph/compile';
 import { withDefaults } from '@/lib/graph/fields';
 import { CATEGORIES, canBeInner, type NodeDefinition } from '@/lib/graph/node';
 import { asText, isObject, type JsonObject } from '@/lib/json';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { code } from '@/lib/nodes/processing/code/definition';
-import { schemaOfInputs } from '@/lib/schema';
-import type { WorkflowView } from '@/lib/services/workflows/schema';
 import { TemplatesOfTool } from '../../templates/context';
+import { argumentsOf, useWorkflowArguments } from '../editors/arguments';
 import { INSET, Parts } from '../editors/parts';
 import { capitalised, listOf, objectOf, unlessEmpty, withParts } from '../editors/props';
 import { parsed } from '../schema/shape';
 import { Conduct, type ToolProps } from './conduct';
-import { argumentsOf, CODE, DESCRIBED, partsNamed, WORKFLOW } from './kinds';
+import { CODE, DESCRIBED, partsNamed, WORKFLOW } from './kinds';
 
 export function FunctionForm({ tool, onChange }: ToolProps) {
-  const args = argumentsOf(tool.parameters);
+  const args = argumentsOf(parsed(tool.parameters));
   return (
     <>
       <Parts fields={DESCRIBED} value={tool} onChange={onChange} />
@@ -88,7 +85,7 @@ function Undeclared({ tool, onChange, names }: ToolProps & { names: string[] }) 
 export function NodeForm({ tool, onChange }: ToolProps) {
   const definition = catalogue.get(asText(tool.nodeType));
   const config = objectOf(tool.config);
-  const args = argumentsOf(tool.parameters);
+  const args = argumentsOf(parsed(tool.parameters));
   const known = Object.keys({ ...args, ...objectOf(tool.fixed) });
   return (
     <>
@@ -119,17 +116,10 @@ export function NodeForm({ tool, onChange }: ToolProps) {
 }
 
 export function WorkflowForm({ tool, onChange }: ToolProps) {
-  const id = asText(tool.workflow ?? '');
-  const file = useApi<WorkflowView>(`/workflows/${encodeURIComponent(id)}`, { enabled: id !== '' }).data?.file;
-  const start = file && { ...file, nodes: file.nodes.filter(({ type }) => type === 'start'), edges: [] };
   return (
     <>
       <Parts fields={WORKFLOW} value={tool} onChange={onChange} />
-      <Conduct
-        tool={tool}
-        onChange={onChange}
-        args={argumentsOf(start && schemaOfInputs(compile(start, catalogue).inputs))}
-      />
+      <Conduct tool={tool} onChange={onChange} args={useWorkflowArguments(tool.workflow)} />
     </>
   );
 }

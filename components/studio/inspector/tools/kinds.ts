@@ -4,8 +4,6 @@ import { freshId } from '@/lib/graph/editing/names';
 import { type Field, field, fieldsOf } from '@/lib/graph/fields';
 import { fieldOf, type JsonObject } from '@/lib/json';
 import { schemaField } from '@/lib/schema';
-import { objectOf } from '../editors/props';
-import { parsed } from '../schema/shape';
 
 interface Kind {
   title: string;
@@ -64,13 +62,3 @@ export const WORKFLOW = fieldsOf({
 /** Some of a node's own fields, as the parts of a tool. */
 export const partsNamed = (fields: Field[], ...names: string[]) =>
   fields.filter(({ name }) => names.includes(name)).map((part) => ({ ...part, advanced: false }));
-
-const FIRST_VALUES: JsonObject = { number: 0, integer: 0, boolean: true, array: [], object: {} };
-
-/** The arguments that a JSON Schema names, each with a first value of its type. */
-export function argumentsOf(schema: unknown): JsonObject {
-  const properties = Object.entries(objectOf(fieldOf(parsed(schema), 'properties')));
-  return Object.fromEntries(
-    properties.map(([name, own]) => [name, fieldOf(FIRST_VALUES, String(fieldOf(own, 'type'))) ?? '']),
-  );
-}

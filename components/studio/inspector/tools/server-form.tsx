@@ -1,4 +1,3 @@
-import { useQuery } from '@tanstack/react-query';
 import { RotateCw } from 'lucide-react';
 import { useState } from 'react';
 import { Badge } from '@/components/ui/badge';
@@ -9,11 +8,11 @@ import { Notice } from '@/components/ui/states';
 import { Segmented } from '@/components/ui/tabs';
 import { mcp } from '@/lib/nodes/connect/mcp/definition';
 import type { ServerTool } from '@/lib/services/lookups/schema';
+import { argumentsOf, useServerTools } from '../editors/arguments';
 import { Parts } from '../editors/parts';
 import { listOf, withParts } from '../editors/props';
-import { toolsAt } from '../editors/server-tool';
 import { Conduct, type ToolProps } from './conduct';
-import { argumentsOf, partsNamed } from './kinds';
+import { partsNamed } from './kinds';
 
 const WAYS = [
   { value: 'url', label: 'At a URL' },
@@ -71,8 +70,7 @@ function Offered({ tool, onChange, listed }: ToolProps & { listed: ServerTool[] 
 export function ServerForm({ tool, onChange }: ToolProps) {
   const [chosen, setChosen] = useState<keyof typeof PARTS>('url');
   const way = tool.command ? 'command' : tool.url ? 'url' : chosen;
-  // Only on request: listing sends the token, or starts the command.
-  const { data, error, isFetching, refetch } = useQuery({ ...toolsAt(tool), enabled: false, retry: false });
+  const { data, error, isFetching, refetch } = useServerTools(tool);
   function reach(next: typeof way): void {
     setChosen(next);
     const others = PARTS[next === 'url' ? 'command' : 'url'];

@@ -33,10 +33,8 @@ function useTitle({ type, name, workflow, url, command, nodeType }: JsonObject) 
   const stored = useWorkflows()?.find(({ id }) => id === workflow)?.name;
   const kind = isKind(type) ? KINDS[type].title : 'Unknown kind';
   const host = /\/\/(?:[^/@]*@)?([^/?#]+)/.exec(asText(url))?.[1];
-  return {
-    title: asText(name ?? stored ?? host ?? command ?? `New ${kind}`),
-    kind: catalogue.get(asText(nodeType))?.title ?? kind,
-  };
+  const own = name ?? stored ?? host ?? command;
+  return own ? { title: asText(own), kind: catalogue.get(asText(nodeType))?.title ?? kind } : { title: kind };
 }
 
 interface CardProps extends ToolProps {

@@ -1,0 +1,23 @@
+import { SchemaEditor } from '../schema/schema-editor';
+import { ToolsEditor } from '../tools/tools-editor';
+import { FallbacksEditor, ModelEditor } from './model';
+import type { EditorProps } from './props';
+import { SecretEditor } from './secret';
+import { ServerToolEditor } from './server-tool';
+
+const CONTROLS = {
+  secret: SecretEditor,
+  model: ModelEditor,
+  fallbacks: FallbacksEditor,
+  serverTool: ServerToolEditor,
+  schema: SchemaEditor,
+  tools: ToolsEditor,
+};
+
+export type OnDemand = keyof typeof CONTROLS;
+
+/** The editors that the Studio's first load does without. They are one component, so that only the first waits. */
+export default function OnDemandEditor({ editor, ...props }: EditorProps & { editor: OnDemand }) {
+  const Control = CONTROLS[editor];
+  return <Control {...props} />;
+}

@@ -1,0 +1,40 @@
+import { expect, it } from 'vitest';
+import { catalogue } from '@/lib/nodes/catalogue';
+import { line, node } from '@/tests/support/flows';
+import { compile } from '../compile';
+import { workflowFile } from '../workflow';
+import { discardFlow, hasFlow, isAgent, loopOf, newAgentFile, startFlow } from './agent';
+import { setParameter } from './nodes';
+
+const model = { provider: 'anthropic', model: 'small', apiKey: '${credential.KEY}' };
+const agent = setParameter(newAgentFile('Helper', model), 'agent', 'system', 'Be brief.', catalogue);
+const stored = (file) => workflowFile.parse(JSON.parse(JSON.stringify(file)));
+
+it('makes an agent that passes its checks, and lacks only a model when it is given none', () => {
+  expect(compile(stored(agent), catalogue).problems).toEqual([]);
+  expect([isAgent(agent), hasFlow(agent)]).toEqual([true, false]);
+  expect(compile(newAgentFile('Bare', null), catalogue).problems).toMatchObject([{ node: 'model', field: 'model' }]);
+});
+
+it('sets the loop aside for a flow, and returns to it with its settings after a save', () => {
+  const started = stored(startFlow(agent));
+  expect([started.nodes.map(({ type }) => type), started.edges, hasFlow(started)]).toEqual([['start'], [], true]);
+  const drawn = { ...started, ...line([node('say', 'message', { text: 'Hi' })]), name: 'Renamed' };
+  expect(startFlow(drawn)).toBe(drawn);
+  expect(discardFlow(drawn)).toEqual({ ...agent, name: 'Renamed' });
+});
+
+it('takes a flow that looks like the loop for a flow', () => {
+  expect(hasFlow({ ...startFlow(agent), nodes: agent.nodes, edges: agent.edges })).toBe(true);
+});
+
+it('takes nodes that were changed from outside for a flow, and discards them for a new loop on their model', () => {
+  const changed = { ...agent, nodes: [...agent.nodes, node('say', 'message')] };
+  expect([hasFlow(changed), loopOf(changed)]).toEqual([true, undefined]);
+  expect(discardFlow(changed)).toEqual(newAgentFile('Helper', model));
+});
+
+it('leaves a plain workflow alone', () => {
+  const plain = line([]);
+  expect([isAgent(plain), hasFlow(plain), startFlow(plain), discardFlow(plain)]).toEqual([false, false, plain, plain]);
+});
