@@ -12,6 +12,7 @@ import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
 import type { Chromium } from '@/lib/platform/chromium';
 import type { Outbound } from '@/lib/platform/outbound';
+import type { Knowledge } from './knowledge/capability';
 
 export interface WorkflowTool {
   id: string;
@@ -55,6 +56,7 @@ export interface Step {
   passOnBudget(budget: Budget): void;
   readonly mcp: Mcp;
   readonly chromium: Chromium | undefined;
+  readonly knowledge: Knowledge;
   readonly files: {
     read(id: string): Promise<FileReference & { content: Uint8Array }>;
     /** Secrets are masked. */

@@ -40,6 +40,7 @@ export class Runtime {
   readonly outbound: Outbound;
   readonly mcp: McpPool;
   private readonly executions: Executions;
+  private readonly stopUpkeep: () => Promise<void>;
 
   constructor(
     private readonly platform: Platform,
@@ -48,6 +49,7 @@ export class Runtime {
     observers: Observer[],
   ) {
     this.outbound = createOutbound(platform.settings);
+    this.stopUpkeep = services.keepUpStores(this.outbound);
     this.mcp = createMcpPool(this.outbound, platform.settings);
     this.executions = new Executions(platform, services, this.outbound, this.mcp, driver, observers);
   }
@@ -126,6 +128,7 @@ export class Runtime {
     await this.executions.stop(GRACE_MS);
     await this.driver.stop();
     await this.executions.mcp.close();
+    await this.stopUpkeep();
     await this.outbound.close();
   }
 

@@ -110,6 +110,12 @@ export class RunningStep implements Step {
     return this.execution.host.chromium;
   }
 
+  get knowledge(): Step['knowledge'] {
+    const { workspace, secrets } = this.execution;
+    const { credentials } = this.task.frame.call.graph;
+    return workspace.knowledge.usedBy({ caller: this, secrets, credentials, writer: this.idempotencyKey });
+  }
+
   get workflows(): Step['workflows'] {
     const { tools } = this.execution.workspace;
     return {

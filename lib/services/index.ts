@@ -5,6 +5,7 @@ import { createAccounts } from './accounts';
 import { createApprovals } from './approvals';
 import { createFiles } from './files';
 import { createKeyHolders, createKeys } from './keys';
+import { createKnowledge } from './knowledge';
 import { createMemory } from './memory';
 import { createModels } from './models';
 import { createReplies } from './replies';
@@ -22,10 +23,16 @@ export type { CompiledVersion } from './versions';
 
 const MAX_BUNDLES = 1000;
 
-function bundle(platform: Platform, store: Store, forgetKey: (hash: string) => void) {
+function bundle(
+  platform: Platform,
+  store: Store,
+  knowledge: ReturnType<typeof createKnowledge>,
+  forgetKey: (hash: string) => void,
+) {
   const variables = createVariables(store);
   const versions = createVersions(store, variables);
   const vault = createVault(store, platform.keys.vault);
+  const models = createModels(store, variables, vault);
   return {
     id: store.workspaceId,
     programs: store.programs,
@@ -37,7 +44,8 @@ function bundle(platform: Platform, store: Store, forgetKey: (hash: string) => v
     approvals: createApprovals(store),
     variables,
     vault,
-    models: createModels(store, variables, vault),
+    models,
+    knowledge: knowledge.forWorkspace(store, models),
     replies: createReplies(store, platform.database.sql),
     files: createFiles(store, platform.files),
     keys: createKeys(store, forgetKey),
@@ -51,10 +59,12 @@ export function createServices(platform: Platform) {
   const programs = platform.settings.chromium ? ['chromium'] : [];
   const memory = createMemory();
   const keyHolders = createKeyHolders(database.sql, memory);
+  const workspace = (id: string): WorkspaceServices => bundles.get(id) ?? bundles.memo(id);
+  const knowledge = createKnowledge(platform, (id) => workspace(id).vault);
   // A bundle keeps no state of its own, so one that is still in use after it was dropped here stays right.
   const bundles = new LRUCache<string, WorkspaceServices>({
     max: MAX_BUNDLES,
-    memoMethod: (id) => bundle(platform, createStore(database, memory, id, programs), keyHolders.forget),
+    memoMethod: (id) => bundle(platform, createStore(database, memory, id, programs), knowledge, keyHolders.forget),
   });
 
   return {
@@ -62,7 +72,8 @@ export function createServices(platform: Platform) {
     workspaces: createWorkspaces(database),
     /** Fails with UNAUTHORIZED for an unknown key. */
     authenticate: (apiKey: string) => keyHolders.get(hashToken(apiKey)),
-    workspace: (id: string): WorkspaceServices => bundles.get(id) ?? bundles.memo(id),
+    workspace,
+    keepUpStores: knowledge.startUpkeep,
   };
 }
 

@@ -24,6 +24,7 @@ export async function bundle(entryPoints) {
       'next',
       'playwright-core',
       'tesseract.js',
+      'usearch',
       '@jitl/quickjs-wasmfile-release-sync',
     ],
     // Bundled CommonJS still calls require() for Node's own modules.

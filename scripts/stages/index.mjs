@@ -28,6 +28,7 @@ const PROGRAMS = {
       server: 'server.ts',
       cli: 'cli.ts',
       'sandbox-worker': 'lib/platform/sandbox/sandbox-worker.js',
+      'index-worker': 'lib/knowledge/memory/worker.ts',
       'document-parser': 'lib/documents/parser/main.ts',
     }),
 };
