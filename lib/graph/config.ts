@@ -35,7 +35,7 @@ function filled(constants: object, parts: { key: string; read: Read }[], scope: 
 
 function describeIssue({ label }: Field, { path, message }: z.core.$ZodIssue): string {
   const place = path.map((key) => (typeof key === 'number' ? `entry ${key + 1}` : String(key)));
-  return `${[label, ...place].join(', ')}: ${message}.`;
+  return `${[label, ...place].join(', ')}: ${message.endsWith('received undefined') && place.length > 0 ? 'Fill this in' : message}.`;
 }
 
 /** Whether a template stands at or above this place, so that its value cannot be judged before the run. */

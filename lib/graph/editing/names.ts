@@ -1,8 +1,8 @@
 import { type Renames, renameInExpression, renameInTemplate } from '@/lib/expression/rename';
-import { fieldOf, isObject } from '@/lib/json';
+import { fieldOf, isObject, type JsonObject } from '@/lib/json';
 import { compile } from '../compile';
-import type { Field } from '../fields';
-import type { Catalogue, NodeDefinition } from '../node';
+import { type Field, withDefaults } from '../fields';
+import type { Catalogue } from '../node';
 import { visibleFrom } from '../references';
 import { isTakenName } from '../structure';
 import { IDENTIFIER, type WorkflowFile, type WorkflowNode } from '../workflow';
@@ -37,17 +37,28 @@ export function idFault(file: WorkflowFile, id: string): string | undefined {
   return nameFault(id) ?? (namesInUse(file).has(id) ? `Another node or variable is named "${id}".` : undefined);
 }
 
-function renameInValue(field: Field | undefined, value: unknown, renames: Renames, path: string[] = []): unknown {
+/** The configs of inner nodes, as they are written inside their owner's, each with its renamed copy. */
+type Inner = ReadonlyMap<unknown, unknown>;
+
+function renameInValue(
+  field: Field | undefined,
+  value: unknown,
+  renames: Renames,
+  inner: Inner,
+  path: string[] = [],
+): unknown {
+  if (inner.has(value)) return inner.get(value);
   if (field?.literal || field?.isLiteralPart?.(path)) return value;
   if (typeof value === 'string') return renameInTemplate(value, renames);
-  const inPart = (part: unknown, key: string | number) => renameInValue(field, part, renames, [...path, `${key}`]);
+  const inPart = (part: unknown, key: string | number) =>
+    renameInValue(field, part, renames, inner, [...path, `${key}`]);
   if (Array.isArray(value)) return value.map(inPart);
   if (!isObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inPart(member, key)]));
 }
 
-function renameInField(field: Field | undefined, value: unknown, renames: Renames): unknown {
-  if (field?.editor !== 'expression' || typeof value !== 'string') return renameInValue(field, value, renames);
+function renameInField(field: Field | undefined, value: unknown, renames: Renames, inner: Inner): unknown {
+  if (field?.editor !== 'expression' || typeof value !== 'string') return renameInValue(field, value, renames, inner);
   // A field may be shorthand for an expression, as Router's is for a path into the state.
   const meaning = field.rewrite ?? ((source: string) => source);
   const wanted = renameInExpression(meaning(value), renames);
@@ -55,10 +66,13 @@ function renameInField(field: Field | undefined, value: unknown, renames: Rename
   return [renameInExpression(value, renames), asStatePath].find((source) => meaning(source) === wanted) ?? value;
 }
 
-function renameInConfig({ config }: WorkflowNode, definition: NodeDefinition | undefined, renames: Renames) {
+function renameInConfig({ type, config }: WorkflowNode, catalogue: Catalogue, renames: Renames): JsonObject {
+  const definition = catalogue.get(type);
+  const nodes = definition?.inner?.(withDefaults(definition.fields, config)) ?? [];
+  const inner = new Map(nodes.map((node) => [node.config, renameInConfig(node, catalogue, renames)]));
   const fieldNamed = (name: string) => definition?.fields.find((field) => field.name === name);
   return Object.fromEntries(
-    Object.entries(config).map(([name, value]) => [name, renameInField(fieldNamed(name), value, renames)]),
+    Object.entries(config).map(([name, value]) => [name, renameInField(fieldNamed(name), value, renames, inner)]),
   );
 }
 
@@ -77,7 +91,7 @@ export function renameAll(
       ...node,
       id: renamed(node.id),
       parent: node.parent && renamed(node.parent),
-      config: reads(node) ? renameInConfig(node, catalogue.get(node.type), references) : node.config,
+      config: reads(node) ? renameInConfig(node, catalogue, references) : node.config,
     })),
     edges: file.edges.map((edge) => ({ ...edge, from: renamed(edge.from), to: renamed(edge.to) })),
   };
