@@ -9,6 +9,13 @@ export interface Target {
 
 let serial = 0;
 
+/** The run in an answer, if it has succeeded with the right output for the `n`th input. */
+export function checkRun(workload: Workload, n: number, text: string): { endedAt: string } {
+  const run = JSON.parse(text);
+  if (run.status === 'succeeded' && workload.isRight(n, run.output)) return run;
+  throw new Error(`${workload.title} answered ${text.slice(0, 300)}`);
+}
+
 /** Each client sends its next run when its last has answered. Every answer is checked. */
 export async function load({ origin, path, headers }: Target, workload: Workload, clients: number, seconds: number) {
   const pool = new Pool(origin, { connections: clients });
@@ -21,9 +28,7 @@ export async function load({ origin, path, headers }: Target, workload: Workload
       const sentAt = performance.now();
       const text = await (await pool.request({ method: 'POST', path, headers, body })).body.text();
       latencies.push(performance.now() - sentAt);
-      const run = JSON.parse(text);
-      if (run.status !== 'succeeded' || !workload.isRight(n, run.output))
-        throw new Error(`${workload.title} answered ${text.slice(0, 300)}`);
+      checkRun(workload, n, text);
     }
   }
   await Promise.all(Array.from({ length: clients }, client));

@@ -4,13 +4,13 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-interface ChatRequest {
+export interface ChatRequest {
   model: string;
   messages: { role: string; content: string }[];
   tools?: { function: { name: string } }[];
 }
 
-function reply({ messages, tools }: ChatRequest) {
+export function reply({ messages, tools }: ChatRequest) {
   const last = messages.at(-1);
   const name = last?.role === 'tool' ? undefined : tools?.[0]?.function.name;
   if (name === undefined)

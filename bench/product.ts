@@ -1,43 +1,26 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { createWorkspace, ServerProcess } from '@/tests/support/server-process';
 
 const CLOCK_TICK_MS = 10;
 
 /** The built server under its default settings, in a process and a data folder of its own. It is measured through /proc. */
 export async function startProduct(allowHosts: string) {
   const folder = mkdtempSync(join(tmpdir(), 'millrace-bench-'));
-  const env = { ...process.env, PORT: '0', MILLRACE_DATA_DIR: folder, MILLRACE_ALLOW_HOSTS: allowHosts };
-  const { apiKey } = JSON.parse(
-    execFileSync(process.execPath, ['dist/cli.js', 'workspace', 'create', 'Bench', '--json'], { env }).toString(),
-  );
+  const settings = { MILLRACE_DATA_DIR: join(folder, 'data'), MILLRACE_ALLOW_HOSTS: allowHosts };
+  const log = join(folder, 'server.log');
+  const server = new ServerProcess(settings, log, 'scripts/start.mjs');
+  const workspace = await createWorkspace(settings, () => server.url);
   const began = performance.now();
-  const server = spawn(process.execPath, [...process.execArgv, 'scripts/start.mjs'], {
-    env,
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
-  const origin = await new Promise<string>((resolve, reject) => {
-    server.on('exit', () => reject(new Error('The server did not start.')));
-    createInterface(server.stderr).on('line', (line) => {
-      if (line.includes('Millrace is ready')) resolve(JSON.parse(line).url);
-      else if (!line.includes('"level":"info"')) console.error(line);
-    });
-  });
-  const headers = { authorization: `Bearer ${apiKey}`, 'content-type': 'application/json' };
+  await server.start();
   const proc = (name: string) => readFileSync(`/proc/${server.pid}/${name}`, 'utf8');
 
   return {
-    origin,
-    headers,
+    origin: server.url,
+    headers: workspace.headers,
     startMs: performance.now() - began,
-    async call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
-      const answer = await fetch(`${origin}/api/v1${path}`, { method, headers, body: JSON.stringify(body) });
-      if (!answer.ok) throw new Error(`${method} ${path}: ${await answer.text()}`);
-      return answer.json();
-    },
+    call: <Answer>(method: string, path: string, body?: unknown): Promise<Answer> => workspace.ok(method, path, body),
     /** User and system time, of all threads. */
     cpuMs(): number {
       const [user, system] = proc('stat').replace(/.*\) /, '').split(' ').slice(11, 13);
@@ -45,8 +28,8 @@ export async function startProduct(allowHosts: string) {
     },
     memoryMb: () => Number(/VmRSS:\s*(\d+)/.exec(proc('status'))?.[1]) / 1024,
     async stop(): Promise<void> {
-      server.kill();
-      await once(server, 'exit');
+      await server.stop('SIGTERM');
+      for (const line of readFileSync(log, 'utf8').match(/^.*"level":"(warn|error)".*$/gm) ?? []) console.error(line);
       rmSync(folder, { recursive: true });
     },
   };

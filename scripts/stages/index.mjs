@@ -48,6 +48,12 @@ const BENCH = {
   stamp: 'dist/.bench-stamp',
   run: () => bundle({ bench: 'bench/main.ts' }),
 };
+const CHAOS = {
+  title: 'Bundling the chaos harness',
+  inputs: [...BENCH.inputs, 'chaos'],
+  stamp: 'dist/.chaos-stamp',
+  run: () => bundle({ chaos: 'chaos/main.ts' }),
+};
 
 function isCurrent({ inputs, stamp }) {
   const path = join(ROOT, stamp);
@@ -75,3 +81,4 @@ export const ensureBundled = () => ensure(INSTALL, GENERATE, PROGRAMS);
 /** Everything that `npm start` serves. Any number of processes may call this at once. */
 export const ensureBuilt = () => ensure(INSTALL, GENERATE, PROGRAMS, PAGES);
 export const ensureBench = () => ensure(INSTALL, GENERATE, PROGRAMS, PAGES, BENCH);
+export const ensureChaos = () => ensure(INSTALL, GENERATE, PROGRAMS, CHAOS);

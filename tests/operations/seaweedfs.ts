@@ -2,25 +2,17 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { AwsClient } from 'aws4fetch';
 import { afterAll, beforeAll } from 'vitest';
 import { until } from '../support/app';
+import { freePorts } from '../support/daemon';
 import { describeWithProgram } from '../support/programs';
 
 const PORTS = ['master', 'volume', 'filer', 's3'].flatMap((part) => [`${part}.port`, `${part}.port.grpc`]);
 const keys = { accessKeyId: 'tests', secretAccessKey: randomUUID() };
 const client = new AwsClient({ ...keys, service: 's3', retries: 0 });
-
-async function freePorts(count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, '127.0.0.1'));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => server.address().port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
-}
 
 /** Tests with a real SeaweedFS on loopback. `freshBucket` gives the settings of an empty prefix in its bucket. */
 export function describeWithBucket(name, define) {
