@@ -17,7 +17,6 @@ interface LookupInputProps {
   /** What is listed, in the plural. */
   noun: string;
   lookup: Lookup;
-  placeholder?: string;
   value: string;
   onChange(name: string): void;
 }
@@ -42,7 +41,7 @@ function Names({ noun, lookup, onChange }: Pick<LookupInputProps, 'noun' | 'look
   return (
     <div className="grid grid-cols-1 gap-2 p-2 text-xs">
       {error && <Notice>{error.message}</Notice>}
-      {data && <p className="px-1 py-3 text-center text-muted">It has no {noun} yet.</p>}
+      {data && <p className="px-1 py-3 text-center text-muted">There are no {noun} yet.</p>}
       {data || error ? (
         <Button size="sm" onClick={() => refetch()}>
           Look again
@@ -57,7 +56,7 @@ function Names({ noun, lookup, onChange }: Pick<LookupInputProps, 'noun' | 'look
 const focusSearch = (list: HTMLElement | null) => list?.querySelector('input')?.focus();
 
 /** A name, typed or picked. The server is asked only when the list is opened, so no key goes to a half-typed address. */
-export function LookupInput({ noun, lookup, placeholder, value, onChange }: LookupInputProps) {
+export function LookupInput({ noun, lookup, value, onChange }: LookupInputProps) {
   const [open, setOpen] = useState(false);
   function choose(name: string): void {
     setOpen(false);
@@ -69,7 +68,7 @@ export function LookupInput({ noun, lookup, placeholder, value, onChange }: Look
         className="pr-8!"
         autoComplete="off"
         spellCheck={false}
-        placeholder={placeholder}
+        placeholder="Type a name, or browse"
         value={value}
         onChange={({ target }) => onChange(target.value)}
         onKeyDown={({ key }) => key === 'ArrowDown' && setOpen(true)}

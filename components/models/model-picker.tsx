@@ -26,13 +26,7 @@ export function ModelPicker({ config, onChange }: ModelPickerProps) {
   return (
     <div className="grid min-w-0 flex-1 grid-cols-1 gap-1.5">
       <div className="flex gap-1.5">
-        <LookupInput
-          noun="models"
-          placeholder="Type a name, or browse"
-          lookup={lookup}
-          value={asText(model ?? '')}
-          onChange={onChange}
-        />
+        <LookupInput noun="models" lookup={lookup} value={asText(model ?? '')} onChange={onChange} />
         <Button
           aria-label="Test the model"
           title="Makes one chat call of a few tokens"

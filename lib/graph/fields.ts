@@ -13,6 +13,8 @@ export type Editor =
   | 'model'
   | 'fallbacks'
   | 'serverTool'
+  | 'store'
+  | 'stores'
   | 'number'
   | 'toggle'
   | 'choice'
@@ -32,10 +34,12 @@ interface FieldOptions {
   unit?: string;
   /** What a form calls each choice, where its value would not do. */
   titles?: Record<string, string>;
-  /** Gives an optional group a switch, and is what the group holds when that is turned on. */
+  /** What a form starts an optional field from. A group gets a switch, which fills it with this. */
   initial?: JsonObject;
   /** The fields beside it that a form empties when this one changes, because they went with its old value. */
   clears?: string[];
+  /** The parts of a group, or the columns of rows. */
+  fields?: Field[];
   /** Kept under "More options" in the form. */
   advanced?: boolean;
   /** May hold `${credential.NAME}`. */
@@ -56,8 +60,6 @@ interface FieldTraits extends FieldOptions {
   label: string;
   editor: Editor;
   choices?: readonly string[];
-  /** The parts of a group, or the columns of rows. */
-  fields?: Field[];
 }
 
 /** One parameter of a node: all that a form, a check or the compiler needs to know about it. */

@@ -13,7 +13,7 @@ export function FormField({ field, value, onChange, siblings, problems = [] }: E
   const { swaps, showsProblems } = entryOf(field);
   const canSwap = swaps && !field.literal;
   const asText = canSwap && (askedForText || (typeof value === 'string' && isTemplate(value)));
-  const isInline = (field.editor === 'toggle' || field.initial !== undefined) && !asText;
+  const isInline = (field.editor === 'toggle' || (field.editor === 'group' && field.initial !== undefined)) && !asText;
   const messages = (blocks: boolean) =>
     (showsProblems ? [] : problems)
       .filter(({ blocking }) => blocking === blocks)

@@ -4,12 +4,15 @@ import { FallbacksEditor, ModelEditor } from './model';
 import type { EditorProps } from './props';
 import { SecretEditor } from './secret';
 import { ServerToolEditor } from './server-tool';
+import { StoreEditor, StoresEditor } from './store';
 
 const CONTROLS = {
   secret: SecretEditor,
   model: ModelEditor,
   fallbacks: FallbacksEditor,
   serverTool: ServerToolEditor,
+  store: StoreEditor,
+  stores: StoresEditor,
   schema: SchemaEditor,
   tools: ToolsEditor,
 };

@@ -40,6 +40,8 @@ const EDITORS: Record<Editor, Entry> = {
   model: { Control: onDemand('model'), swaps: true },
   fallbacks: { Control: onDemand('fallbacks'), swaps: true },
   serverTool: { Control: onDemand('serverTool'), swaps: true },
+  store: { Control: onDemand('store'), swaps: true },
+  stores: { Control: onDemand('stores'), swaps: true },
   schema: { Control: onDemand('schema') },
   tools: { Control: onDemand('tools'), showsProblems: true },
 };

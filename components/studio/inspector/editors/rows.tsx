@@ -9,18 +9,28 @@ import { changesOf, type EditorProps, listOf, objectOf, unlessEmpty, withParts }
 import { FieldEditor } from './registry';
 import { partsOf } from './structured';
 
-/** Two columns share the first line if one is a choice. One more goes beneath them, and any more than that fold. */
+/**
+ * Two columns share the first line if one is a choice. The advanced ones fold, and the others go beneath. Where none
+ * is advanced, more than one beneath would make a long list hard to read, so then they fold.
+ */
 function layoutOf(columns: Field[]) {
   const shared = columns.slice(0, 2).some(({ editor }) => editor === 'choice') ? 2 : 1;
   const rest = columns.slice(shared);
-  return {
-    leading: columns.slice(0, shared),
-    beneath: rest.length === 1 ? rest : [],
-    folded: rest.length > 1 ? rest : [],
-  };
+  const advanced = rest.filter((column) => column.advanced);
+  const folded = advanced.length === 0 && rest.length > 1 ? rest : advanced;
+  return { leading: columns.slice(0, shared), beneath: rest.filter((column) => !folded.includes(column)), folded };
 }
 
-export function Unfold({ label, title, open, marked, onChange }: UnfoldProps) {
+interface UnfoldProps {
+  label: string;
+  title: string;
+  open: boolean;
+  /** Something is written in what it hides. */
+  marked: boolean;
+  onChange(open: boolean): void;
+}
+
+function Unfold({ label, title, open, marked, onChange }: UnfoldProps) {
   return (
     <button
       type="button"
@@ -38,22 +48,13 @@ export function Unfold({ label, title, open, marked, onChange }: UnfoldProps) {
   );
 }
 
-interface UnfoldProps {
-  label: string;
-  title: string;
-  open: boolean;
-  /** Something is written in what it hides. */
-  marked: boolean;
-  onChange(open: boolean): void;
-}
-
 function Row({ label, fields, value, onChange }: PartsProps & { label: string }) {
   const { leading, beneath, folded } = layoutOf(fields);
   const [open, setOpen] = useState(false);
   const cell = (column: Field) => (
     <Labelled key={column.name} label={column.label} className="min-w-0 flex-1 [&>label]:sr-only">
       <FieldEditor
-        field={{ ...column, placeholder: column.label }}
+        field={{ ...column, placeholder: column.placeholder ?? column.label }}
         value={value[column.name]}
         onChange={(next) => onChange(withParts(value, changesOf(column, next)))}
       />
@@ -62,7 +63,7 @@ function Row({ label, fields, value, onChange }: PartsProps & { label: string })
   return (
     <fieldset aria-label={label} className="grid min-w-0 flex-1 grid-cols-1 gap-1.5">
       <div className="flex items-start gap-1.5">
-        {leading.map((column) => cell({ ...column, literal: true }))}
+        {leading.map((column) => cell({ ...column, literal: column.literal ?? true }))}
         {folded.length > 0 && (
           <Unfold
             label={label}
@@ -76,7 +77,7 @@ function Row({ label, fields, value, onChange }: PartsProps & { label: string })
       {beneath.filter((column) => column.appliesWhen?.(withDefaults(fields, value)) !== false).map(cell)}
       {open && (
         <div className={INSET}>
-          <Parts fields={folded} value={value} onChange={onChange} />
+          <Parts fields={folded.map((column) => ({ ...column, advanced: false }))} value={value} onChange={onChange} />
         </div>
       )}
     </fieldset>

@@ -7,7 +7,6 @@ export function ServerToolEditor({ value, siblings = {}, onChange }: EditorProps
   return (
     <LookupInput
       noun="tools"
-      placeholder="Type a name, or browse"
       lookup={toolsAt(siblings)}
       value={asText(value ?? '')}
       onChange={(name) => onChange(name || undefined)}

@@ -59,6 +59,12 @@ export function ToggleEditor({ field, value, onChange }: EditorProps) {
   );
 }
 
+/** `querySelector` reads as "Query selector", and `url` as "URL". */
+function titleOf(choice: string): string {
+  const words = choice.replace(/(?<=[a-z])[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return /^(url|html|json|csv|pdf)$/.test(words) ? words.toUpperCase() : capitalised(words);
+}
+
 export function ChoiceEditor({ field, value, onChange }: EditorProps) {
   const chosen = asText(field.schema.safeParse(value).data ?? value ?? '');
   const choices = new Set([...(field.default === undefined ? [''] : []), ...(field.choices ?? []), chosen]);
@@ -66,7 +72,7 @@ export function ChoiceEditor({ field, value, onChange }: EditorProps) {
     <Select aria-label={field.label} value={chosen} onChange={({ target }) => onChange(target.value || undefined)}>
       {[...choices].map((choice) => (
         <option key={choice} value={choice}>
-          {choice ? (field.titles?.[choice] ?? capitalised(choice)) : 'Choose…'}
+          {choice ? (field.titles?.[choice] ?? titleOf(choice)) : 'Choose…'}
         </option>
       ))}
     </Select>

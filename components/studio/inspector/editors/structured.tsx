@@ -39,7 +39,7 @@ export function PairsEditor({ field, value, onChange }: EditorProps) {
 
 /** The parts of a literal field are literal too. */
 export const partsOf = ({ fields = [], literal }: Field) =>
-  fields.map((part) => ({ ...part, literal: literal || part.literal }));
+  fields.map((part) => ({ ...part, literal: literal ? true : part.literal }));
 
 export function GroupEditor({ field, value, onChange }: EditorProps) {
   const { initial, label } = field;

@@ -163,7 +163,14 @@ export function NamedValues({ field, value, onChange, suggested }: JsonProps) {
 
 export function ValueEditor({ field, value, onChange }: EditorProps) {
   const shown = { ...field, placeholder: placeholderOf(field) };
-  return <JsonEditor field={shown} value={value} onChange={(next) => onChange(next === '' ? undefined : next)} />;
+  const [draft, hold] = useDraft(value, () => (value === undefined ? field.initial : value));
+  function change(next: unknown): void {
+    const isBlank =
+      next === '' || (field.initial !== undefined && JSON.stringify(next) === JSON.stringify(field.initial));
+    hold(next, isBlank ? undefined : next);
+    onChange(isBlank ? undefined : next);
+  }
+  return <JsonEditor field={shown} value={draft} onChange={change} />;
 }
 
 const FORMS = [
