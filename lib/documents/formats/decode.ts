@@ -39,5 +39,5 @@ function encodingOf({ bytes, contentType = '' }: Source, declared?: string): str
 export function decode(source: Source, declared?: string): string {
   const decoder = decoderOf(encodingOf(source, declared)) ?? new TextDecoder('windows-1252');
   // Streaming avoids a shortcut in some Node versions that reads windows-1252 as Latin-1.
-  return decoder.decode(source.bytes, { stream: true }) + decoder.decode();
+  return (decoder.decode(source.bytes, { stream: true }) + decoder.decode()).replaceAll('\0', '');
 }

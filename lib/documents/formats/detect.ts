@@ -4,6 +4,7 @@ import type { Format, Source } from '../types';
 import { entriesOf } from './archive';
 
 const PICTURES = new Set(['png', 'apng', 'jpg', 'webp', 'gif', 'bmp', 'tif']);
+const STRAY_CONTROLS = 8;
 const READABLE = 'Give a PDF, Word (docx), Excel (xlsx), CSV, HTML, Markdown or text file, or a picture.';
 const HTML_START = /^\W*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype html|html|head|body)\b/is;
 
@@ -41,7 +42,8 @@ export async function detectFormat(source: Source): Promise<Format> {
     if (ext === 'cfb' && content.includes('EncryptedPackage', 0, 'utf16le')) throw locked(name);
     if (ext === 'cfb') throw unsupported(name, 'it is in an old Office format. Save it as docx or xlsx.');
     if (ext) throw unsupported(name, `${ext} files are not read. ${READABLE}`);
-    if (/\0.*[^\0]/s.test(start)) throw damaged(name, 'it is damaged, or is not a document');
+    if (start.replace(/[\P{Cc}\s\x7f-\x9f]/gu, '').length > STRAY_CONTROLS)
+      throw damaged(name, 'it is damaged, or is not a document');
   }
   if (/text\/html|xhtml/i.test(contentType) || /\.x?html?$/i.test(name)) return 'html';
   if (/\.(pdf|docx|xlsx|png|jpe?g)$/i.test(name)) throw damaged(name, 'its content is not what its name says');

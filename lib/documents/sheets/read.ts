@@ -35,19 +35,29 @@ function tableOf(name: string, grid: Grid, headerRow = grid[findHeader(grid)]?.n
   };
 }
 
+const isWide = ({ cells }: Grid[number]) => cells.filter(isFilled).length > 1;
+/** A few lines of words, one under another. */
+const mayBeCover = (grid: Grid) =>
+  grid.length <= 5 && grid.every((row) => !isWide(row) && /\S \S/.test(row.cells.join('')));
+
 /** By default the first that is shown and holds something. */
 function choose(sheets: Sheet[], { name: file, sheet: wanted }: SheetRequest): { sheet: string; grid: Grid } {
+  const names = sheets.map(({ name }) => `"${name}"`).join(', ');
   if (wanted === undefined) {
-    for (const sheet of sheets.filter(({ hidden }) => !hidden)) {
+    const shown = sheets.filter(({ hidden }) => !hidden);
+    for (const [index, sheet] of shown.entries()) {
       const grid = sheet.grid();
-      if (grid.length > 0) return { sheet: sheet.name, grid };
+      if (grid.length === 0) continue;
+      if (!mayBeCover(grid) || !shown.slice(index + 1).some((later) => later.grid().some(isWide)))
+        return { sheet: sheet.name, grid };
+      const message = `The first sheet of "${file}" looks like a cover page. Fill in "Sheet" with one of ${names}.`;
+      throw new MillraceError('UNKNOWN_SHEET', message);
     }
     throw noText(file);
   }
   const key = (name: string) => name.trim().toLowerCase();
   const found = sheets.find(({ name }) => key(name) === key(wanted)) ?? sheets[Number(wanted) - 1];
   if (found) return { sheet: found.name, grid: found.grid() };
-  const names = sheets.map(({ name }) => `"${name}"`).join(', ');
   throw new MillraceError('UNKNOWN_SHEET', `"${file}" has no sheet "${wanted}". It has ${names}.`);
 }
 
