@@ -19,6 +19,7 @@ export async function startProduct(allowHosts: string) {
   return {
     origin: server.url,
     headers: workspace.headers,
+    output: () => readFileSync(log, 'utf8'),
     startMs: performance.now() - began,
     call: <Answer>(method: string, path: string, body?: unknown): Promise<Answer> => workspace.ok(method, path, body),
     /** User and system time, of all threads. */
