@@ -47,7 +47,7 @@ export function Header() {
 
 function TitleBar() {
   const { store, autosave, workflowId } = useSession();
-  const { test, runs, versions, draft, menu } = useCommands();
+  const { test, runs, versions, draft, exportFile, menu } = useCommands();
   const name = useStudio(({ file }) => file.name);
   const budgetUsd = useStudio(({ file }) => file.budgetUsd);
   const { kind } = useStore(autosave.status);
@@ -99,6 +99,7 @@ function TitleBar() {
         <CommandItem command={draft} />
         <CommandItem command={versions} />
         <CommandItem command={runs} />
+        <CommandItem command={exportFile} />
         <MenuSeparator />
         <CommandItem command={menu} />
       </Menu>

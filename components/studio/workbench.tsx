@@ -6,9 +6,9 @@ import { Canvas } from './canvas/canvas';
 import { CommandMenu } from './commands/command-menu';
 import { Palette } from './commands/palette';
 import { useShortcuts } from './commands/use-shortcuts';
+import { Dialogs } from './dialogs';
 import { Dock } from './dock/dock';
 import { PlaygroundPanel, usePlaygroundOpen } from './dock/playground-panel';
-import { DraftDialog } from './drafting';
 import { FlowOffer } from './flow-offer';
 import { Header } from './header';
 import { Inspector } from './inspector/inspector';
@@ -16,7 +16,6 @@ import { SaveTrouble } from './save-trouble';
 import { useSession, useStudio } from './state/context';
 import { showsCanvas } from './state/store';
 import { useChecks } from './state/use-checks';
-import { VersionHistory } from './versions';
 
 const AgentConfiguration = dynamic(async () => (await import('./agent')).AgentConfiguration, {
   loading: () => (
@@ -27,18 +26,6 @@ const AgentConfiguration = dynamic(async () => (await import('./agent')).AgentCo
 });
 
 const PANEL = 'flex min-h-0 flex-1 outline-none max-md:flex-col';
-
-function Dialogs() {
-  const { store } = useSession();
-  const dialog = useStudio((state) => state.dialog);
-  const close = () => store.setState({ dialog: undefined });
-  return (
-    <>
-      <VersionHistory open={dialog === 'versions'} onOpenChange={close} />
-      <DraftDialog open={dialog === 'draft'} onOpenChange={close} />
-    </>
-  );
-}
 
 export function Workbench() {
   useChecks();

@@ -2,6 +2,7 @@ import { Panel } from '@xyflow/react';
 import { type DragEvent, type KeyboardEvent, memo } from 'react';
 import { Button } from '@/components/ui/button';
 import { Kbd } from '@/components/ui/kbd';
+import { fitsAnchor } from '@/lib/graph/editing/adding';
 import type { Size } from '@/lib/graph/editing/geometry';
 import { noteKey, notesIn, resizeNote } from '@/lib/graph/editing/notes';
 import { catalogue } from '@/lib/nodes/catalogue';
@@ -71,7 +72,12 @@ export function Canvas() {
 
   function drop(event: DragEvent): void {
     const definition = catalogue.get(event.dataTransfer.getData(NODE_TYPE_DATA));
-    if (definition) addNode(definition, { at: view.cardAt({ x: event.clientX, y: event.clientY }) });
+    if (!definition) return;
+    const key = (event.target as Element).closest<HTMLElement>('.react-flow__edge')?.dataset.id;
+    const edge = edges.find(({ id, data }) => id === key && !data?.edge.slot);
+    const anchor = edge && ({ kind: 'edge', key: edge.id } as const);
+    const at = view.cardAt({ x: event.clientX, y: event.clientY });
+    addNode(definition, anchor && fitsAnchor(definition, anchor) ? { anchor } : { at });
   }
 
   return (

@@ -103,14 +103,14 @@ export function canvasCommands(store: StudioStore, view: View, clipboard: Clipbo
     add: { label: 'Add a node', icon: Plus, keys: ['a'], run: () => add(), runAt: add },
     note: { label: 'Add a note', icon: StickyNote, keys: ['n'], run: () => note(view.centre()), runAt: note },
     connect: {
-      label: 'Connect the node to another',
+      label: 'Connect to another node',
       icon: Spline,
       keys: ['c'],
       applies: onlySelectedNode,
       run: connect,
     },
     configure: {
-      label: 'Edit',
+      label: 'Edit the selection',
       icon: Pencil,
       keys: ['e'],
       applies: ({ selection }) => selection.size === 1,

@@ -10,7 +10,7 @@ import { useView } from '../canvas/use-view';
 import { NodeIcon } from '../node-icon';
 import { titleOf } from '../node-text';
 import { useSession, useStudio } from '../state/context';
-import { onlySelectedNode, showsCanvas } from '../state/store';
+import { onlySelectedNode, type StudioState, showsCanvas } from '../state/store';
 import { type Choice, ChoiceList } from './choice-list';
 import { isAvailable } from './command';
 import { describeKeys } from './keys';
@@ -38,12 +38,18 @@ function MenuList({ label, choices }: { label: string; choices: Choice[] }) {
 }
 
 function AddList({ placement }: { placement: Placement | undefined }) {
+  const { file, edit } = useSession().store.getState();
   const addNode = useAddNode();
   const choices = useNodeChoices((definition) => addNode(definition, placement));
+  const anchor = placement?.anchor;
+  const node = anchor?.kind === 'slot' ? findNode(file, anchor.node) : undefined;
+  const carriers = (node ? connections(file, node, edit) : []).filter(
+    ({ edge }) => anchor?.kind === 'slot' && edge.to === anchor.node && edge.slot === anchor.slot,
+  );
   return (
     <MenuList
       label="Add a node"
-      choices={choices.filter(({ definition }) => fitsAnchor(definition, placement?.anchor))}
+      choices={[...choices.filter(({ definition }) => fitsAnchor(definition, anchor)), ...carriers]}
     />
   );
 }
@@ -66,17 +72,21 @@ function possibleEdges(file: WorkflowFile, node: WorkflowNode) {
   ].filter(({ edge }) => !existing.has(edgeKey(edge)) && canConnect(file, edge, catalogue));
 }
 
-function ConnectList({ id }: { id: string }) {
-  const { file, edit } = useSession().store.getState();
-  const node = findNode(file, id);
-  const choices = (node ? possibleEdges(file, node) : []).map(({ group, other, edge }) => ({
+function connections(file: WorkflowFile, node: WorkflowNode, edit: StudioState['edit']) {
+  return possibleEdges(file, node).map(({ group, other, edge }) => ({
     ...choiceOfNode(other),
     hint: edge.port && edge.port !== DEFAULT_PORT ? `${other.id}, on ${edge.port}` : other.id,
     key: edgeKey(edge),
     group,
+    edge,
     choose: () => edit((current) => connect(current, edge)),
   }));
-  return <MenuList label={`Connect ${id}`} choices={choices} />;
+}
+
+function ConnectList({ id }: { id: string }) {
+  const { file, edit } = useSession().store.getState();
+  const node = findNode(file, id);
+  return <MenuList label={`Connect ${id}`} choices={node ? connections(file, node, edit) : []} />;
 }
 
 function CommandList() {

@@ -37,7 +37,7 @@ export interface StudioState {
   /** Matters only for an agent. */
   agentTab: 'configuration' | 'flow';
   menu: MenuRequest | undefined;
-  dialog: 'versions' | 'draft' | undefined;
+  dialog: 'versions' | 'draft' | 'export' | undefined;
   /** The key of the note that has the cursor. */
   writing: string | undefined;
   /** Asks the inspector to put the cursor in a field, or in its first. It clears this once it has. */
@@ -103,6 +103,7 @@ export function createStudioStore(file: WorkflowFile) {
   store.subscribe((state, before) => {
     // However a flow arrives (started, drafted, restored or undone), it is what there is to look at.
     if (hasFlow(state.file) && !hasFlow(before.file)) store.setState({ agentTab: 'flow' });
+    if (state.wanted && !before.wanted) store.setState({ agentTab: hasFlow(state.file) ? 'flow' : 'configuration' });
   });
   return store;
 }

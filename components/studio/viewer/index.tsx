@@ -4,6 +4,7 @@ import { type NodeChange, Panel, ReactFlowProvider, useReactFlow } from '@xyflow
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
 import { useMemo } from 'react';
 import { IconButton } from '@/components/ui/button';
+import { findNode } from '@/lib/graph/editing/nodes';
 import { layOutMissing } from '@/lib/graph/layout';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
@@ -40,7 +41,7 @@ export function FlowViewer({ file, activity, marks, selected, onSelect }: FlowVi
 
   function follow(changes: NodeChange[]): void {
     const toggles = changes.filter((change) => change.type === 'select');
-    const chosen = toggles.find((change) => change.selected);
+    const chosen = toggles.find(({ id, selected }) => selected && findNode(file, id));
     if (chosen) onSelect?.(chosen.id);
   }
 
