@@ -58,6 +58,7 @@ export class Reuse {
   }
 
   write(): Promise<void> {
+    if (this.base.history.restores > 0) this.into.add('restored', RUN, undefined);
     return this.walk(this.graph.body, RUN, true);
   }
 
