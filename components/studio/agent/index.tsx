@@ -15,7 +15,7 @@ import { TemplatesOf } from '../templates/context';
 /** The agent's fields by where they are shown. Any that is not named here goes under "More options". */
 const PLACES = {
   instructions: ['system', 'rules'],
-  tools: ['tools', 'useActiveWorkflows'],
+  tools: ['tools', 'knowledge', 'useActiveWorkflows'],
   memory: ['memory'],
   approval: ['approval', 'approvalTimeoutSeconds'],
   budget: ['maxIterations'],
