@@ -23,7 +23,8 @@ export function queryFields(keywordWeight: number, appliesWhen?: (config: JsonOb
         {
           appliesWhen,
           advanced: true,
-          help: 'By source, page or metadata, such as {"team": "billing", "year": {"$gte": 2024}}.',
+          initial: {},
+          help: 'By source, page or a field of the metadata. To compare, make its value Fields, such as $gte.',
         },
       )
       .optional(),

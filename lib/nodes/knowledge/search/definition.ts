@@ -14,7 +14,7 @@ export const search = defineNode({
   icon: 'search',
   effect: 'composed',
   config: z.object({
-    stores: field.custom('Stores', 'list', z.array(storeName).min(1, 'Name a store').max(LIMITS.storesPerSearch), {
+    stores: field.custom('Stores', 'stores', z.array(storeName).min(1, 'Name a store').max(LIMITS.storesPerSearch), {
       help: 'By name. Each embeds the query with its own model.',
     }),
     ...queryFields(0.3),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { field } from '@/lib/graph/fields';
+import { field, fieldsOf } from '@/lib/graph/fields';
 import { defineNode } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
@@ -8,6 +8,14 @@ import { queryFields } from '../fields';
 import { documents, inserted, match, sourceName, storeName } from '../shapes';
 
 const is = (operation: string) => (config: JsonObject) => String(config.operation).toLowerCase() === operation;
+
+/** The form of a document. `documents` is what checks it. */
+const columns = fieldsOf({
+  source: field.text('Source', { literal: false, placeholder: 'Source, such as handbook' }),
+  text: field.text('Text', { placeholder: 'Text, such as {{ $json.chunks }}' }),
+  page: field.integer('Page', { min: 0, advanced: true }).optional(),
+  metadata: field.value('Metadata', { advanced: true, initial: {} }).optional(),
+});
 
 export const vectorStore = defineNode({
   type: 'vector-store',
@@ -19,12 +27,12 @@ export const vectorStore = defineNode({
   effectOf: ({ operation }) => (operation === 'query' ? 'composed' : 'idempotent'),
   slots: { model: (config) => !is('delete')(config) },
   config: z.object({
-    store: field.custom('Store', 'text', storeName, { help: 'The first insert makes it. All workflows share it.' }),
+    store: field.custom('Store', 'store', storeName, { help: 'The first insert makes it. All workflows share it.' }),
     operation: field.choice('Operation', ['query', 'insert', 'delete'], { literal: true }).default('query'),
-    documents: field.custom('Documents', 'value', documents, {
+    documents: field.custom('Documents', 'rows', documents, {
       appliesWhen: is('insert'),
-      placeholder: '[{ "source": "handbook", "text": "{{ $json.chunks }}" }]',
-      help: 'A list of {source, text, page, metadata}. Each text is one chunk. They replace all that the store holds from their sources.',
+      fields: columns,
+      help: 'Each text is one chunk. They replace all that the store holds from their sources.',
     }),
     sources: field.custom('Sources', 'list', z.array(sourceName).max(LIMITS.chunksPerInsert), {
       appliesWhen: is('delete'),
