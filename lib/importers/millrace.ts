@@ -8,7 +8,8 @@ const unwrapped = (document: unknown) => fieldOf(document, 'file') ?? document;
 
 const complaint: z.core.$ZodErrorMap = ({ code, input }) => {
   if (code === 'unrecognized_keys') return 'There is no such field. Remove it, or check its spelling';
-  return input === undefined ? 'It is missing' : undefined;
+  if (input === undefined) return 'It is missing';
+  return input === '' || input === null ? 'It is empty' : undefined;
 };
 
 function describeIssue(written: unknown, issue: z.core.$ZodIssue): { field: string; message: string } {
@@ -33,7 +34,10 @@ export function readWorkflow(written: unknown) {
 
 export const millrace: Format = {
   title: 'a Millrace workflow, which is a JSON object with "format": 1',
-  recognises: (document) => /^\d+$/.test(String(fieldOf(unwrapped(document), 'format'))),
+  recognises(document) {
+    const [format, nodes] = ['format', 'nodes'].map((name) => fieldOf(unwrapped(document), name));
+    return typeof format === 'number' || (format !== undefined && nodes !== undefined);
+  },
   convert(document, catalogue) {
     const written = unwrapped(document);
     const format = Number(fieldOf(written, 'format'));

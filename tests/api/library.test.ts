@@ -93,6 +93,7 @@ describeOnBothDatabases('the library', (fresh) => {
     ['misspells a field', TEXT.replace('"config"', '"konfig"'), 'DAMAGED_FILE', /nodes\[1\]\.konfig \(node "say"\)/],
     ['lacks its nodes', '{"format":1,"name":"A"}', 'DAMAGED_FILE', /At nodes: It is missing/],
     ['repeats an id', TEXT.replace('"say"', '"begin"'), 'DAMAGED_FILE', /Two nodes are named "begin"/],
+    ['has no format', TEXT.replace('1,', 'null,'), 'DAMAGED_FILE', /At format: It is empty/],
     ['is from a later release', '{"format":2}', 'DAMAGED_FILE', /newer Millrace/],
     ['is of another tool', '{"nodes":[],"connections":{}}', 'UNKNOWN_FORMAT', /not a Millrace workflow/],
     ['is a table', 'a,b\n1,2', 'UNKNOWN_FORMAT', /not JSON/],

@@ -40,6 +40,16 @@ function NoteDialog({ version, onClose }: { version: VersionSummary; onClose(): 
   );
 }
 
+/** What never asks to be published, and so may be in no version. */
+function hasOwnExtras({ nodes, notes = [], agent }: WorkflowFile, version: WorkflowFile): boolean {
+  const isUnpublished = (own: unknown, theirs: unknown) => JSON.stringify(own) !== JSON.stringify(theirs);
+  return (
+    nodes.some(({ pin }) => pin !== undefined) ||
+    (notes.length > 0 && isUnpublished(notes, version.notes)) ||
+    (agent?.loop !== undefined && isUnpublished(agent, version.agent))
+  );
+}
+
 interface VersionActionsProps {
   version: VersionSummary;
   file: WorkflowFile | undefined;
@@ -68,12 +78,11 @@ export function VersionActions({ version, file, isLive, onRestored }: VersionAct
   async function restore(restored: WorkflowFile) {
     const draft = store.getState().file;
     const hasEdits = autosave.remote.getState().hasChanges || autosave.status.getState().kind !== 'saved';
-    const losesWork =
-      (hasEdits && substanceOf(draft) !== substanceOf(restored)) || draft.nodes.some(({ pin }) => pin !== undefined);
+    const losesWork = (hasEdits && substanceOf(draft) !== substanceOf(restored)) || hasOwnExtras(draft, restored);
     const question = {
       title: `Replace the draft with version ${number}?`,
       description:
-        'The draft has edits or pinned outputs that are not published. Undo brings them back until you leave the editor.',
+        'The draft has edits, notes or pinned outputs that this version lacks. Undo brings them back until you leave the editor.',
       action: 'Replace the draft',
       danger: true,
     };
