@@ -1,8 +1,9 @@
-// npm run bench [-- workload ...]. BENCH_SECONDS sets the length of each measurement.
+// npm run bench [-- [modes] workload ...]. BENCH_SECONDS sets the length of each measurement.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { load } from './load';
 import { serveModels } from './models';
+import { measureModes } from './modes';
 import { startProduct } from './product';
 import { workloads } from './workloads';
 
@@ -52,5 +53,7 @@ if (process.send) {
 } else {
   const models = fork(import.meta.filename, { execArgv: [] });
   const [modelHost] = await once(models, 'message');
-  await measure(modelHost, process.argv.slice(2)).finally(() => models.disconnect());
+  const names = process.argv.slice(2);
+  const measuring = names[0] === 'modes' ? measureModes(modelHost, names.slice(1), SECONDS) : measure(modelHost, names);
+  await measuring.finally(() => models.disconnect());
 }
