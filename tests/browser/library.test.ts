@@ -1,0 +1,104 @@
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { saying, startingWith } from '../api/samples';
+import { describeInBrowser, expectAccessible } from '../support/browser';
+import { DESK, press } from './editor';
+
+const names = (page) =>
+  expect.poll(() => page.getByRole('table').getByRole('link').allInnerTexts(), { timeout: 10_000 });
+const showFolder = (page, name) =>
+  page.getByRole('navigation', { name: 'Folders' }).getByRole('button', { name }).click();
+
+async function act(page, workflow, action) {
+  await press(page, `Actions for ${workflow}`);
+  await page.getByRole('menuitem', { name: action }).click();
+}
+
+describeInBrowser('the workflow list', (site) => {
+  it('files a workflow in a folder, renames that, and makes an agent in it', async () => {
+    await site.api.publish(saying('Hi', 'Réclamations'));
+    const page = await site.open('/workflows', DESK);
+    await page.getByRole('link', { name: 'Set up a model' }).waitFor();
+    await act(page, 'Réclamations', 'Move to folder');
+    await page.getByRole('dialog').getByLabel('Folder').fill('Support');
+    await expectAccessible(page);
+    await page.keyboard.press('Enter');
+    await showFolder(page, 'Support');
+    await names(page).toEqual(['Réclamations']);
+    await press(page, 'Edit folder');
+    await page.getByRole('dialog').getByLabel('Folder').fill('Help & care');
+    await press(page, 'Rename');
+    await page.waitForURL(/folder=Help/);
+    await press(page, 'New agent');
+    await page.getByRole('tab', { name: 'Configuration' }).waitFor();
+    await page.goBack();
+    await names(page).toEqual(['Untitled agent', 'Réclamations']);
+    await showFolder(page, 'All');
+    await expectAccessible(page);
+    await page.getByLabel('Search workflows').fill('care recla');
+    await names(page).toEqual(['Réclamations']);
+  });
+
+  it('archives, undoes that, and restores from the archive', async () => {
+    await site.api.ok('POST', '/workflows?folder=Old', saying('Hi', 'Spare'));
+    const page = await site.open('/workflows?folder=Old', DESK);
+    await act(page, 'Spare', 'Archive');
+    await names(page).toEqual([]);
+    await press(page, 'Undo');
+    await act(page, 'Spare', 'Archive');
+    await showFolder(page, 'Archived');
+    await press(page, 'Restore Spare');
+    await page.getByText('Nothing is archived').waitFor();
+    await showFolder(page, 'Old');
+    await names(page).toEqual(['Spare']);
+  });
+
+  it('says what an export leaves out, and imports the file by a drop', async () => {
+    const written = startingWith('http', { url: 'https://api.test', headers: { Authorization: 'Bearer swordfish' } });
+    await site.api.ok('POST', '/workflows?folder=Shop', { ...written, name: 'Orders' });
+    const page = await site.open('/workflows?folder=Shop', DESK);
+    await act(page, 'Orders', 'Export');
+    await page.getByRole('list', { name: 'Left out' }).getByText('Headers › Authorization').waitFor();
+    await expectAccessible(page);
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download')]);
+    const text = readFileSync(await download.path(), 'utf8');
+    expect(download.suggestedFilename()).toBe('Orders.millrace.json');
+    expect(text).toContain('Bearer ${credential.ORDERS_SAY_AUTHORIZATION}');
+
+    const dataTransfer = await page.evaluateHandle((content) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([content], 'orders.json'));
+      return transfer;
+    }, text);
+    await page.dispatchEvent('main', 'dragenter', { dataTransfer });
+    await page.getByText('Drop to import into Shop').waitFor();
+    await page.dispatchEvent('main', 'drop', { dataTransfer });
+    await names(page).toEqual(['Orders', 'Orders']);
+  });
+
+  it('imports the sound files of several, and says where another is damaged', async () => {
+    const page = await site.open('/workflows?folder=Inbox', DESK);
+    const file = (name, text) => ({ name, mimeType: 'application/json', buffer: Buffer.from(text) });
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press(page, 'Import')]);
+    await chooser.setFiles([
+      file('bad.json', '{\n"format": 1\n"name": "A"}'),
+      file('good.json', JSON.stringify(saying('Hi'))),
+    ]);
+    await page.getByRole('dialog', { name: 'Imported 1 workflow' }).getByText('line 3, column 1').waitFor();
+    await expectAccessible(page);
+    await press(page, 'Done');
+    await names(page).toEqual(['Greeting']);
+  });
+
+  it('draws a long list as it is scrolled, and searches all of it', async () => {
+    for (let number = 1; number <= 100; number++) {
+      await site.api.ok('POST', '/workflows?folder=Many', saying('Hi', `Flow ${number}.`));
+    }
+    const page = await site.open('/workflows?folder=Many', DESK);
+    await names(page).toHaveLength(40);
+    await page.getByRole('main').evaluate((main) => main.scrollTo(0, main.scrollHeight));
+    await names(page).toHaveLength(80);
+    await page.getByLabel('Search workflows').fill('flow 100.');
+    await names(page).toEqual(['Flow 100.']);
+  });
+});
