@@ -46,12 +46,26 @@ function Omissions({ omitted }: Pick<ExportView, 'omitted'>) {
   );
 }
 
+interface ExportDialogProps {
+  id: string;
+  name: string;
+  /** Brings the server's draft up to date first. */
+  prepare?(): Promise<void>;
+  onClose(): void;
+}
+
 /** Says what the file leaves out, before it is saved. */
-export function ExportDialog({ id, name, onClose }: { id: string; name: string; onClose(): void }) {
+export function ExportDialog({ id, name, prepare, onClose }: ExportDialogProps) {
   // Not a query: a cached answer could be that of an earlier draft.
-  const { data, error, mutate } = useAction(() => api.get<ExportView>(`/workflows/${id}/export`), {
-    inlineError: true,
-  });
+  const { data, error, mutate } = useAction(
+    async () => {
+      await prepare?.();
+      return api.get<ExportView>(`/workflows/${id}/export`);
+    },
+    {
+      inlineError: true,
+    },
+  );
   useEffect(() => mutate(), [mutate]);
   return (
     <Dialog

@@ -124,7 +124,7 @@ export function Import({ folder }: { folder: string | undefined }) {
   return (
     <>
       <Button icon={Upload} busy={importing.isPending} onClick={() => picker.current?.click()}>
-        Import
+        <span className="max-sm:sr-only">Import</span>
       </Button>
       <input
         ref={picker}

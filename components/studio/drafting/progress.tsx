@@ -16,7 +16,7 @@ export function Progress({ events, isRunning }: { events: DraftEvent[]; isRunnin
       aria-label="Progress"
       className="grid grid-cols-1 gap-1.5 rounded-md border bg-sunken px-3 py-2 empty:hidden"
     >
-      {calls.map(({ call, mostCalls, faults }) => {
+      {calls.map(({ call, mostCalls }) => {
         const isUnderWay = isRunning && call === calls.length;
         const found = calls[call]?.faults ?? (last?.type === 'failed' ? last.faults : []);
         return (
@@ -26,11 +26,7 @@ export function Progress({ events, isRunning }: { events: DraftEvent[]; isRunnin
             ) : (
               <CircleAlert aria-hidden className="size-3.5 shrink-0 text-warning" />
             )}
-            <span className="flex-1">
-              {call === 1
-                ? 'Drafting'
-                : `Repairing ${formatCount(faults.length, 'problem')}, try ${call} of ${mostCalls}`}
-            </span>
+            <span className="flex-1">{call === 1 ? 'Drafting' : `Repairing, try ${call} of ${mostCalls}`}</span>
             <span className="text-muted text-xs tabular-nums">
               {isUnderWay && last?.type === 'writing' && formatCount(last.nodes, 'node')}
               {found.length > 0 && `${formatCount(found.length, 'problem')} found`}
