@@ -27,9 +27,13 @@ export function openSession(scope: Scope, { caller, secrets, credentials, writer
       const kept = given && keptModel(given, await scope.reveal(credentials));
       if (kept && !(await storeNamed(scope, name))) await createStore(scope, name, '', kept);
       const found = await requireStore(scope, name);
-      const store = kept ? await setModel(scope, found, kept) : found;
+      const store = kept && found.dimensions === null ? await setModel(scope, found, kept) : found;
       const model = given ?? (await ownModel(scope, store, secrets));
-      return insert(scope, { store, model, budget, caller, writer }, documents);
+      checkModel(store, model.model);
+      const inserted = await insert(scope, { store, model, budget, caller, writer }, documents);
+      // A way to the model that is known to work gives way only to another.
+      if (kept && (inserted.embedded > 0 || store.model.incomplete)) await setModel(scope, store, kept);
+      return inserted;
     },
 
     async remove(name, sources) {

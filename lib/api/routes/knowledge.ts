@@ -1,0 +1,112 @@
+import { z } from 'zod';
+import { inserted, match } from '@/lib/nodes/knowledge/shapes';
+import {
+  backendConfig,
+  chunkView,
+  documentsInput,
+  queryInput,
+  sourceView,
+  storeChanges,
+  storeInput,
+  storeView,
+} from '@/lib/services/knowledge/schema';
+import { pageOf, paging } from '../paging';
+import { listOf, route } from '../route';
+
+const { limit } = paging(50);
+const AFTER = 'The `next` of the previous page.';
+const sourceQuery = z.object({
+  limit,
+  after: z.string().optional().describe(AFTER),
+  name: z.string().optional().describe('Only the source of exactly this name.'),
+});
+const chunkQuery = z.object({ limit, after: z.coerce.number().pipe(z.int32()).optional().describe(AFTER) });
+const matches = z.object({ matches: z.array(match) });
+
+export const knowledgeRoutes = [
+  route(
+    { method: 'get', path: '/stores', summary: 'List knowledge stores', response: listOf(storeView) },
+    async ({ workspace }) => ({
+      items: await workspace.knowledge.stores.list(),
+    }),
+  ),
+  route(
+    { method: 'post', path: '/stores', summary: 'Make a store', body: storeInput, response: storeView, status: 201 },
+    ({ workspace, runtime, body }) => workspace.knowledge.stores.create(body, runtime.outbound),
+  ),
+  route({ method: 'get', path: '/stores/{id}', summary: 'Get a store', response: storeView }, ({ workspace, params }) =>
+    workspace.knowledge.stores.get(params.id),
+  ),
+  route(
+    {
+      method: 'put',
+      path: '/stores/{id}',
+      summary: "Change a store's description, or how it reaches its model",
+      body: storeChanges,
+      response: storeView,
+    },
+    ({ workspace, runtime, params, body }) => workspace.knowledge.stores.change(params.id, body, runtime.outbound),
+  ),
+  route(
+    { method: 'delete', path: '/stores/{id}', summary: 'Delete a store and all that it holds' },
+    ({ workspace, params }) => workspace.knowledge.stores.remove(params.id),
+  ),
+  route(
+    {
+      method: 'put',
+      path: '/stores/{id}/backend',
+      summary: 'Begin to move a store to a backend',
+      body: backendConfig,
+      response: storeView,
+    },
+    ({ workspace, runtime, params, body }) => workspace.knowledge.stores.move(params.id, body, runtime.outbound),
+  ),
+  route(
+    { method: 'post', path: '/stores/{id}/query', summary: 'Query a store', body: queryInput, response: matches },
+    async ({ workspace, runtime, params, body }) => ({
+      matches: await workspace.knowledge.stores.query(params.id, body, runtime.outbound),
+    }),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/stores/{id}/sources',
+      summary: "List a store's sources",
+      query: sourceQuery,
+      response: pageOf(sourceView),
+    },
+    ({ workspace, params, query }) => workspace.knowledge.sources.list(params.id, query),
+  ),
+  route(
+    {
+      method: 'post',
+      path: '/stores/{id}/sources',
+      summary: 'Insert documents, replacing their sources',
+      body: documentsInput,
+      response: inserted,
+    },
+    ({ workspace, runtime, params, body }) =>
+      workspace.knowledge.stores.insert(params.id, body.documents, runtime.outbound),
+  ),
+  route(
+    { method: 'get', path: '/sources/{id}', summary: 'Get a source', response: sourceView },
+    ({ workspace, params }) => workspace.knowledge.sources.get(params.id),
+  ),
+  route({ method: 'delete', path: '/sources/{id}', summary: 'Delete a source' }, ({ workspace, params }) =>
+    workspace.knowledge.sources.remove(params.id),
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/sources/{id}/chunks',
+      summary: "List a source's chunks",
+      query: chunkQuery,
+      response: pageOf(chunkView),
+    },
+    ({ workspace, params, query }) => workspace.knowledge.sources.chunks(params.id, query),
+  ),
+  route(
+    { method: 'get', path: '/chunks/{id}', summary: 'Get the passage that a citation names', response: chunkView },
+    ({ workspace, params }) => workspace.knowledge.sources.chunk(params.id),
+  ),
+];
