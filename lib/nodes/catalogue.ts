@@ -12,6 +12,10 @@ import { aiTranscribe } from './ai/ai-transcribe/definition';
 import { lookAtImage } from './ai/look-at-image/definition';
 import { http } from './connect/http/definition';
 import { mcp } from './connect/mcp/definition';
+import { aiEmbeddings } from './knowledge/ai-embeddings/definition';
+import { aiRerank } from './knowledge/ai-rerank/definition';
+import { search } from './knowledge/search/definition';
+import { vectorStore } from './knowledge/vector-store/definition';
 import { callAgent } from './logic/call-agent/definition';
 import { callWorkflow } from './logic/call-workflow/definition';
 import { condition } from './logic/condition/definition';
@@ -49,6 +53,10 @@ const definitions: NodeDefinition[] = [
   lookAtImage,
   aiAgent,
   agentMemory,
+  search,
+  vectorStore,
+  aiRerank,
+  aiEmbeddings,
   condition,
   router,
   switchNode,

@@ -9,6 +9,10 @@ import { runAiTranscribe } from './ai/ai-transcribe/run';
 import { runLookAtImage } from './ai/look-at-image/run';
 import { runHttp } from './connect/http/run';
 import { runMcp } from './connect/mcp/run';
+import { runAiEmbeddings } from './knowledge/ai-embeddings/run';
+import { runAiRerank } from './knowledge/ai-rerank/run';
+import { runSearch } from './knowledge/search/run';
+import { runVectorStore } from './knowledge/vector-store/run';
 import { runCallAgent } from './logic/call-agent/run';
 import { runCallWorkflow } from './logic/call-workflow/run';
 import { runCondition } from './logic/condition/run';
@@ -45,6 +49,10 @@ const all: Runner[] = [
   runAiImage,
   runLookAtImage,
   runAiAgent,
+  runAiEmbeddings,
+  runAiRerank,
+  runSearch,
+  runVectorStore,
   runCondition,
   runRouter,
   runSwitch,

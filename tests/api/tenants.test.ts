@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { generateDocument } from '@/lib/api/openapi';
 import { routes } from '@/lib/api/routes';
+import { storeWithOneChunk } from '../knowledge/stores';
 import type { Client } from '../support/app';
 import { describeOnBothDatabases } from '../support/database';
 import { saying, startingWith } from './samples';
@@ -26,6 +27,9 @@ const FIXTURES: Record<string, (api: Client) => Promise<string>> = {
   runs: async (api) => (await api.runOnce(saying('Hello'))).id,
   approvals: async (api) => (await api.approvals(await waitingRun(api)))[0].id,
   keys: async (api) => (await api.ok('POST', '/keys', { name: 'Spare' })).id,
+  stores: async (api) => (await storeWithOneChunk(api)).storeId,
+  sources: async (api) => (await storeWithOneChunk(api)).sourceId,
+  chunks: async (api) => (await storeWithOneChunk(api)).id,
   files: async (api) => (await api.upload('a.txt', 'Hello')).id,
   variables: async (api) => (await api.ok('PUT', '/variables/OURS', { type: 'text', value: 'a' })).name,
   credentials: async (api) => (await api.ok('PUT', '/credentials/OURS', { type: 'secret', value: 'a' })).name,
@@ -36,6 +40,10 @@ const BODIES: Record<string, unknown> = {
   'POST /runs/{id}/reruns': { from: 'say' },
   'POST /workflows/{id}/move': { folder: 'Sales' },
   'PUT /versions/{id}/note': { note: 'Why' },
+  'PUT /stores/{id}': { description: 'Changed' },
+  'PUT /stores/{id}/backend': { type: 'embedded' },
+  'POST /stores/{id}/query': { query: 'Hello' },
+  'POST /stores/{id}/sources': { documents: [] },
   'POST /approvals/{id}/decision': { decision: 'approve' },
 };
 
@@ -52,7 +60,7 @@ describe('the OpenAPI document', () => {
 });
 
 describeOnBothDatabases('every route', (fresh) => {
-  const suite = useApp(fresh);
+  const suite = useApp(async () => ({ ...(await fresh()), MILLRACE_ALLOW_HOSTS: '127.0.0.1' }));
 
   it('is in the document that the server gives', async () => {
     expect(await suite.app.as().ok('GET', '/openapi.json')).toEqual(

@@ -4,10 +4,10 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { TOY_CHAT_TEMPLATE, toyChatWeights } from './toy-models';
+import { TOY_CHAT_TEMPLATE, toyWeights } from './toy-models';
 
-/** A real Ollama of the tests' own, on a port that the system picks, serving `toy-chat`. */
-export async function startOllama(program: string) {
+/** A real Ollama of the tests' own, on a port that the system picks, serving one toy model. */
+export async function startOllama(program: string, model: 'toy-chat' | 'toy-embed' = 'toy-chat') {
   const home = await mkdtemp(join(tmpdir(), 'millrace-ollama-'));
   const env = (host: string) => ({ NODE_ENV: 'test' as const, HOME: home, OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' });
   const child = spawn(program, ['serve'], { env: env('127.0.0.1:0'), stdio: ['ignore', 'ignore', 'pipe'] });
@@ -29,13 +29,13 @@ export async function startOllama(program: string) {
   }
 
   try {
-    await writeFile(join(home, 'toy.gguf'), toyChatWeights());
+    await writeFile(join(home, 'toy.gguf'), toyWeights(model === 'toy-embed'));
     const settings = 'PARAMETER num_thread 1\nPARAMETER temperature 0';
     await writeFile(join(home, 'Modelfile'), `FROM ./toy.gguf\n${settings}\nTEMPLATE """${TOY_CHAT_TEMPLATE}"""\n`);
-    await promisify(execFile)(program, ['create', 'toy-chat'], { cwd: home, env: env(host) });
+    await promisify(execFile)(program, ['create', model], { cwd: home, env: env(host) });
   } catch (error) {
     await stop();
     throw error;
   }
-  return { host, stop, config: { provider: 'ollama' as const, baseUrl: `http://${host}`, model: 'toy-chat' } };
+  return { host, stop, config: { provider: 'ollama' as const, baseUrl: `http://${host}`, model } };
 }

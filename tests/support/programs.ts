@@ -16,7 +16,8 @@ const PROGRAMS = {
   },
   postgresql: {
     find: () => process.env.MILLRACE_TEST_POSTGRES_URL,
-    install: 'apt-get install postgresql, and set MILLRACE_TEST_POSTGRES_URL to a superuser’s URL',
+    install:
+      'micromamba install -c conda-forge postgresql pgvector, and set MILLRACE_TEST_POSTGRES_URL to a superuser’s URL',
   },
 };
 

@@ -29,11 +29,12 @@ const float = (n: number) => [u32(6), f32(n)];
 const string = (text: string) => [u32(8), utf8(text)];
 const list = (type: number, items: Buffer[]) => [u32(9), u32(type), u64(items.length), ...items];
 
-function tensors() {
+function tensors(embeds: boolean) {
   const input = new Float32Array(tokens.length * WIDTH);
   const output = new Float32Array(tokens.length * WIDTH);
   const state = (token = '') => words.indexOf(token) + 1;
   for (const [i, token] of tokens.entries()) input[i * WIDTH + state(token)] = 1;
+  if (embeds) for (const at of input.keys()) input[at] = Math.sin(at * at);
   output[tokens.indexOf('Hello') * WIDTH] = 5;
   for (const chain of CHAINS) {
     for (const [i, token] of chain.slice(1).entries()) output[tokens.indexOf(token) * WIDTH + state(chain[i])] = 5;
@@ -50,11 +51,13 @@ function tensors() {
 
 export const TOY_CONTEXT = 32_768;
 
-export function toyChatWeights(): Buffer {
+/** With `embeds`, it is a model that averages a fixed vector for each byte, and reads 512 tokens. */
+export function toyWeights(embeds: boolean): Buffer {
   const settings = Object.entries({
     'general.architecture': string('llama'),
     'general.file_type': integer(0),
-    'llama.context_length': integer(TOY_CONTEXT),
+    'llama.context_length': integer(embeds ? 512 : TOY_CONTEXT),
+    ...(embeds && { 'llama.pooling_type': integer(1) }),
     'llama.embedding_length': integer(WIDTH),
     'llama.block_count': integer(1),
     'llama.feed_forward_length': integer(WIDTH),
@@ -71,7 +74,7 @@ export function toyChatWeights(): Buffer {
     'tokenizer.ggml.eos_token_id': integer(2),
     'tokenizer.ggml.unknown_token_id': integer(0),
   });
-  const weights = tensors();
+  const weights = tensors(embeds);
   let offset = 0;
   const header = Buffer.concat([
     ...[Buffer.from('GGUF'), u32(3), u64(weights.length), u64(settings.length)],

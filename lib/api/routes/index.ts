@@ -5,6 +5,7 @@ import { approvalRoutes } from './approvals';
 import { credentialRoutes } from './credentials';
 import { fileRoutes } from './files';
 import { keyRoutes } from './keys';
+import { knowledgeRoutes } from './knowledge';
 import { lookupRoutes } from './lookups';
 import { modelRoutes } from './models';
 import { programRoutes } from './programs';
@@ -22,6 +23,7 @@ export const routes: Route[] = [
   ...variableRoutes,
   ...credentialRoutes,
   ...modelRoutes,
+  ...knowledgeRoutes,
   ...lookupRoutes,
   ...programRoutes,
   ...fileRoutes,

@@ -4,6 +4,8 @@ import { defineNode } from '@/lib/graph/node';
 import { isObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { directOutput } from '../../direct-output';
+import { citation } from '../../knowledge/citations';
+import { knowledgeTools } from '../../knowledge/search/tool';
 import { checkMemory, DEFAULT_SESSION_KEY, memoryFields } from '../agent-memory/definition';
 import { budgetFields } from '../budget';
 import { checkTools, isLiteralToolPart, toolList, toolNodes, toolWorkflows } from './tool-config';
@@ -16,6 +18,9 @@ const toolCall = z.object({
 });
 
 export type ToolCall = z.output<typeof toolCall>;
+
+const withKnowledge = (tools: unknown, stores: unknown) =>
+  Array.isArray(tools) ? [...tools, ...knowledgeTools(stores)] : tools;
 
 export const aiAgent = defineNode({
   type: 'ai-agent',
@@ -30,6 +35,9 @@ export const aiAgent = defineNode({
     system: field.longText('Instructions', { help: 'Who the agent is, and what it is for.' }).optional(),
     rules: field.list('Rules', { help: 'Added to the instructions, one to a line.' }).default([]),
     tools: field.custom('Tools', 'tools', toolList, { isLiteralPart: isLiteralToolPart }).default([]),
+    knowledge: field
+      .list('Knowledge', { literal: true, help: 'The stores that the agent may search, by name.' })
+      .default([]),
     useActiveWorkflows: field
       .toggle('Offer all active workflows', {
         literal: true,
@@ -61,12 +69,21 @@ export const aiAgent = defineNode({
     ...budgetFields,
     directOutput,
   }),
-  output: z.object({ reply: z.string(), toolCalls: z.array(toolCall), finishReason: z.string(), usage: z.unknown() }),
+  output: z.object({
+    reply: z.string(),
+    toolCalls: z.array(toolCall),
+    citations: z.array(citation).optional(),
+    finishReason: z.string(),
+    usage: z.unknown(),
+  }),
   main: 'reply',
   essentials: ({ tools }) =>
     Array.isArray(tools) ? tools.map((tool) => (isObject(tool) ? (tool.name ?? tool.type) : '')).join(', ') : '',
-  check: ({ tools, memory }) => [...checkTools(tools), ...(isObject(memory) ? checkMemory(memory, 'memory') : [])],
-  inner: ({ tools }) => toolNodes(tools),
+  check: ({ tools, knowledge, memory }) => [
+    ...checkTools(withKnowledge(tools, knowledge)),
+    ...(isObject(memory) ? checkMemory(memory, 'memory') : []),
+  ],
+  inner: ({ tools, knowledge }) => toolNodes(withKnowledge(tools, knowledge)),
   calls: ({ tools, useActiveWorkflows }) => ({
     field: 'tools',
     workflows: toolWorkflows(tools),

@@ -2,6 +2,8 @@ import type { ChatResult, Message } from '@/lib/ai';
 import { MillraceError } from '@/lib/errors';
 import type { ConfigOf } from '@/lib/graph/node';
 import { asText } from '@/lib/json';
+import { citationsIn } from '../../knowledge/citations';
+import { knowledgeTools } from '../../knowledge/search/tool';
 import { implement, type Step } from '../../runner';
 import { agentMemory } from '../agent-memory/definition';
 import { askModel } from '../ask-model';
@@ -127,7 +129,9 @@ class Turn {
         usage,
       })),
     });
-    return { reply, toolCalls: this.toolCalls, finishReason, usage: totalUsage(this.rounds) };
+    const citations = citationsIn(this.uses.map(({ result }) => result));
+    const usage = totalUsage(this.rounds);
+    return { reply, toolCalls: this.toolCalls, ...(citations.length > 0 && { citations }), finishReason, usage };
   }
 }
 
@@ -137,7 +141,8 @@ export const runAiAgent = implement(aiAgent, async (config, step) => {
   const memory = spec && (await step.openTurn(spec));
   let turn: Turn | undefined;
   try {
-    turn = new Turn(config, step, await openToolbox(config.tools, config.useActiveWorkflows, step));
+    const tools = [...config.tools, ...knowledgeTools(config.knowledge)];
+    turn = new Turn(config, step, await openToolbox(tools, config.useActiveWorkflows, step));
     const output = await turn.take(new Recall(memory?.earlier ?? [], step));
     memory?.keep(turn.messages);
     return output;
