@@ -87,7 +87,9 @@ function Loop({ agent, model }: { agent: WorkflowNode; model: WorkflowNode }) {
         {placed(PLACES.budget)}
       </Part>
       <Part title="About" about="How people and other agents know it.">
-        <IdentityFields />
+        <div data-field="workflow" className="contents">
+          <IdentityFields />
+        </div>
         <Folded node={agent} fields={rest} />
       </Part>
     </TemplatesOf>
