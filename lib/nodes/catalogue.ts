@@ -12,24 +12,16 @@ import { aiTranscribe } from './ai/ai-transcribe/definition';
 import { lookAtImage } from './ai/look-at-image/definition';
 import { http } from './connect/http/definition';
 import { mcp } from './connect/mcp/definition';
-
-<<<<<<< Updated upstream
-
-import { aiEmbeddings } from './knowledge/ai-embeddings/definition';
-import { aiRerank } from './knowledge/ai-rerank/definition';
-import { search } from './knowledge/search/definition';
-import { vectorStore } from './knowledge/vector-store/definition';
-
-=======
-
 import { browse } from './documents/browse/definition';
 import { documentLoader } from './documents/document-loader/definition';
 import { readDocument } from './documents/read-document/definition';
 import { spreadsheet } from './documents/spreadsheet/definition';
 import { textSplitter } from './documents/text-splitter/definition';
 import { webScraping } from './documents/web-scraping/definition';
-
->>>>>>> Stashed changes
+import { aiEmbeddings } from './knowledge/ai-embeddings/definition';
+import { aiRerank } from './knowledge/ai-rerank/definition';
+import { search } from './knowledge/search/definition';
+import { vectorStore } from './knowledge/vector-store/definition';
 
 import { callAgent } from './logic/call-agent/definition';
 import { callWorkflow } from './logic/call-workflow/definition';

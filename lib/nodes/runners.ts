@@ -9,24 +9,16 @@ import { runAiTranscribe } from './ai/ai-transcribe/run';
 import { runLookAtImage } from './ai/look-at-image/run';
 import { runHttp } from './connect/http/run';
 import { runMcp } from './connect/mcp/run';
-
-<<<<<<< Updated upstream
-
-import { runAiEmbeddings } from './knowledge/ai-embeddings/run';
-import { runAiRerank } from './knowledge/ai-rerank/run';
-import { runSearch } from './knowledge/search/run';
-import { runVectorStore } from './knowledge/vector-store/run';
-
-=======
-
 import { runBrowse } from './documents/browse/run';
 import { runDocumentLoader } from './documents/document-loader/run';
 import { runReadDocument } from './documents/read-document/run';
 import { runSpreadsheet } from './documents/spreadsheet/run';
 import { runTextSplitter } from './documents/text-splitter/run';
 import { runWebScraping } from './documents/web-scraping/run';
-
->>>>>>> Stashed changes
+import { runAiEmbeddings } from './knowledge/ai-embeddings/run';
+import { runAiRerank } from './knowledge/ai-rerank/run';
+import { runSearch } from './knowledge/search/run';
+import { runVectorStore } from './knowledge/vector-store/run';
 
 import { runCallAgent } from './logic/call-agent/run';
 import { runCallWorkflow } from './logic/call-workflow/run';
