@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { freshId } from '@/lib/graph/editing/names';
 import { type Field, field, fieldsOf } from '@/lib/graph/fields';
 import { fieldOf, type JsonObject } from '@/lib/json';
-import { schemaField } from '@/lib/schema';
+import { schemaField } from '@/lib/schema/field';
 
 interface Kind {
   title: string;
