@@ -36,7 +36,10 @@ export const aiAgent = defineNode({
     rules: field.list('Rules', { help: 'Added to the instructions, one to a line.' }).default([]),
     tools: field.custom('Tools', 'tools', toolList, { isLiteralPart: isLiteralToolPart }).default([]),
     knowledge: field
-      .list('Knowledge', { literal: true, help: 'The stores that the agent may search, by name.' })
+      .custom('Knowledge', 'stores', z.array(z.string()), {
+        literal: true,
+        help: 'The stores that the agent may search, by name.',
+      })
       .default([]),
     useActiveWorkflows: field
       .toggle('Offer all active workflows', {
