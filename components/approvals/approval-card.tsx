@@ -28,11 +28,12 @@ function Answer({ approval: { tool, status, fields, values } }: { approval: Appr
     const changed = sent ? changedArguments(tool, sent) : [];
     return (
       <>
-        {changed.length > 0 && <ValueView label="Arguments as the model gave them" value={tool.arguments} />}
+        {changed.length > 0 && <ValueView label="As asked" value={{ ...tool.arguments, ...tool.fixed }} />}
         <ValueView
-          label={changed.length > 0 ? `Sent with changes to ${changed.join(', ')}` : 'Arguments'}
+          label={changed.length > 0 ? 'As sent' : 'Arguments'}
           value={{ ...(sent ?? tool.arguments), ...tool.fixed }}
         />
+        {changed.length > 0 && <p className="wrap-anywhere text-muted text-xs">Changed: {changed.join(', ')}</p>}
       </>
     );
   }

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { ArrowUp } from 'lucide-react';
 import { type ComponentProps, useState } from 'react';
 import type { ApprovalView, Decision } from '@/lib/services/approvals/schema';
@@ -68,7 +69,12 @@ export function OpenApprovals({ approvals }: { approvals: ApprovalView[] }) {
         </Button>
       )}
       {offersBulk && (
-        <div className="sticky top-0 z-5 -my-1 flex items-center gap-2 bg-surface py-2 pl-4.25">
+        <div
+          className={clsx(
+            '-my-1 flex items-center gap-2 bg-surface py-2 pl-4.25',
+            chosen.length > 0 && 'sticky top-0 z-5',
+          )}
+        >
           {/* biome-ignore lint/a11y/noLabelWithoutControl: Checkbox is an input. */}
           <label className="flex flex-1 items-center gap-3 text-muted">
             <Checkbox

@@ -28,6 +28,12 @@ export function openChatSession(workflowId: string) {
   );
   return {
     store,
+    /** Without this, each tab would write its own turns over the other's. Gives the way to stop. */
+    shareWithOtherTabs() {
+      const read = () => void store.persist.rehydrate();
+      addEventListener('storage', read);
+      return () => removeEventListener('storage', read);
+    },
     restart: () => store.setState({ sessionId: newSessionId(), turns: [] }),
     add: ({ id, usage }: RunView) => store.setState(({ turns }) => ({ turns: [...turns, { runId: id, usage }] })),
     /** Brings a turn's cost up to date. */

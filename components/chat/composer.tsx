@@ -46,7 +46,13 @@ export function Composer({ onSend, onStop, held, children }: ComposerProps) {
       <div className="flex items-center gap-1 p-1.5">
         <div className="flex min-w-0 flex-1 items-center gap-1">{children}</div>
         {onStop ? (
-          <IconButton variant="secondary" icon={Square} label="Stop" onClick={onStop} />
+          <IconButton
+            variant="secondary"
+            icon={Square}
+            label="Stop"
+            className="*:size-3 *:fill-current"
+            onClick={onStop}
+          />
         ) : (
           <IconButton variant="primary" icon={ArrowUp} label="Send" shortcut="↵" disabled={!ready} onClick={send} />
         )}

@@ -1,5 +1,5 @@
 import { MessagesSquare, SquarePen, X } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { type InputField, isRequired } from '@/lib/graph/inputs';
 import { fieldOf, type JsonObject } from '@/lib/json';
@@ -37,8 +37,10 @@ interface PlaygroundProps {
 /** A chat with the draft, in which each turn is a test run. */
 export function Playground({ workflowId, inputs, obstacle, start, onShow, onClose }: PlaygroundProps) {
   const [session] = useState(() => openChatSession(workflowId));
+  useEffect(() => session.shareWithOtherTabs(), [session]);
   const { sessionId, turns, inputs: others } = useStore(session.store);
-  const [hidden, setHidden] = useState(Math.max(turns.length - TURNS_AT_ONCE, 0));
+  const [earlier, setEarlier] = useState({ sessionId, hidden: Math.max(turns.length - TURNS_AT_ONCE, 0) });
+  const hidden = earlier.sessionId === sessionId ? earlier.hidden : 0;
   const [sent] = useState(new Map<string, JsonObject>());
   const [file, setFile] = useState<File>();
   const [asking, setAsking] = useState(false);
@@ -73,7 +75,6 @@ export function Playground({ workflowId, inputs, obstacle, start, onShow, onClos
     if (underWay) stop.mutate(lastId);
     session.restart();
     send.reset();
-    setHidden(0);
   }
 
   const usage = turns.map((turn) => turn.usage).reduce(addUsage, null);
@@ -93,7 +94,11 @@ export function Playground({ workflowId, inputs, obstacle, start, onShow, onClos
             Each message is a test run, with real requests and model calls. The session stays the same, so memory works.
           </EmptyState>
         )}
-        <ShowMore left={hidden} noun="earlier turn" onClick={() => setHidden(Math.max(hidden - TURNS_AT_ONCE, 0))} />
+        <ShowMore
+          left={hidden}
+          noun="earlier turn"
+          onClick={() => setEarlier({ sessionId, hidden: Math.max(hidden - TURNS_AT_ONCE, 0) })}
+        />
         {turns.slice(hidden).map(({ runId }) => (
           <Turn key={runId} runId={runId} sent={sent.get(runId)} onChange={session.update} onShow={onShow} />
         ))}

@@ -19,7 +19,9 @@ interface SpeechProps {
   label: string;
 }
 
-function GrowingSpeech({ pieces, complete, label }: SpeechProps) {
+type PlayedProps = SpeechProps & { autoPlay: boolean };
+
+function GrowingSpeech({ pieces, complete, label, autoPlay }: PlayedProps) {
   const player = useRef<HTMLAudioElement>(null);
   const stream = useRef<{ source: MediaSource; buffer: SourceBuffer; fed: number }>(undefined);
   const feed = useEffectEvent(() => {
@@ -48,21 +50,27 @@ function GrowingSpeech({ pieces, complete, label }: SpeechProps) {
     return () => URL.revokeObjectURL(url);
   }, []);
   useEffect(() => feed());
-  return <Player ref={player} autoPlay aria-label={label} />;
+  return <Player ref={player} autoPlay={autoPlay} aria-label={label} />;
 }
 
-function WholeSpeech({ pieces, label }: SpeechProps) {
+function WholeSpeech({ pieces, label, autoPlay }: PlayedProps) {
   const [url, setUrl] = useState<string>();
   useEffect(() => {
     const made = URL.createObjectURL(new Blob(pieces.map(decode), { type: MP3 }));
     setUrl(made);
     return () => URL.revokeObjectURL(made);
   }, [pieces]);
-  return <Player src={url} autoPlay aria-label={label} />;
+  return <Player src={url} autoPlay={autoPlay} aria-label={label} />;
 }
 
+/** So that opening a panel again does not say it all again. */
+const heard = new WeakSet<string[]>();
+
 /** Plays speech while it is being made. A browser that cannot stream MP3 plays it once it is whole. */
-export function LiveSpeech(props: SpeechProps) {
+export function LiveSpeech(speech: SpeechProps) {
+  const [autoPlay] = useState(() => !heard.has(speech.pieces));
+  useEffect(() => void heard.add(speech.pieces), [speech.pieces]);
+  const props = { ...speech, autoPlay };
   if (globalThis.MediaSource?.isTypeSupported(MP3)) return <GrowingSpeech {...props} />;
   return props.complete ? <WholeSpeech {...props} /> : <p className="text-muted">Speaking…</p>;
 }

@@ -10,6 +10,7 @@ import { Field } from '../ui/field';
 import { Switch } from '../ui/input';
 import { Notice } from '../ui/states';
 import { failedPasses } from './facts';
+import { stepAddressOf } from './selection';
 
 export type Rerun = { from: string } | { failedItemsOf: string };
 
@@ -17,6 +18,7 @@ export const postRerun = (runId: string, rerun: Rerun, draft: boolean) =>
   api.post<RunView>(`/runs/${runId}/reruns`, { ...rerun, draft });
 
 interface RerunButtonsProps {
+  /** Of a step, or of one pass of a loop. */
   address: string;
   steps: ReadonlyMap<string, StepState>;
   disabled?: boolean;
@@ -24,14 +26,17 @@ interface RerunButtonsProps {
 }
 
 export function RerunButtons({ address, steps, disabled, onChoose }: RerunButtonsProps) {
-  const failed = useMemo(() => failedPasses(steps.values(), address), [steps, address]);
+  const step = stepAddressOf(address);
+  const failed = useMemo(() => failedPasses(steps.values(), step), [steps, step]);
   return (
     <>
-      <Button size="sm" icon={RotateCw} disabled={disabled} onClick={() => onChoose({ from: address })}>
-        Re-run from here
-      </Button>
+      {step === address && (
+        <Button size="sm" icon={RotateCw} disabled={disabled} onClick={() => onChoose({ from: step })}>
+          Re-run from here
+        </Button>
+      )}
       {failed > 0 && (
-        <Button size="sm" icon={ListRestart} disabled={disabled} onClick={() => onChoose({ failedItemsOf: address })}>
+        <Button size="sm" icon={ListRestart} disabled={disabled} onClick={() => onChoose({ failedItemsOf: step })}>
           Retry {formatCount(failed, 'failed item')}
         </Button>
       )}

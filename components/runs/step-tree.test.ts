@@ -30,3 +30,26 @@ it('keeps a failed step with the passes and steps around it', () => {
     '  each[1]/bad',
   ]);
 });
+
+it("puts an agent's tool calls under their rounds, and shows the one that it waits at", () => {
+  const rounds = [
+    { calls: [{ name: 'add', status: 'succeeded' }] },
+    {
+      calls: [
+        { name: 'mail', status: null },
+        { name: 'add', status: null },
+      ],
+    },
+  ];
+  const steps = [{ address: 'agent', status: 'waiting', durationMs: null, rounds }, { address: 'agent[1.1]/add' }];
+  const rows = visibleRows(nestSteps(steps), new Set(['agent[1.1]']));
+  expect(rows.map(({ depth, address, call }) => [depth, address, call?.state])).toEqual([
+    [0, 'agent', undefined],
+    [1, 'agent[1]', undefined],
+    [2, 'agent[1.1]', 'succeeded'],
+    [3, 'agent[1.1]/add', undefined],
+    [1, 'agent[2]', undefined],
+    [2, 'agent[2.1]', 'waiting'],
+    [2, 'agent[2.2]', 'queued'],
+  ]);
+});

@@ -1,10 +1,10 @@
-import { queryOptions, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { StepState, StepView } from '@/lib/services/runs/schema';
 import { api } from '../api/client';
 
 /** With `state`, the step as `useRun` has it, the values are read once for each stage that the step reaches. */
-export function stepQuery(runId: string, address: string, state?: StepState) {
-  return queryOptions({
+export function useStep(runId: string, address: string | undefined, state?: StepState) {
+  return useQuery({
     queryKey: ['step', runId, address, state && [state.status, state.attempts, state.durationMs, state.rounds]],
     async queryFn({ signal }) {
       const path = `/runs/${runId}/steps`;
@@ -12,12 +12,6 @@ export function stepQuery(runId: string, address: string, state?: StepState) {
       return { step: page.items[0], basedOn: page.basedOn };
     },
     staleTime: state ? Number.POSITIVE_INFINITY : 0,
-  });
-}
-
-export function useStep(runId: string, address: string | undefined, state?: StepState) {
-  return useQuery({
-    ...stepQuery(runId, address ?? '', state),
     enabled: address !== undefined,
     placeholderData: (before, query) =>
       query?.queryKey[1] === runId && query.queryKey[2] === address ? before : undefined,

@@ -35,7 +35,7 @@ export function FileLink({ file, caption }: { file: FileReference; caption?: str
       {file.mediaType.startsWith('image/') && (
         <img src={url} alt={caption || file.name} loading="lazy" className="max-h-56 max-w-full rounded-md border" />
       )}
-      {file.mediaType.startsWith('audio/') && <Player src={url} preload="metadata" aria-label={caption || file.name} />}
+      {file.mediaType.startsWith('audio/') && <Player src={url} preload="none" aria-label={caption || file.name} />}
       {caption && <span className="wrap-anywhere">{caption}</span>}
       <a href={url} download={file.name} className="flex flex-wrap items-center gap-x-1.5">
         <Download aria-hidden className="size-3.5 text-accent" />

@@ -20,7 +20,7 @@ export function debugCommands(session: Session) {
     runStep: {
       label: 'Run this step',
       icon: StepForward,
-      keys: ['mod+shift+enter'],
+      keys: ['mod+e'],
       whileTyping: true,
       applies: (state) => showsCanvas(state) && canRun(onlySelectedNode(state)),
       run: onSelected(runStep),

@@ -40,9 +40,9 @@ async function lastRunId({ store, workflowId }: Session): Promise<string | undef
 }
 
 /** Runs one node on the last run's input, and reuses what came before it where that still holds. */
-export async function runStep(session: Session, until: string): Promise<void> {
+export async function runStep(session: Session, until: string, shownRunId?: string): Promise<void> {
   const { store } = session;
-  const reuse = await lastRunId(session);
+  const reuse = shownRunId ?? (await lastRunId(session));
   if (reuse === undefined && store.getState().compiled.inputs.some(isRequired)) {
     store.setState({ dock: 'test' });
     toast.error(`There is no run to take the input from. Fill it in, then choose “Run to ${until}”.`);

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { ArrowUpRight, Square, X } from 'lucide-react';
 import Link from 'next/link';
 import { api } from '@/components/api/client';
@@ -62,6 +63,7 @@ export function TestResult() {
   const runId = useStudio((state) => state.runId);
   const { run, error, ...live } = useTestRun();
   const hasConsole = useConsoleContents(live).count > 0;
+  const needsAttention = run?.status === 'waiting' || run?.status === 'failed';
   const cancel = useAction(() => api.post(`/runs/${runId}/cancel`));
   if (!runId) {
     return (
@@ -92,7 +94,7 @@ export function TestResult() {
       </div>
       {error && <Notice tone="warning">{error.message}</Notice>}
       {hasConsole && (
-        <div className="rounded-lg border">
+        <div className={clsx('rounded-lg border', needsAttention && 'order-last')}>
           <Console runId={runId} {...live} />
         </div>
       )}

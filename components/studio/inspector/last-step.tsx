@@ -77,7 +77,7 @@ export function LastStep({ node: id }: { node: string }) {
   const step = useStep(runId ?? '', state?.address, state).data?.step;
   const start = useAction(
     async (rerun: Rerun | undefined) =>
-      rerun && runId ? startOnCanvas(session, () => postRerun(runId, rerun, true)) : runStep(session, id),
+      rerun && runId ? startOnCanvas(session, () => postRerun(runId, rerun, true)) : runStep(session, id, runId),
     { inlineError: true },
   );
   if (!node) return null;
