@@ -56,6 +56,8 @@ export function FlowViewer({ file, activity, marks, selected, onSelect }: FlowVi
           edgesFocusable={false}
           multiSelectionKeyCode={null}
           onNodesChange={(changeset) => follow(changeset.toArray())}
+          // A node that is marked for a step inside it can still be chosen itself.
+          onNodeClick={(_, { id }) => id === selected && onSelect?.(id)}
           onPaneClick={() => onSelect?.(undefined)}
         >
           <ZoomButtons />
