@@ -65,7 +65,7 @@ function TitleBar() {
         <button
           type="button"
           title="Name, description and budget"
-          onClick={() => store.setState({ selection: new Set(), wanted: { field: undefined } })}
+          onClick={() => store.setState({ selection: new Set(), wanted: { field: 'workflow' } })}
           className="h-7 truncate rounded-md px-1.5 font-semibold hover:bg-hover"
         >
           {name}

@@ -25,6 +25,8 @@ export const SYNONYMS: Record<string, string> = {
   output: 'end return result',
   'read-document': 'pdf word ocr',
   spreadsheet: 'excel xlsx csv',
+  'web-scraping': 'scrape crawl url',
+  search: 'rag retrieve knowledge',
   'text-splitter': 'chunk',
   'vector-store': 'rag embed retrieve knowledge',
 };

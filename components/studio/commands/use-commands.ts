@@ -13,7 +13,6 @@ import {
 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useMemo } from 'react';
-import { toast } from '@/components/ui/toast';
 import { useView } from '../canvas/use-view';
 import { debugCommands } from '../dock/debug-commands';
 import { useSession } from '../state/context';
@@ -58,16 +57,7 @@ export function useCommands() {
         run: () => store.setState({ dialog: 'versions' }),
       },
       draft: { label: 'Draft with a prompt', icon: Sparkles, run: () => store.setState({ dialog: 'draft' }) },
-      exportFile: {
-        label: 'Export as a file',
-        icon: Download,
-        // The server writes the file, from its own copy of the draft.
-        run: () =>
-          autosave.settle().then(
-            () => store.setState({ dialog: 'export' }),
-            (error: Error) => toast.error(error.message),
-          ),
-      },
+      exportFile: { label: 'Export as a file', icon: Download, run: () => store.setState({ dialog: 'export' }) },
       runs: { label: 'Past runs', icon: Activity, run: () => router.push(`/runs?workflowId=${workflowId}`) },
       ...agentCommands(store),
       undo: { label: 'Undo', icon: Undo2, keys: ['mod+z'], run: () => history.undo() },

@@ -37,7 +37,7 @@ export interface StudioState {
   /** Matters only for an agent. */
   agentTab: 'configuration' | 'flow';
   menu: MenuRequest | undefined;
-  dialog: 'versions' | 'draft' | 'export' | 'export' | undefined;
+  dialog: 'versions' | 'draft' | 'export' | undefined;
   /** The key of the note that has the cursor. */
   writing: string | undefined;
   /** Asks the inspector to put the cursor in a field, or in its first. It clears this once it has. */
