@@ -1,14 +1,14 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { createWorkspace, ServerProcess } from '@/tests/support/server-process';
+import { createWorkspace, ServerProcess, type Settings } from '@/tests/support/server-process';
 
 const CLOCK_TICK_MS = 10;
 
 /** The built server under its default settings, in a process and a data folder of its own. It is measured through /proc. */
-export async function startProduct(allowHosts: string) {
+export async function startProduct(allowHosts: string, more: Settings = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'millrace-bench-'));
-  const settings = { MILLRACE_DATA_DIR: join(folder, 'data'), MILLRACE_ALLOW_HOSTS: allowHosts };
+  const settings = { MILLRACE_DATA_DIR: join(folder, 'data'), MILLRACE_ALLOW_HOSTS: allowHosts, ...more };
   const log = join(folder, 'server.log');
   const server = new ServerProcess(settings, log, 'scripts/start.mjs');
   const workspace = await createWorkspace(settings, () => server.url);
@@ -17,7 +17,9 @@ export async function startProduct(allowHosts: string) {
   const proc = (name: string) => readFileSync(`/proc/${server.pid}/${name}`, 'utf8');
 
   return {
-    origin: server.url,
+    get origin() {
+      return server.url;
+    },
     headers: workspace.headers,
     output: () => readFileSync(log, 'utf8'),
     startMs: performance.now() - began,
@@ -28,6 +30,7 @@ export async function startProduct(allowHosts: string) {
       return (Number(user) + Number(system)) * CLOCK_TICK_MS;
     },
     memoryMb: () => Number(/VmRSS:\s*(\d+)/.exec(proc('status'))?.[1]) / 1024,
+    restart: () => server.stop('SIGTERM').then(() => server.start()),
     async stop(): Promise<void> {
       await server.stop('SIGTERM');
       for (const line of readFileSync(log, 'utf8').match(/^.*"level":"(warn|error)".*$/gm) ?? []) console.error(line);
