@@ -19,7 +19,8 @@ export const textSplitter = defineNode({
   category: 'documents',
   icon: 'scissors',
   effect: 'read',
-  effectOf: (config) => (isSmall(config) ? 'pure' : 'read'),
+  // The checks ask too, before templates are filled in.
+  effectOf: (config) => (typeof config.text === 'string' && isSmall(config) ? 'pure' : 'read'),
   config: z.object({
     text: upstreamText,
     by: field.choice('Split by', ['paragraphs', 'sentences', 'characters']).default('paragraphs'),
