@@ -128,6 +128,10 @@ test('a formula gives its result, and rich text its letters', async () => {
   expect(await cellsOf(cells, { strings })).toEqual([3, 'a&b', '#DIV/0!', false, '東京']);
 });
 
+test('a formula that was saved without a result does not pass for an empty cell', async () => {
+  expect(await cellsOf(['<c><f>1+2</f><v/></c>'], {})).toEqual(['#NOT_CALCULATED']);
+});
+
 test('a sheet is chosen by name or number, and by default is the first that shows something', async () => {
   const file = xlsx({ Hidden: textRow('h') + textRow('1'), Empty: '', Stock: textRow('s') + textRow('2') });
   expect(await rowsOf(file)).toEqual([{ s: '2' }]);

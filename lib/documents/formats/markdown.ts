@@ -38,14 +38,20 @@ function codeBlock(_: string, element: HTMLElement): string {
   return block(`${fence}\n${code}\n${fence}`);
 }
 
-/** The text is for models and for search, so nothing in it is escaped. Pictures leave only their descriptions. */
+/** The text is for models and for search, so nothing is escaped or stressed. Pictures leave only their descriptions. */
 export function toMarkdown(html: string, { links }: { links: boolean }): string {
-  const turndown = new Turndown({ headingStyle: 'atx', bulletListMarker: '-', emDelimiter: '*', hr: '---', br: '' });
+  const turndown = new Turndown({ headingStyle: 'atx', bulletListMarker: '-', hr: '---', br: '' });
   turndown.escape = (text) => text;
   const rule = (filter: Turndown.Filter, replacement: Turndown.ReplacementFunction) =>
     turndown.addRule(String(filter), { filter, replacement });
   rule('table', table);
   rule('pre', codeBlock);
+  rule(['b', 'strong', 'i', 'em'], (content) => content);
+  rule(
+    ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'],
+    (content, { nodeName }) =>
+      content.trim() && block(`${'#'.repeat(Number(nodeName[1]))} ${content.replace(/\s+/g, ' ').trim()}`),
+  );
   rule(['td', 'th'], (content, cell) => {
     cellTexts.set(cell, content);
     return block(content);

@@ -55,7 +55,10 @@ function unpadded(text: string, delimiter: string): string {
 /** Every cell stays text. */
 export function readCsv(source: Source, { separator, encoding }: CsvOptions = {}): Grid {
   // Files that were joined or edited mix their line ends. Those inside a value are kept.
-  const whole = decode(source, encoding).replace(QUOTED_OR_LINE_END, (found) => (found[0] === '"' ? found : '\n'));
+  const whole = decode(encoding ? { ...source, contentType: undefined } : source, encoding).replace(
+    QUOTED_OR_LINE_END,
+    (found) => (found[0] === '"' ? found : '\n'),
+  );
   const [hint = '', hinted] = /^"?sep=(.)"?\n/i.exec(whole) ?? [];
   const text = unfenced(whole.slice(hint.length));
   const delimiter = separator ?? hinted ?? separatorOf(text);

@@ -98,6 +98,8 @@ function gridOf(source: Source, path: string, read: (text: string, cell: Attribu
       if (tag === 'c') [cell, column, written] = [attributes, attributes.r ? columnOf(attributes.r) : column + 1, ''];
     },
     close(tag, text) {
+      // Some programs write formulas and leave it to the next one to work them out.
+      if (tag === 'f' && cell.t !== 'str') row.cells[column] = '#NOT_CALCULATED';
       if (tag === 'v' || tag === 't') written += text;
       if (tag === 'c' && written !== '') row.cells[column] = read(written, cell);
       if (tag !== 'row' || !row.cells.some(isFilled)) return;
