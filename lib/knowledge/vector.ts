@@ -19,3 +19,12 @@ export function fromBytes(bytes: Uint8Array): Float32Array {
   const { buffer, byteOffset, length } = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
   return new Float32Array(buffer, byteOffset, length / 4);
 }
+
+/** Each vector is scaled to use all 8 bits. A cosine does not change with scale. */
+export function quantise(vector: Float32Array, bytes: Int8Array = new Int8Array(vector.length)): Int8Array {
+  let largest = 0;
+  for (let at = 0; at < vector.length; at++) largest = Math.max(largest, Math.abs(vector[at] as number));
+  const scale = 127 / largest;
+  for (let at = 0; at < vector.length; at++) bytes[at] = Math.floor((vector[at] as number) * scale + 0.5);
+  return bytes;
+}

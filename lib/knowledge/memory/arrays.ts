@@ -4,7 +4,9 @@ type Numbers = Int8Array | Uint8Array | Uint32Array;
 export function withRoom<Kind extends Numbers>(array: Kind, length: number, most = Number.POSITIVE_INFINITY): Kind {
   if (length <= array.length) return array;
   const Same = array.constructor as new (length: number) => Kind;
-  const larger = new Same(Math.min(Math.max(length, array.length * 2), most));
+  // The unwritten part of a large array takes no memory, but each copy left behind does until it is collected.
+  const growth = array.byteLength > 2 ** 20 ? 4 : 2;
+  const larger = new Same(Math.min(Math.max(length, array.length * growth), most));
   larger.set(array);
   return larger;
 }

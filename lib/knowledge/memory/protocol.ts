@@ -1,20 +1,20 @@
 import type { Condition } from '../filter';
 
-export interface IndexedChunk {
+export interface IndexedChunk<Vector = Int8Array> {
   text: string;
   page: number | null;
   metadata: string;
   /** Absent where the store's backend is known to have it. */
-  vector?: Uint8Array;
+  vector?: Vector;
 }
 
 /** A piece of a store's log. A large edition comes in several, one after another. */
-export interface Change {
+export interface Change<Vector = Int8Array> {
   editionId: string;
   source: string;
   revision: number;
   /** Null for a removal. */
-  chunks: IndexedChunk[] | null;
+  chunks: IndexedChunk<Vector>[] | null;
 }
 
 export interface Lookup {

@@ -1,12 +1,34 @@
 import { MillraceError } from '@/lib/errors';
 import { formatBytes } from '@/lib/limits';
 import { createQueue } from '@/lib/platform/database/queue';
+import { fromBytes, quantise } from '../vector';
 import type { Candidates, Change, Lookup } from './protocol';
 import { Thread } from './thread';
 
 export function storeTooLarge(capacity: number): MillraceError {
   const message = `The store's index would pass the ${formatBytes(capacity)} that this server gives to indexes. Keep less in it, move it to another backend, or raise MILLRACE_INDEX_MEMORY_MB.`;
   return new MillraceError('STORE_TOO_LARGE', message);
+}
+
+/** With all vectors at 8 bits in one buffer, which crosses to the thread as one small copy. */
+function packed(changes: Change<Uint8Array>[]): Change[] {
+  const all = changes.flatMap(({ chunks }) => chunks ?? []);
+  const buffer = new Int8Array(all.reduce((sum, { vector }) => sum + (vector?.length ?? 0) / 4, 0));
+  let used = 0;
+  function pack(vector: Float32Array): Int8Array {
+    used += vector.length;
+    return quantise(vector, buffer.subarray(used - vector.length, used));
+  }
+  return changes.map(({ chunks, ...edition }) => ({
+    ...edition,
+    chunks:
+      chunks?.map(({ text, page, metadata, vector }) => ({
+        text,
+        page,
+        metadata,
+        vector: vector && pack(fromBytes(vector)),
+      })) ?? null,
+  }));
 }
 
 /** One store's index, as the main thread knows it. */
@@ -26,8 +48,8 @@ export class Index {
     private readonly makeRoom: (index: Index) => void,
   ) {}
 
-  async apply(changes: Change[]): Promise<void> {
-    Object.assign(this, await this.thread.call('apply', this.name, changes, this.settled));
+  async apply(changes: Change<Uint8Array>[]): Promise<void> {
+    Object.assign(this, await this.thread.call('apply', this.name, packed(changes), this.settled));
     this.makeRoom(this);
   }
 

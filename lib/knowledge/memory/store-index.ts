@@ -1,7 +1,6 @@
 import { fieldOf } from '@/lib/json';
 import { type Condition, testOf } from '../filter';
 import { chunkKey, parseKey } from '../keys';
-import { fromBytes } from '../vector';
 import { Best, DROPPED, withRoom } from './arrays';
 import { Keywords } from './keywords';
 import type { Candidates, Change, IndexedChunk, Lookup, Size } from './protocol';
@@ -103,7 +102,7 @@ export class StoreIndex {
     this.live = withRoom(this.live, row + 1);
     this.live[row] = 1;
     this.keywords.add(text);
-    if (vector) this.vectors.add(row, fromBytes(vector));
+    if (vector) this.vectors.add(row, vector);
   }
 
   private remove(id: string): void {

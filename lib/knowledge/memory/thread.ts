@@ -4,7 +4,10 @@ import type { Operations } from './protocol';
 
 /** The thread in which indexes are built and searched. Once it has ended, all that it held is gone. */
 export class Thread {
-  private readonly worker = new Worker(new URL('./index-worker.js', import.meta.url), { execArgv: [] });
+  private readonly worker = new Worker(new URL('./index-worker.js', import.meta.url), {
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 12 },
+  });
   private readonly waiting: { resolve(reply: never): void; reject(error: unknown): void }[] = [];
   failure: MillraceError | undefined;
 

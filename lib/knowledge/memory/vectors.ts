@@ -1,20 +1,11 @@
 import { exactSearch, MetricKind } from 'usearch';
+import { quantise } from '../vector';
 import { Best, DROPPED, withRoom } from './arrays';
 
 const BLOCK_BYTES = 48 * 2 ** 20;
 /** Where fewer of a block's rows than this are allowed, copying them out costs less than scanning all. */
 const SPARSE = 0.1;
 const GATHERED_ROWS = 4096;
-
-/** Each vector is scaled to use all 8 bits. A cosine does not change with scale. */
-function quantise(vector: Float32Array): Int8Array {
-  let largest = 0;
-  for (let at = 0; at < vector.length; at++) largest = Math.max(largest, Math.abs(vector[at] as number));
-  const scale = 127 / largest;
-  const bytes = new Int8Array(vector.length);
-  for (let at = 0; at < vector.length; at++) bytes[at] = Math.floor((vector[at] as number) * scale + 0.5);
-  return bytes;
-}
 
 class Block {
   data = new Int8Array(0);
@@ -70,10 +61,6 @@ export class Vectors {
     return this.blocks.reduce((sum, { rows }) => sum + rows.length * (this.dimensions + 8), 0);
   }
 
-  add(row: number, vector: Float32Array): void {
-    this.append(row, quantise(vector));
-  }
-
   /** Lets go of the blocks that hold only such rows. */
   dropWhere(isNeedless: (lastRow: number) => boolean): void {
     this.blocks = this.blocks.filter(({ rows }) => !isNeedless(rows.at(-1) as number));
@@ -93,12 +80,12 @@ export class Vectors {
     const old = this.blocks.splice(0);
     for (let block = old.shift(); block; block = old.shift()) {
       for (const [at, row] of block.rows.entries()) {
-        if (places[row] !== DROPPED) this.append(places[row] as number, block.vectorAt(at, this.dimensions));
+        if (places[row] !== DROPPED) this.add(places[row] as number, block.vectorAt(at, this.dimensions));
       }
     }
   }
 
-  private append(row: number, vector: Int8Array): void {
+  add(row: number, vector: Int8Array): void {
     this.dimensions = vector.length;
     let block = this.blocks.at(-1);
     if (!block || (block.rows.length + 1) * vector.length > BLOCK_BYTES) {

@@ -20,7 +20,7 @@ interface Entry {
   size: number;
 }
 
-type Chunk = IndexedChunk & { key: string; editionId: string };
+type Chunk = IndexedChunk<Uint8Array> & { key: string; editionId: string };
 
 export interface LogPage {
   changes: (Entry & { chunks: Chunk[] | null })[];

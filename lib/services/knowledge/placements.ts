@@ -44,7 +44,7 @@ export async function remoteOf(scope: Scope, storeId: string): Promise<Placement
   );
 }
 
-export const lagMs = (config: BackendConfig) => ('settleSeconds' in config ? config.settleSeconds * 1000 : 0);
+const lagMs = (config: BackendConfig) => ('settleSeconds' in config ? config.settleSeconds * 1000 : 0);
 
 /** The revision up to which the backend can be relied on. What is newer is searched in memory. */
 export function settledOf(placement: Placement | undefined): number {

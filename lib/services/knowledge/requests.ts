@@ -20,9 +20,9 @@ import { createStore, requireStore, type StoreRow, selectStores, setModel, store
 /** The codes that have a status of their own. Any other is a model's or a backend's. */
 const OWN_CODES = /^(NOT_FOUND|INVALID_REQUEST|MODEL_MISMATCH|STORE_\w+|DATABASE_UNAVAILABLE)$/;
 
-function asProblem(error: unknown): never {
+function asProblem(error: unknown, secrets = new Secrets()): never {
   if (!(error instanceof MillraceError) || OWN_CODES.test(error.code)) throw error;
-  throw modelFailsChecks([{ code: error.code, message: error.message, blocking: true }]);
+  throw modelFailsChecks([{ code: error.code, message: secrets.maskText(error.message), blocking: true }]);
 }
 
 async function viewOf(scope: Scope, store: StoreRow): Promise<StoreView> {
@@ -68,7 +68,7 @@ export function createStores(scope: Scope, tables: Store, models: ReturnType<typ
     return withMeter(tables, purpose, (meter) => {
       const caller = { ...unwatched, outbound, meter, mask: (text: string) => secrets.maskText(text) };
       return work(openSession(scope, { caller, secrets, credentials: [], writer: newId('req') }), name);
-    }).catch(asProblem);
+    }).catch((error) => asProblem(error, secrets));
   }
 
   return {
