@@ -16,13 +16,18 @@ export function checkRun(workload: Workload, n: number, text: string): { endedAt
   throw new Error(`${workload.title} answered ${text.slice(0, 300)}`);
 }
 
-/** Each client sends its next run when its last has answered. Every answer is checked. */
-export async function load({ origin, path, headers }: Target, workload: Workload, clients: number, seconds: number) {
+/** Each client sends its next run when its last has answered. Every answer is checked. `until` is in seconds, or a signal. */
+export async function load(
+  { origin, path, headers }: Target,
+  workload: Workload,
+  clients: number,
+  until: number | AbortSignal,
+) {
   const pool = new Pool(origin, { connections: clients });
   const latencies: number[] = [];
   const began = performance.now();
   async function client(): Promise<void> {
-    while (performance.now() - began < seconds * 1000) {
+    while (typeof until === 'number' ? performance.now() - began < until * 1000 : !until.aborted) {
       const n = ++serial;
       const body = JSON.stringify({ input: workload.input(n) });
       const sentAt = performance.now();
@@ -36,5 +41,11 @@ export async function load({ origin, path, headers }: Target, workload: Workload
   await pool.close();
   latencies.sort((a, b) => a - b);
   const percentile = (share: number) => latencies[Math.floor(latencies.length * share)] ?? Number.NaN;
-  return { runs: latencies.length, perSecond: latencies.length / elapsed, p50: percentile(0.5), p99: percentile(0.99) };
+  return {
+    runs: latencies.length,
+    perSecond: latencies.length / elapsed,
+    p50: percentile(0.5),
+    p99: percentile(0.99),
+    max: latencies.at(-1) ?? Number.NaN,
+  };
 }
