@@ -3,7 +3,7 @@ import { parsers } from './parser/pool';
 import type { Document, Origin, Reader } from './types';
 
 export { download } from './download';
-export { type SplitOptions, splitText } from './split';
+export { splitText } from './split';
 export type { Document } from './types';
 
 /**

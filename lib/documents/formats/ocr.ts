@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import Tesseract from 'tesseract.js';
 
 /** Out of 100. What is found in photographs and drawings scores lower. */
@@ -8,7 +7,7 @@ const LEAST_CONFIDENCE = 40;
 let engine: Promise<Tesseract.Worker> | undefined;
 
 async function start(): Promise<Tesseract.Worker> {
-  const langPath = join(dirname(createRequire(import.meta.url).resolve('@tesseract.js-data/eng')), '4.0.0_best_int');
+  const langPath = fileURLToPath(new URL('4.0.0_best_int', import.meta.resolve('@tesseract.js-data/eng')));
   // Without a handler, a picture that cannot be decoded is also thrown where nothing can catch it.
   const options = { langPath, cacheMethod: 'none', errorHandler: () => {} };
   const worker = await Tesseract.createWorker('eng', Tesseract.OEM.LSTM_ONLY, options);
