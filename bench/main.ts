@@ -50,6 +50,8 @@ async function measure(modelHost: string, names: string[]): Promise<void> {
 if (process.send) {
   process.on('disconnect', () => process.exit());
   process.send(await serveModels());
+} else if (process.argv[2] === 'documents') {
+  await (await import('./documents')).measureDocuments();
 } else if (process.argv[2] === 'studio') {
   await (await import('./studio')).measureStudio();
 } else {
