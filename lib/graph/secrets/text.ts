@@ -30,13 +30,13 @@ const REFERENCE = new RegExp(RESOURCE_REFERENCE, 'g');
 /** An expression with no text or long number of its own, other than a field's name in brackets. */
 const MERE_READ = /\{\{(?:[^{}'"`\d]|\d{1,3}(?!\d)|(?<=\[)(?:'[\w -]{1,64}'|"[\w -]{1,64}")(?=\])){1,500}\}\}/g;
 
-export const SCHEME = /^\s*(?:bearer|basic|token)\s+/i;
+const SCHEME = /^\s*(?:bearer|basic|token)\s+/i;
 
 /** What is written out in a template, apart from its references and reads. */
 export const literalOf = (text: string) => text.replace(REFERENCE, '').replace(MERE_READ, '');
 
 /** Whether anything but references, reads, a scheme and punctuation is written here. */
-export function holdsLiteral(text: string): boolean {
+function holdsLiteral(text: string): boolean {
   const literal = literalOf(text);
   return literal === text
     ? text.trim() !== ''
