@@ -121,7 +121,7 @@ describeInBrowser(
       await openDrafting(page);
       await page.keyboard.press('Enter');
       await press(page, 'Draft and replace');
-      await page.getByText('Repairing 1 problem, try 2 of 4').waitFor();
+      await page.getByText('Repairing, try 2 of 4').waitFor();
       await page.getByText('Used: 15 tokens, $0.02').waitFor();
       await expectAccessible(page);
       release();
