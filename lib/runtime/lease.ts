@@ -49,6 +49,8 @@ export class Lease implements Committer {
   held = true;
   takenAt = Date.now();
   renewedAt = 0;
+  /** The end of the lease by the last commit that is known to have landed. */
+  private confirmedUntil = 0;
   private extras: Statement[] = [];
   private waiters: Waiter[] = [];
   private current: Commit | undefined;
@@ -92,6 +94,15 @@ export class Lease implements Committer {
     });
   }
 
+  /**
+   * Whether a write may still leave. Connecting takes time, and a process that froze meanwhile may wake after another
+   * has taken the run and a person has had the write sent again. A lease that has run out is given up.
+   */
+  stillHolds(): boolean {
+    if (Date.now() >= this.confirmedUntil) this.abandon(new Error('The lease ran out before a write could leave.'));
+    return !this.loss;
+  }
+
   statements(): Statement[] {
     if (this.loss) return [];
     this.current ??= this.prepare();
@@ -102,6 +113,7 @@ export class Lease implements Committer {
     if (!this.current) return;
     const { wasStored, waiters, standing, run } = this.current;
     this.current = undefined;
+    this.confirmedUntil = this.renewedAt + LEASE_MS;
     // After a freeze or an outage, someone else may have the run by now. Nothing is sent until a commit shows otherwise.
     if (standing.busy && Date.now() > this.renewedAt + LEASE_MS / 2) {
       this.waiters.push(...waiters);

@@ -70,7 +70,10 @@ export class RunningStep implements Step {
   }
 
   get outbound(): Step['outbound'] {
-    return this.execution.host.outbound;
+    const { host, lease } = this.execution;
+    if (!this.shielded) return host.outbound;
+    const veto = () => (lease.stillHolds() ? undefined : cancelled());
+    return { ...host.outbound, request: (request) => host.outbound.request({ ...request, veto }) };
   }
 
   get meter(): Step['meter'] {

@@ -7,7 +7,7 @@ import { decompressed, tooLarge } from './body';
 import type { OutboundRequest, OutboundResponse } from './types';
 
 /** One request to one address. */
-export interface Hop extends Pick<OutboundRequest, 'body' | 'signal' | 'timeoutMs'> {
+export interface Hop extends Pick<OutboundRequest, 'body' | 'signal' | 'timeoutMs' | 'veto'> {
   url: URL;
   method: string;
   headers: Record<string, string>;
@@ -76,6 +76,8 @@ export function exchange(dispatcher: Dispatcher, hop: Hop): Promise<OutboundResp
       { origin: url.origin, path: url.pathname + url.search, method, headers, body },
       {
         onRequestStart(controller) {
+          const objection = hop.veto?.();
+          if (objection) fail(objection);
           // A request that was given up while it connected must not go out after all.
           if (over) controller.abort(new Error('Given up before sending.'));
           else sending = controller;

@@ -39,10 +39,10 @@ function headersFor({ username, password }: URL, given: Record<string, string> =
   return headers;
 }
 
-export function firstHop({ url: text, method = 'GET', headers, body, signal, timeoutMs }: OutboundRequest): Hop {
+export function firstHop({ url: text, method = 'GET', headers, body, signal, veto, timeoutMs }: OutboundRequest): Hop {
   const url = parseUrl(text);
   const began = performance.now();
-  return { url, method, headers: headersFor(url, headers), body, signal, timeoutMs, began, redirected: false };
+  return { url, method, headers: headersFor(url, headers), body, signal, veto, timeoutMs, began, redirected: false };
 }
 
 /**

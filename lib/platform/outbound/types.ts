@@ -10,6 +10,8 @@ export interface OutboundRequest {
   timeoutMs: number;
   /** An abort rejects with the signal's reason. */
   signal?: AbortSignal;
+  /** Asked once the connection stands, at the last moment. An error that it gives is the request's, and nothing is sent. */
+  veto?: () => Error | undefined;
   /** Lets the request reach the model endpoints of Ollama at its default address. */
   modelCall?: boolean;
   /** A redirect is the answer, for a caller that follows it with another request. */
