@@ -183,6 +183,30 @@ describeInBrowser(
       await saved(config(1)).toEqual({ url, tool: 'ping', arguments: { times: 0 } });
     });
 
+    it('picks a store by name, and writes documents and a filter as fields', async () => {
+      await site.api.ok('POST', '/stores', { name: 'handbook', model: (await fakeCompletions()).config });
+      const nodes = [node('put', 'vector-store', { operation: 'insert' }), node('find', 'search')];
+      const { page, saved } = await openEditor(site, line(nodes));
+      await select(page, 'put');
+      await press(page, 'Browse stores');
+      await page.getByRole('option', { name: 'handbook' }).click();
+      await press(page, 'Add to Documents');
+      await textbox(page, 'Source').fill('{{ $json.source }}');
+      await textbox(page, 'Text').fill('{{ $json.chunks }}');
+      const documents = [{ source: '{{ $json.source }}', text: '{{ $json.chunks }}' }];
+      await saved(config(1)).toEqual({ operation: 'insert', store: 'handbook', documents });
+      await expectAccessible(page);
+
+      await select(page, 'find');
+      await press(page, 'Add to Stores');
+      await page.keyboard.type('handbook');
+      await unfold(page, 'More options');
+      await press(page, 'Add to Filter');
+      await page.keyboard.type('team');
+      await textbox(page, 'Filter 1 value').fill('billing');
+      await saved(config(2)).toEqual({ stores: ['handbook'], filter: { team: 'billing' } });
+    });
+
     it('lets a step read around a Guardrail once that is marked as intended', async () => {
       const nodes = [
         node('guard', 'guardrail', { text: '{{ begin.text }}' }),
