@@ -52,6 +52,8 @@ if (process.send) {
   process.send(await serveModels());
 } else if (process.argv[2] === 'documents') {
   await (await import('./documents')).measureDocuments();
+} else if (process.argv[2] === 'knowledge') {
+  await (await import('./knowledge')).measureKnowledge();
 } else if (process.argv[2] === 'studio') {
   await (await import('./studio')).measureStudio();
 } else {
