@@ -1,109 +1,170 @@
 const MIB = 1024 * 1024;
 
-/** Every stated limit. `docs/limits.md` gives them to users. */
+/** Every stated limit. `npm run docs` writes `docs/limits.md` from the headings and comments here. */
 export const LIMITS = {
+  // Requests and stored things
+  /** A request's body. */
   requestBytes: 16 * MIB,
-  /** A request that anyone may send: sign-in, sign-up and setup. */
+  /** The body of a request that anyone may send: sign-in, sign-up and setup. */
   publicRequestBytes: 64 * 1024,
+  /** How long `?wait=` may hold an answer. */
+  waitSeconds: 300,
+  /** An uploaded file. */
   fileBytes: 100 * MIB,
-  /** One value as JSON: a run's input, a step's output, a filled template. */
-  valueBytes: 32 * MIB,
-  valueDepth: 100,
-  /** All that one run stores. */
-  runBytes: 256 * MIB,
+  /** A variable. */
+  variableBytes: MIB,
+  /** A credential. */
+  credentialBytes: 64 * 1024,
+
+  // Workflows
+  /** A workflow file. */
   workflowBytes: 4 * MIB,
   /** A file to import, which may be indented or in UTF-16. */
   importBytes: 16 * MIB,
-  /** One draft from a prompt: its first model call and its repairs. */
-  draftingCalls: 4,
-  draftingTokens: 400_000,
-  variableBytes: MIB,
-  credentialBytes: 64 * 1024,
+  /** Nodes in a workflow. */
   nodes: 1000,
+  /** Edges in a workflow. */
   edges: 5000,
-  /** On one canvas. */
-  notes: 200,
-  noteCharacters: 10_000,
-  loopItems: 100_000,
-  loopConcurrency: 100,
-  loopDepth: 10,
-  retryPasses: 100,
+  /** Edges from one error port. */
   errorEdges: 4,
-  tools: 128,
-  agentRounds: 200,
-  memoryTurns: 1000,
-  subWorkflowDepth: 16,
+  /** Loops inside each other. */
+  loopDepth: 10,
+  /** Passes of a retry cycle. */
+  retryPasses: 100,
+  /** Notes on a canvas. */
+  notes: 200,
+  /** A note. */
+  noteCharacters: 10_000,
+  /** Model calls for one draft from a prompt, its repairs included. */
+  draftingCalls: 4,
+  /** Tokens for one such draft. */
+  draftingTokens: 400_000,
+
+  // Runs
+  /** One value as JSON: a run's input, a step's output, a filled template. */
+  valueBytes: 32 * MIB,
+  /** Levels of nesting in a value. */
+  valueDepth: 100,
+  /** All that one run stores. */
+  runBytes: 256 * MIB,
+  /** Steps in a run. */
   stepsPerRun: 1_000_000,
   /** Steps of one run that are under way or waiting at the same moment. */
   openStepsPerRun: 50_000,
-  activeRunsPerWorkspace: 2000,
-  queuedRunsPerWorkspace: 100_000,
-  /** How long `?wait=` may hold an answer. */
-  waitSeconds: 300,
+  /** Items of a For each. */
+  loopItems: 100_000,
+  /** Items of a For each at once. */
+  loopConcurrency: 100,
+  /** Workflows that call each other. */
+  subWorkflowDepth: 16,
   /** A Wait node's pause, or a question's time limit. */
   pauseSeconds: 5 * 366 * 86_400,
+  /** A workspace's runs under way in one process. Further ones are queued. */
+  activeRunsPerWorkspace: 2000,
+  /** A workspace's queued runs. */
+  queuedRunsPerWorkspace: 100_000,
+
+  // Expressions and code
+  /** One expression, without its braces. */
+  expressionCharacters: 10_000,
+  /** Levels of nesting in an expression. */
+  expressionDepth: 100,
+  /** Expressions in one text. */
+  expressionsPerText: 1000,
+  /** Work to fill in one text. A unit is about one operator, one list item or four characters. */
+  expressionWork: 30_000_000,
+  /** A regular expression. */
+  patternCharacters: 2000,
+  /** The time of one call of a Code node or a function tool. */
+  codeSeconds: 60,
+  /** The memory of one such call. */
+  codeMemoryBytes: 128 * MIB,
+  /** What is kept of its log. */
+  consoleCharacters: 16_000,
+  /** A text given to a Guardrail. */
+  guardedCharacters: 4_000_000,
+
+  // Outbound requests
   /** An answer from outside, before and after decompression. */
   responseBytes: 32 * MIB,
+  /** Redirects of one request. */
   redirects: 10,
-  /** One outbound request or model call, from start to last byte. */
+  /** One request or model call, from start to last byte. */
   outboundSeconds: 3600,
+
+  // Models and agents
+  /** Fallbacks of one model. */
   fallbackModels: 10,
-  /** Sessions and processes that are open at once. A call past either limit waits for one to come free. */
-  mcpSessionsPerWorkspace: 16,
-  mcpProcesses: 64,
-  /** One MCP server's list of tools. */
-  mcpToolPages: 100,
-  mcpToolListBytes: 4 * MIB,
-  /** In one MCP tool's answer. */
-  mcpFiles: 100,
   /** A picture shown to a model. */
   imageBytes: 20 * MIB,
   /** A recording to transcribe. */
   audioBytes: 25 * MIB,
-  /** Reading one document, OCR included, in a process of its own. */
+  /** A text to speak. */
+  speechCharacters: 50_000,
+  /** How long a reply may be cached. */
+  replyCacheSeconds: 30 * 86_400,
+  /** An agent's tools. */
+  tools: 128,
+  /** An agent's model calls for one message. */
+  agentRounds: 200,
+  /** Turns of memory that an agent is given. */
+  memoryTurns: 1000,
+  /** A workspace's open MCP sessions. A further call waits for one to come free. */
+  mcpSessionsPerWorkspace: 16,
+  /** MCP servers that one process has started. A further call waits likewise. */
+  mcpProcesses: 64,
+  /** Pages in an MCP server's list of tools. */
+  mcpToolPages: 100,
+  /** That whole list. */
+  mcpToolListBytes: 4 * MIB,
+  /** Files in an MCP tool's answer. */
+  mcpFiles: 100,
+
+  // Documents and the web
+  /** The time to read one document, OCR included. */
   documentSeconds: 600,
+  /** The memory to read it. */
   documentMemoryBytes: 1024 * MIB,
   /** A Word or Excel file once it is unpacked. */
   unpackedBytes: 256 * MIB,
-  /** Rows times columns, of those that hold anything. */
+  /** A sheet's rows times its columns, of those that hold anything. */
   sheetCells: 5_000_000,
-  /** Documents being read, and pages open in a browser, at once. Others wait their turn. */
+  /** Documents being read at once. Others wait their turn. */
   parsers: 4,
+  /** Those of one workspace. */
   parsersPerWorkspace: 2,
+  /** Pages open in a browser at once. Others wait their turn. */
   browsers: 4,
+  /** Those of one workspace. */
   browsersPerWorkspace: 2,
-  /** One page in a browser, and all that it loads. */
+  /** The time of one page in a browser. */
   browseSeconds: 120,
+  /** Requests that the page makes. */
   browseRequests: 1000,
+  /** All that the page loads. */
   browseBytes: 128 * MIB,
   /** Model calls that summarise one page. */
   summaryParts: 200,
-  speechCharacters: 50_000,
-  replyCacheSeconds: 30 * 86_400,
+
+  // Knowledge
+  /** A workspace's stores. */
   storesPerWorkspace: 1000,
+  /** Stores in one search. */
   storesPerSearch: 20,
+  /** Chunks in a store. */
   chunksPerStore: 5_000_000,
+  /** Chunks in one insert. */
   chunksPerInsert: 100_000,
+  /** A chunk. */
   chunkCharacters: 100_000,
-  /** One chunk's metadata, as JSON. */
+  /** A chunk's metadata, as JSON. */
   metadataBytes: 8 * 1024,
+  /** A query. */
   queryCharacters: 10_000,
+  /** Matches of a query. */
   matches: 200,
-  /** The texts of one AI Embeddings or AI Rerank step. */
+  /** Texts of one AI Embeddings or AI Rerank step. */
   textsPerStep: 1000,
-  /** One expression, without its braces. */
-  expressionCharacters: 10_000,
-  expressionDepth: 100,
-  expressionsPerText: 1000,
-  /** For one evaluation of one text. A unit is about one operator, one list item or four characters. */
-  expressionWork: 30_000_000,
-  /** A regular expression written by a tenant. */
-  patternCharacters: 2000,
-  /** One call of a tenant's function. */
-  codeSeconds: 60,
-  codeMemoryBytes: 128 * MIB,
-  consoleCharacters: 16_000,
-  guardedCharacters: 4_000_000,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -5,7 +5,7 @@ import { DEFAULT_PORT } from '@/lib/graph/workflow';
 
 const INTRODUCTION = `# Nodes
 
-Generated from the nodes' definitions by \`npm run docs:nodes\`. [Workflows](workflows.md) explains ports, slots, main
+Generated from the nodes' definitions by \`npm run docs\`. [Workflows](workflows.md) explains ports, slots, main
 values and what happens to a write in a crash. A parameter may hold [expressions](expressions.md) unless its row says
 otherwise.`;
 
