@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
+import { add, agent, callsOnce } from '../support/agent';
 import { until } from '../support/app';
 import { describeInBrowser, expectAccessible, OPERATOR, PHONE } from '../support/browser';
-import { ask, line, post } from '../support/flows';
+import { ask, line, post, withModel } from '../support/flows';
 import { serve } from '../support/loopback';
 
 describeInBrowser(
@@ -56,6 +57,40 @@ describeInBrowser(
       await page.getByText('Order 3?').waitFor();
       const now = await Promise.all([...runs, late].map((run) => site.api.ok('GET', `/runs/${run.id}?wait=25`)));
       expect(now.map(({ status }) => status)).toEqual(['succeeded', 'succeeded', 'waiting']);
+    });
+
+    it("shows a tool's arguments, sends them as edited, and keeps both versions", async () => {
+      const properties = {
+        to: { type: 'string', description: 'Who gets it' },
+        cc: { type: 'string' },
+        priority: { enum: ['low', 'high'] },
+        copies: { type: 'integer', maximum: 3 },
+      };
+      const parameters = { type: 'object', properties, required: ['to'] };
+      const mail = { ...add, name: 'mail', parameters, fixed: { from: 'shop' }, code: 'return args;' };
+      const model = await callsOnce(['mail', { to: 'ann', cc: 'all', priority: 'low', copies: 1 }]);
+      const id = await site.api.publish(withModel(agent({ tools: [mail], approval: 'all' }), model.config));
+      const [other, run] = [await site.api.run(id), await site.api.run(id)];
+      const page = await site.open('/approvals', PHONE);
+      const card = page.getByRole('article').first();
+      expect(await card.getByLabel('to', { exact: true }).inputValue()).toBe('ann');
+      await card.getByText('shop').waitFor();
+      await card.getByLabel('cc').fill('');
+      await card.getByLabel('priority').selectOption('high');
+      await card.getByLabel('copies').fill('9');
+      expect(await card.getByRole('checkbox').isDisabled()).toBe(true);
+      await card.getByRole('button', { name: 'Approve with changes' }).tap();
+      await card.getByRole('alert').getByText('copies').waitFor();
+      await expectAccessible(page);
+      await card.getByLabel('copies').fill('2');
+      await card.getByRole('button', { name: 'Approve with changes' }).tap();
+
+      await page.getByText('Approved: Flow').first().waitFor();
+      const { toolCalls } = (await site.api.ok('GET', `/runs/${run.id}?wait=25`)).output;
+      expect(toolCalls[0].result).toEqual({ to: 'ann', priority: 'high', copies: 2, from: 'shop' });
+      await page.getByRole('tab', { name: 'Decided' }).tap();
+      await page.getByText('Changed: cc, priority, copies').waitFor();
+      await site.api.ok('POST', `/runs/${other.id}/cancel`);
     });
 
     it('asks about a write that a crash cut short, and does not send it again when told not to', async () => {
