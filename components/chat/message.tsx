@@ -2,6 +2,7 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
 import { lazy, type ReactNode, Suspense, useDeferredValue, useState } from 'react';
+import { Contained } from '../contained';
 
 const Markdown = lazy(() => import('./markdown'));
 
@@ -25,9 +26,11 @@ export function Reply({ text }: { text: string }) {
   const plain = <PlainText text={text} />;
   if (text.length > MOST_FORMATTED) return plain;
   return (
-    <Suspense fallback={plain}>
-      <Markdown text={settled} />
-    </Suspense>
+    <Contained fallback={plain}>
+      <Suspense fallback={plain}>
+        <Markdown text={settled} />
+      </Suspense>
+    </Contained>
   );
 }
 

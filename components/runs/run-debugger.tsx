@@ -5,6 +5,7 @@ import type { RunView } from '@/lib/services/runs/schema';
 import type { VersionView } from '@/lib/services/versions/schema';
 import { useApi } from '../api/queries';
 import { RunQuestions } from '../approvals/run-questions';
+import { Contained } from '../contained';
 import { setSearchParams } from '../search-params';
 import { Badge } from '../ui/badge';
 import { Notice, Skeleton } from '../ui/states';
@@ -21,6 +22,12 @@ import { useRunInput } from './use-step';
 import { ValueView } from './value-view';
 
 const RunCanvas = dynamic(async () => (await import('./run-canvas')).RunCanvas);
+
+const NO_CANVAS = (
+  <p className="grid h-full place-items-center p-4 text-faint">
+    The flow could not be drawn. Reload the page to see it.
+  </p>
+);
 
 /** A held arrow key would pass the rate at which browsers let the address change. */
 const LINK_DELAY_MS = 300;
@@ -60,8 +67,13 @@ export function RunDebugger({ run, error, ...live }: LiveRun & { run: RunView })
       <RunHeader run={run} version={version.data} basedOn={beginning?.basedOn} />
       <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[minmax(0,1fr)_clamp(22rem,36%,40rem)] lg:grid-rows-[minmax(0,2fr)_minmax(0,3fr)]">
         <div className="relative border-b bg-canvas max-lg:h-56">
-          {file && <RunCanvas file={file} steps={steps} selected={selected} onSelect={select} />}
-          {version.error && <p className="p-4 text-muted">The flow could not be loaded. {version.error.message}</p>}
+          <Contained fallback={NO_CANVAS}>
+            {file ? (
+              <RunCanvas file={file} steps={steps} selected={selected} onSelect={select} />
+            ) : (
+              version.error && NO_CANVAS
+            )}
+          </Contained>
         </div>
         <Tabs defaultValue="timeline" className="flex min-h-0 flex-col max-lg:h-80 max-lg:border-b lg:row-start-2">
           <TabList aria-label="Course of the run" className="px-4">

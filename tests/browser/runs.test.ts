@@ -19,6 +19,7 @@ describeInBrowser(
       const run = await site.api.runOnce(workflow, { name: 'world' });
       const page = await site.open(`/runs/${run.id}`, { colorScheme: 'dark' });
       await page.getByRole('treeitem', { name: /Waiting.*Review/ }).waitFor();
+      await page.getByRole('tab', { name: 'Run' }).click();
       await region(page, 'Run input').getByText('world').waitFor();
       await page.getByRole('button', { name: 'Approve' }).click();
       await status(page, 'Succeeded');
@@ -44,7 +45,7 @@ describeInBrowser(
       await region(page, 'Reply so far').getByText('Once upon').waitFor();
       sendEvents(reply, [chunk({}, 'stop'), { choices: [], usage: { prompt_tokens: 10, completion_tokens: 7 } }]);
       reply.end('data: [DONE]\n\n');
-      await page.getByRole('treeitem', { name: /tell \$0\.000024/ }).waitFor();
+      await page.getByRole('treeitem', { name: /tell.*\$0\.000024/ }).click();
       await region(page, 'Output').getByText('Once upon').waitFor();
     });
 
@@ -69,7 +70,7 @@ describeInBrowser(
       await expectAccessible(page);
       await page.getByRole('button', { name: 'Resume' }).click();
       await status(page, 'Succeeded');
-      await region(page, 'Output').getByText('plenty').waitFor();
+      await region(page, 'Run output').getByText('plenty').waitFor();
     });
 
     it('draws only what is in view of 10,000 steps, and walks them by keyboard', async () => {
@@ -119,6 +120,7 @@ describeInBrowser(
       await rows(50);
       await page.getByRole('button', { name: 'Show older' }).click();
       await rows(56);
+      await page.getByText('56 runs · 1 failed').waitFor();
       await page.getByLabel('Status').selectOption('Failed');
       await rows(1);
       await expectAccessible(page);
@@ -126,6 +128,28 @@ describeInBrowser(
       await status(page, 'Failed');
       await page.goBack();
       await rows(1);
+
+      await page.getByLabel('Period').selectOption('Between dates');
+      await page.getByLabel('Last day').fill('2020-01-01');
+      await page.getByText('No runs match').waitFor();
+      await page.getByLabel('Period').selectOption('Last hour');
+      await rows(1);
+      await page.getByLabel('Started by').selectOption('Test');
+      await rows(0);
+      await page.getByRole('button', { name: 'Clear' }).click();
+      await rows(50);
+    });
+
+    it('keeps its timeline when the script of the canvas cannot be fetched', async () => {
+      const run = await site.api.runOnce(line([set('a', 1)]));
+      const page = await site.open('/runs');
+      await page.route('**/api/v1/versions/*', async (route) => {
+        await page.route('**/*.js', (script) => script.abort());
+        await route.continue();
+      });
+      await page.goto(`/runs/${run.id}`);
+      await page.getByText('The flow could not be drawn').waitFor();
+      await page.getByText('2 steps', { exact: true }).waitFor();
     });
 
     it('says so when there is no such run', async () => {

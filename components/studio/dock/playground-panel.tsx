@@ -2,15 +2,18 @@ import { MessagesSquare } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import { useSearchParams } from 'next/navigation';
 import { useCallback } from 'react';
+import { Contained } from '@/components/contained';
 import { formatCount } from '@/components/format';
 import { setSearchParams } from '@/components/search-params';
 import { Button } from '@/components/ui/button';
-import { Notice } from '@/components/ui/states';
+import { ErrorState, Notice } from '@/components/ui/states';
 import { useSession, useStudio } from '../state/context';
 import { blockingCount } from '../state/store';
 import { startTest } from './step-actions';
 
 const Playground = dynamic(async () => (await import('@/components/chat/playground')).Playground, { ssr: false });
+
+const NOT_LOADED = { message: 'The Playground could not be opened. Check your connection.' };
 
 export const usePlaygroundOpen = () => useSearchParams().get('panel') === 'playground';
 
@@ -50,14 +53,16 @@ export function PlaygroundPanel() {
       data-form
       className="flex min-h-0 shrink-0 flex-col bg-surface max-md:fixed max-md:inset-0 max-md:z-30 md:w-88 md:border-l 2xl:w-104"
     >
-      <Playground
-        workflowId={workflowId}
-        inputs={inputs}
-        obstacle={obstacle}
-        start={(input) => startTest(session, { input })}
-        onShow={show}
-        onClose={togglePlayground}
-      />
+      <Contained fallback={<ErrorState error={NOT_LOADED} onRetry={() => location.reload()} />}>
+        <Playground
+          workflowId={workflowId}
+          inputs={inputs}
+          obstacle={obstacle}
+          start={(input) => startTest(session, { input })}
+          onShow={show}
+          onClose={togglePlayground}
+        />
+      </Contained>
     </aside>
   );
 }

@@ -1,0 +1,14 @@
+import { Component, type ReactNode } from 'react';
+
+/** Keeps the page alive when a part of it fails, as one that is fetched on first use does while the server is away. */
+export class Contained extends Component<{ fallback: ReactNode; children: ReactNode }, { failed: boolean }> {
+  override state = { failed: false };
+
+  static getDerivedStateFromError() {
+    return { failed: true };
+  }
+
+  override render() {
+    return this.state.failed ? this.props.fallback : this.props.children;
+  }
+}
