@@ -163,6 +163,15 @@ export const LIMITS = {
   queryCharacters: 10_000,
   /** Matches of a query. */
   matches: 200,
+  /** Files, URLs and sites. */
+  ingestionsPerStore: 10_000,
+  /** Of one store. With a budget it is one. */
+  ingestionsAtOnce: 3,
+  crawlPages: 2000,
+  crawlDepth: 10,
+  crawlMinutes: 360,
+  /** Those that a crawl takes from one page. */
+  crawlLinks: 2000,
   /** Texts of one AI Embeddings or AI Rerank step. */
   textsPerStep: 1000,
 } as const;

@@ -53,7 +53,10 @@ export function createWorkflows(store: Store, forgetPublished: (id: string) => v
   /** Filing a workflow is no edit of it, so it keeps its place among the last changed. */
   const refile = (where: { id: string } | { folder: string }, data: { folder: string | null } | { archivedAt: null }) =>
     store.write(async ({ workflow }) => {
-      const rows = await workflow.findMany({ where, select: { id: true, updatedAt: true } });
+      const rows = await workflow.findMany({
+        where: { ...where, builtIn: false },
+        select: { id: true, updatedAt: true },
+      });
       if (rows.length === 0) throw notFound('id' in where ? 'workflow' : 'folder');
       for (const { id, updatedAt } of rows) await workflow.updateMany({ where: { id }, data: { ...data, updatedAt } });
     });
@@ -84,7 +87,7 @@ export function createWorkflows(store: Store, forgetPublished: (id: string) => v
     },
 
     async list(archived = false): Promise<WorkflowSummary[]> {
-      const where = `"archivedAt" IS ${archived ? 'NOT NULL' : 'NULL'}`;
+      const where = `"archivedAt" IS ${archived ? 'NOT NULL' : 'NULL'} AND NOT "builtIn"`;
       const rows = await store.select<SummaryRow>('Workflow', `${STATE}, "name", "description", "folder"`, where);
       return rows
         .sort((a, b) => b.updatedAt - a.updatedAt)

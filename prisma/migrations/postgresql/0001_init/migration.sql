@@ -97,6 +97,7 @@ CREATE TABLE "Workflow" (
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "updatedAt" TIMESTAMP(3) NOT NULL,
     "archivedAt" TIMESTAMP(3),
+    "builtIn" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "Workflow_pkey" PRIMARY KEY ("id")
 );
@@ -256,6 +257,11 @@ CREATE TABLE "KnowledgeStore" (
     "characters" BIGINT NOT NULL,
     "dueAt" TIMESTAMP(3),
     "createdAt" TIMESTAMP(3) NOT NULL,
+    "settings" TEXT COLLATE "C" NOT NULL DEFAULT '{}',
+    "spentIn" TEXT COLLATE "C" NOT NULL DEFAULT '',
+    "spentTokens" BIGINT NOT NULL DEFAULT 0,
+    "spentNanos" BIGINT NOT NULL DEFAULT 0,
+    "unpriced" INTEGER NOT NULL DEFAULT 0,
 
     CONSTRAINT "KnowledgeStore_pkey" PRIMARY KEY ("id")
 );
@@ -294,6 +300,37 @@ CREATE TABLE "KnowledgeChunk" (
     "vector" BYTEA NOT NULL,
 
     CONSTRAINT "KnowledgeChunk_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "KnowledgeIngestion" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "storeId" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C",
+    "origin" TEXT COLLATE "C" NOT NULL,
+    "dueAt" TIMESTAMP(3),
+    "round" INTEGER NOT NULL,
+    "state" TEXT COLLATE "C" NOT NULL,
+    "runId" TEXT COLLATE "C",
+    "error" TEXT COLLATE "C",
+    "progress" TEXT COLLATE "C",
+    "totalTokens" INTEGER NOT NULL DEFAULT 0,
+    "costNanos" BIGINT,
+    "endedAt" TIMESTAMP(3),
+
+    CONSTRAINT "KnowledgeIngestion_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "KnowledgePage" (
+    "ingestionId" TEXT COLLATE "C" NOT NULL,
+    "sourceId" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "error" TEXT COLLATE "C",
+
+    CONSTRAINT "KnowledgePage_pkey" PRIMARY KEY ("ingestionId","sourceId")
 );
 
 -- CreateTable
@@ -395,6 +432,21 @@ CREATE INDEX "KnowledgeChunk_storeId_hash_idx" ON "KnowledgeChunk"("storeId", "h
 CREATE INDEX "KnowledgeChunk_id_idx" ON "KnowledgeChunk"("id");
 
 -- CreateIndex
+CREATE INDEX "KnowledgeIngestion_storeId_id_idx" ON "KnowledgeIngestion"("storeId", "id");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeIngestion_dueAt_idx" ON "KnowledgeIngestion"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeIngestion_state_idx" ON "KnowledgeIngestion"("state");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "KnowledgeIngestion_storeId_name_key" ON "KnowledgeIngestion"("storeId", "name");
+
+-- CreateIndex
+CREATE INDEX "KnowledgePage_sourceId_idx" ON "KnowledgePage"("sourceId");
+
+-- CreateIndex
 CREATE INDEX "KnowledgeBackend_storeId_idx" ON "KnowledgeBackend"("storeId");
 
 -- AddForeignKey
@@ -417,3 +469,9 @@ ALTER TABLE "KnowledgeEdition" ADD CONSTRAINT "KnowledgeEdition_storeId_fkey" FO
 
 -- AddForeignKey
 ALTER TABLE "KnowledgeChunk" ADD CONSTRAINT "KnowledgeChunk_editionId_fkey" FOREIGN KEY ("editionId") REFERENCES "KnowledgeEdition"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "KnowledgeIngestion" ADD CONSTRAINT "KnowledgeIngestion_storeId_fkey" FOREIGN KEY ("storeId") REFERENCES "KnowledgeStore"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "KnowledgePage" ADD CONSTRAINT "KnowledgePage_ingestionId_fkey" FOREIGN KEY ("ingestionId") REFERENCES "KnowledgeIngestion"("id") ON DELETE CASCADE ON UPDATE CASCADE;

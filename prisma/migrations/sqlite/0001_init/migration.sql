@@ -88,7 +88,8 @@ CREATE TABLE "Workflow" (
     "publishedDigest" TEXT,
     "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
     "updatedAt" DATETIME NOT NULL,
-    "archivedAt" DATETIME
+    "archivedAt" DATETIME,
+    "builtIn" BOOLEAN NOT NULL DEFAULT false
 );
 
 -- CreateTable
@@ -236,7 +237,12 @@ CREATE TABLE "KnowledgeStore" (
     "chunks" INTEGER NOT NULL,
     "characters" BIGINT NOT NULL,
     "dueAt" DATETIME,
-    "createdAt" DATETIME NOT NULL
+    "createdAt" DATETIME NOT NULL,
+    "settings" TEXT NOT NULL DEFAULT '{}',
+    "spentIn" TEXT NOT NULL DEFAULT '',
+    "spentTokens" BIGINT NOT NULL DEFAULT 0,
+    "spentNanos" BIGINT NOT NULL DEFAULT 0,
+    "unpriced" INTEGER NOT NULL DEFAULT 0
 );
 
 -- CreateTable
@@ -271,6 +277,37 @@ CREATE TABLE "KnowledgeChunk" (
     "text" TEXT NOT NULL,
     "vector" BLOB NOT NULL,
     CONSTRAINT "KnowledgeChunk_editionId_fkey" FOREIGN KEY ("editionId") REFERENCES "KnowledgeEdition" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "KnowledgeIngestion" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "storeId" TEXT NOT NULL,
+    "name" TEXT,
+    "origin" TEXT NOT NULL,
+    "dueAt" DATETIME,
+    "round" INTEGER NOT NULL,
+    "state" TEXT NOT NULL,
+    "runId" TEXT,
+    "error" TEXT,
+    "progress" TEXT,
+    "totalTokens" INTEGER NOT NULL DEFAULT 0,
+    "costNanos" BIGINT,
+    "endedAt" DATETIME,
+    CONSTRAINT "KnowledgeIngestion_storeId_fkey" FOREIGN KEY ("storeId") REFERENCES "KnowledgeStore" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "KnowledgePage" (
+    "ingestionId" TEXT NOT NULL,
+    "sourceId" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "error" TEXT,
+
+    PRIMARY KEY ("ingestionId", "sourceId"),
+    CONSTRAINT "KnowledgePage_ingestionId_fkey" FOREIGN KEY ("ingestionId") REFERENCES "KnowledgeIngestion" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -368,6 +405,21 @@ CREATE INDEX "KnowledgeChunk_storeId_hash_idx" ON "KnowledgeChunk"("storeId", "h
 
 -- CreateIndex
 CREATE INDEX "KnowledgeChunk_id_idx" ON "KnowledgeChunk"("id");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeIngestion_storeId_id_idx" ON "KnowledgeIngestion"("storeId", "id");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeIngestion_dueAt_idx" ON "KnowledgeIngestion"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "KnowledgeIngestion_state_idx" ON "KnowledgeIngestion"("state");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "KnowledgeIngestion_storeId_name_key" ON "KnowledgeIngestion"("storeId", "name");
+
+-- CreateIndex
+CREATE INDEX "KnowledgePage_sourceId_idx" ON "KnowledgePage"("sourceId");
 
 -- CreateIndex
 CREATE INDEX "KnowledgeBackend_storeId_idx" ON "KnowledgeBackend"("storeId");
