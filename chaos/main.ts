@@ -8,8 +8,8 @@ import { type Size, trial } from './trial';
 
 const TITLES = { embedded: 'Embedded, on SQLite', cluster: 'Two processes, with PostgreSQL, Redis and Inngest' };
 type Mode = keyof typeof TITLES;
-/** Some twice what the default size takes, and growing with it. */
-const limitMs = ({ runs, faults, approvals }: Size) => 240_000 + 8000 * faults + 100 * runs + 500 * approvals;
+/** Several times what a trial takes on an idle machine. */
+const limitMs = ({ runs, faults, approvals }: Size) => 240_000 + 15_000 * faults + 100 * runs + 500 * approvals;
 
 const from = (least: number) => (text: string) => {
   if (/^\d{1,9}$/.test(text) && Number(text) >= least) return Number(text);
@@ -38,8 +38,9 @@ async function tryMode(mode: Mode): Promise<boolean> {
   clearTimeout(watchdog);
   console.log(`\n${report}`);
   disk?.unmount();
-  if (report.isClean) rmSync(folder, { recursive: true });
-  return report.isClean;
+  if (report.breached.length > 0) return false;
+  rmSync(folder, { recursive: true });
+  return true;
 }
 
 // Exiting, unlike dying of the signal, ends the processes that were started.

@@ -26,11 +26,11 @@ export class Report {
   }
 
   breach(kind: Breach, detail: string): void {
-    this.breaches.get(kind)?.push(detail);
+    this.breaches.get(kind)?.push(`${new Date().toISOString().slice(11, 19)} ${detail}`);
   }
 
-  get isClean(): boolean {
-    return [...this.breaches.values()].every((found) => found.length === 0);
+  get breached(): Breach[] {
+    return BREACHES.filter((kind) => this.breaches.get(kind)?.length);
   }
 
   toString(): string {

@@ -34,7 +34,11 @@ export function connectInngest({ database, log }: Platform, settings: InngestSet
     });
   const run = client.createFunction(
     { id: 'run', triggers: [{ event: RUN_DUE }], concurrency: { key: 'event.data.workspaceId', limit: concurrency } },
-    ({ event, step }) => followRun(event.data as WakeUp, step, slice),
+    ({ event, step }) => {
+      const wakeUp = event.data as WakeUp;
+      driver.delivered(wakeUp, event.ts ?? 0);
+      return followRun(wakeUp, step, slice);
+    },
   );
 
   const app = { client, functions: [run], serveOrigin, servePath: SERVE_PATH };

@@ -3,8 +3,9 @@ import type { Database } from '@/lib/platform/database';
 import { hasEnded } from '@/lib/services/runs/schema';
 import type { Departure, Driver } from '../driver';
 import type { Executions } from '../executions';
-import { readLease, readOverdue, readSignalled, readSignals } from '../journal';
+import { readLease, readSignalled, readSignals } from '../journal';
 import type { Watcher } from '../watchers';
+import { Lines } from './lines';
 import { Outbox } from './outbox';
 import { Peers } from './peers';
 import { Reminders } from './reminders';
@@ -55,7 +56,7 @@ export class ClusterDriver implements Driver {
   private readonly reminders = new Reminders();
   /** How many calls of `slice` are waiting for each run. */
   private readonly attended = new Map<string, number>();
-  private backlogs = new Map<string, number>();
+  private readonly lines: Lines;
   private registered = false;
   private readonly stopped = new AbortController();
   private chores: Promise<void>[] = [];
@@ -64,7 +65,9 @@ export class ClusterDriver implements Driver {
     private readonly database: Database,
     private readonly courier: Courier,
     private readonly sliceMs = SLICE_MS,
-  ) {}
+  ) {
+    this.lines = new Lines(database.sql);
+  }
 
   async start(executions: Executions): Promise<void> {
     this.executions = executions;
@@ -87,7 +90,7 @@ export class ClusterDriver implements Driver {
   }
 
   queued(workspaceId: string): number {
-    return this.backlogs.get(workspaceId) ?? 0;
+    return this.lines.lengthOf(workspaceId);
   }
 
   /** A run that ends within its caller's wait never reaches the courier. */
@@ -108,8 +111,25 @@ export class ClusterDriver implements Driver {
     return this.peers.relay(runId, watcher);
   }
 
-  /** Advances a run, if it is due and free, until it ends, waits or has used its slice of time. */
+  /** The courier has brought a wake-up that was sent at this time. */
+  delivered({ workspaceId }: WakeUp, sentAt: number): void {
+    this.lines.delivered(workspaceId, sentAt);
+  }
+
+  /**
+   * Advances a run. After an outage the courier brings many wake-ups for runs that have ended since. Each of those
+   * gives its turn to the head of its workspace's line, which would otherwise wait behind them all.
+   */
   async slice(runId: string): Promise<Slice> {
+    const { workspaceId, ...slice } = await this.attend(runId);
+    const isSpent = slice.ended && !slice.advanced;
+    const head = isSpent && workspaceId && (await this.lines.takeHead(workspaceId));
+    if (head) await this.attend(head);
+    return slice;
+  }
+
+  /** Advances a run, if it is due and free, until it ends, waits or has used its slice of time. */
+  private async attend(runId: string): Promise<Slice & { workspaceId: string | undefined }> {
     const { executions, attended } = this;
     attended.set(runId, (attended.get(runId) ?? 0) + 1);
     try {
@@ -120,7 +140,7 @@ export class ClusterDriver implements Driver {
         const row = await readLease(this.database.sql, runId);
         const idleMs = row?.dueAt == null ? null : Math.max(row.dueAt - Date.now(), 0);
         const goesOn = idleMs !== null && idleMs < SHORT_PAUSE_MS && Date.now() + idleMs < end && !executions.stopping;
-        if (!goesOn) return { advanced, ended: !row || hasEnded(row.status), idleMs };
+        if (!goesOn) return { advanced, ended: !row || hasEnded(row.status), idleMs, workspaceId: row?.workspaceId };
         await sleep(idleMs + 1);
       }
     } finally {
@@ -136,22 +156,23 @@ export class ClusterDriver implements Driver {
     this.registered = true;
   }
 
-  /** Looks at the head of each workspace's line. One that moves is left alone, however long it is. */
+  /**
+   * A courier that is merely slow must not be given more to carry. So a line that stands still gets a reminder for its
+   * head alone, and the rest get theirs once a later wake-up, such as that one, has overtaken them.
+   */
   private async sweep(): Promise<void> {
-    const { sql } = this.database;
-    const signalled = await readSignalled(sql, SWEEP_SIZE);
-    const overdue = await readOverdue(sql, Date.now(), SWEEP_SIZE);
-    this.backlogs = new Map(overdue.map(({ workspaceId, backlog }) => [workspaceId, backlog]));
-    for (const { id } of signalled) if (this.executions.holds(id)) void this.executions.tryToAdvance(id);
+    const { executions } = this;
+    // A decision never stands in line, also when the process that stored it got no further.
+    for (const { id } of await readSignalled(this.database.sql, SWEEP_SIZE))
+      if (!executions.isAdvancing(id)) void executions.tryToAdvance(id);
 
-    const outstanding = [
-      ...signalled.map((run) => ({ ...run, key: run.id })),
-      ...overdue.map((run) => ({ ...run, key: `${run.id} ${run.dueAt}` })),
-    ];
-    for (const { id, workspaceId, gapMs } of this.reminders.due(outstanding, Date.now())) {
-      this.outbox.add({ kind: 'reminder', runId: id, workspaceId });
+    const remind = (runId: string, workspaceId: string) => this.outbox.add({ kind: 'reminder', runId, workspaceId });
+    const heads = (await this.lines.readHeads()).map((run) => ({ ...run, key: `${run.id} ${run.dueAt}` }));
+    for (const { id, workspaceId, gapMs } of this.reminders.due(heads, Date.now())) {
+      remind(id, workspaceId);
       if (gapMs === FORGOTTEN_MS) this.registered = false;
     }
+    for (const head of heads) for (const id of await this.lines.requeueOvertaken(head)) remind(id, head.workspaceId);
   }
 
   /** Only the first failure of each outage is logged. */
