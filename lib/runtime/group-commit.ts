@@ -1,5 +1,5 @@
 import { MillraceError } from '@/lib/errors';
-import type { Sql, Statement } from '@/lib/platform/database';
+import { ConflictError, type Sql, type Statement } from '@/lib/platform/database';
 
 /** Something with statements for the next commit. They are asked for as late as possible, and are kept or lost together. */
 export interface Committer {
@@ -52,7 +52,10 @@ export class GroupCommit {
     this.schedule();
   };
 
-  /** One part's fault, such as a lost lease, must not fail the rest: the group is halved until that part stands alone. */
+  /**
+   * One part's fault, such as a lost lease, must not fail the rest. Parts whose guards failed are left out together.
+   * For any other fault the group is halved until that part stands alone.
+   */
   private async commit(parts: Part[]): Promise<void> {
     const statements: Statement[] = [];
     for (const part of parts) for (const statement of part.statements) statements.push(statement);
@@ -61,6 +64,11 @@ export class GroupCommit {
     } catch (error) {
       if (parts.length === 1 || (error instanceof MillraceError && error.transient)) {
         for (const { committer } of parts) committer.failed(error);
+      } else if (error instanceof ConflictError && error.refused.length > 0) {
+        const refused = new Set(error.refused);
+        const isSound = (part: Part) => !part.statements.some((statement) => refused.has(statement));
+        for (const part of parts) if (!isSound(part)) part.committer.failed(error);
+        await this.commit(parts.filter(isSound));
       } else {
         await this.commit(parts.slice(0, parts.length >> 1));
         await this.commit(parts.slice(parts.length >> 1));

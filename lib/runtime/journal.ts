@@ -92,10 +92,12 @@ export function insertSegment({ id, workspaceId }: RunIdentity, sequence: number
   };
 }
 
+/** A key that is taken fails a guard and raises no error, so that one pass over a commit finds all such keys. */
 export function insertIdempotencyKey({ id, workspaceId, workflowId }: RunIdentity, key: string): Statement {
   return {
-    sql: 'INSERT INTO "IdempotencyKey" ("workspaceId", "workflowId", "key", "runId") VALUES (?, ?, ?, ?)',
+    sql: 'INSERT INTO "IdempotencyKey" ("workspaceId", "workflowId", "key", "runId") VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING',
     params: [workspaceId, workflowId, key, id],
+    guarded: true,
   };
 }
 

@@ -1,7 +1,11 @@
 import { MillraceError } from '@/lib/errors';
+import type { Statement } from './types';
 
 /** A guarded statement changed no row, or a unique key is taken. Nothing of the transaction was kept. */
-export class ConflictError extends Error {}
+export class ConflictError extends Error {
+  /** All the guarded statements that changed no row, if the transaction was tried to its end. Otherwise empty. */
+  refused: Statement[] = [];
+}
 
 interface DriverError {
   code?: unknown;

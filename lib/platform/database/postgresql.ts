@@ -1,6 +1,6 @@
 import pg from 'pg';
 import migrations from '@/generated/postgresql-migrations.json';
-import { checkGuard, rethrow } from './errors';
+import { ConflictError, rethrow } from './errors';
 import { type AppliedMigration, createHistory, pendingMigrations, READ_HISTORY, record } from './migrations';
 import { toQuery } from './postgresql-query';
 import { claimPostgresql, openPostgresqlChannel } from './postgresql-session';
@@ -63,7 +63,8 @@ export async function openPostgresql(connectionString: string): Promise<Backend>
   /** All are sent before any answer is read, so a commit takes the same few round trips whatever its size. */
   async function execute(on: pg.Pool | pg.PoolClient, statements: Statement[]): Promise<void> {
     const results = await Promise.all(statements.map(({ sql, params }) => on.query(toQuery(sql, params))));
-    for (const [index, { rowCount }] of results.entries()) checkGuard(statements[index]?.guarded, rowCount);
+    const refused = statements.filter(({ guarded }, index) => guarded && !results[index]?.rowCount);
+    if (refused.length > 0) throw Object.assign(new ConflictError('A guarded statement changed no row.'), { refused });
   }
 
   // One statement is atomic by itself, which saves two round trips.
