@@ -107,6 +107,8 @@ export const LIMITS = {
   tools: 128,
   /** An agent's model calls for one message. */
   agentRounds: 200,
+  /** Tool calls in one reply of its model. */
+  toolCallsPerReply: 128,
   /** Turns of memory that an agent is given. */
   memoryTurns: 1000,
   /** A workspace's open MCP sessions. A further call waits for one to come free. */
