@@ -53,7 +53,7 @@ function TitleBar() {
   const { kind } = useStore(autosave.status);
   const { publishedVersion, hasChanges } = useStore(autosave.remote);
   return (
-    <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 border-b bg-surface px-4 py-1">
+    <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 gap-y-1.5 border-b bg-surface px-4 py-1.5">
       <title>{`${name} · Millrace`}</title>
       <Link href="/workflows" prefetch={false} className="text-muted hover:text-ink max-sm:hidden">
         Workflows

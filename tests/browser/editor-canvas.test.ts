@@ -2,22 +2,10 @@ import { expect, it } from 'vitest';
 import { edgeKey } from '@/lib/graph/editing/edges';
 import { describeInBrowser, expectAccessible } from '../support/browser';
 import { flow, line, node, set } from '../support/flows';
-import { card, inspector, openEditor, pickFromMenu, port, press, select, textbox } from './editor';
+import { card, centreOf, drag, inspector, openEditor, pickFromMenu, port, press, select, textbox } from './editor';
 
 const edges = (file) => file.edges.map(edgeKey);
 const ids = (file) => file.nodes.map(({ id }) => id);
-
-async function centreOf(locator) {
-  const { x, y, width, height } = await locator.boundingBox();
-  return { x: x + width / 2, y: y + height / 2 };
-}
-
-async function drag(page, locator, to) {
-  await locator.hover();
-  await page.mouse.down();
-  await page.mouse.move(to.x, to.y, { steps: 40 });
-  await page.mouse.up();
-}
 
 describeInBrowser('the editor’s canvas', (site) => {
   it('makes a retry of an edge that leads back, with a limit that can be changed', async () => {
@@ -107,6 +95,99 @@ describeInBrowser('the editor’s canvas', (site) => {
     await page.evaluate(() => navigator.clipboard.writeText('{"nodes": 1}'));
     await page.keyboard.press('Control+v');
     await page.getByText('The clipboard holds no nodes').first().waitFor();
+  });
+
+  it('writes, colours, moves, resizes, copies and deletes a note, and undoes that', async () => {
+    const { page, saved } = await openEditor(site, line([]), { permissions: ['clipboard-read', 'clipboard-write'] });
+    const note = card(page, 'note:note');
+    await page.keyboard.press('n');
+    await page.getByRole('textbox', { name: 'Note' }).and(page.locator(':focus')).waitFor();
+    await page.keyboard.type('Ask <b>Legal</b>');
+    await page.keyboard.press('Escape');
+    await note.getByText('Ask <b>Legal</b>').waitFor();
+    await press(page, 'Make it blue');
+    await saved((file) => file.notes?.[0]).toMatchObject({ text: 'Ask <b>Legal</b>', colour: 'blue' });
+
+    const from = await centreOf(note);
+    await drag(page, note, { x: from.x - 150, y: from.y + 100 });
+    expect((await centreOf(note)).x).toBeLessThan(from.x - 100);
+    const corner = await centreOf(note.locator('.grip'));
+    await drag(page, note.locator('.grip'), { x: corner.x - 200, y: corner.y - 200 });
+    await note.press('Alt+ArrowRight');
+    await saved((file) => file.notes?.[0]?.size).toEqual({ width: 140, height: 48 });
+
+    await page.keyboard.press('Control+c');
+    await page.keyboard.press('Control+v');
+    await saved((file) => file.notes?.map(({ id, colour }) => `${id} ${colour}`)).toEqual(['note blue', 'note_2 blue']);
+    await page.keyboard.press('Control+a');
+    await page.keyboard.press('Delete');
+    await saved((file) => file.notes).toBeUndefined();
+    await page.keyboard.press('Control+z');
+    await saved((file) => file.notes?.length).toBe(2);
+  });
+
+  it('offers a menu on a node, an edge and the empty canvas', async () => {
+    const { page, saved } = await openEditor(site, line([set('a', 1)]));
+    const choose = (name) => page.getByRole('menuitem', { name }).click();
+    await card(page, 'a').press('Shift+F10');
+    await page.getByRole('menuitem', { name: 'Run this step' }).waitFor();
+    await expectAccessible(page);
+    await choose('Duplicate');
+    await saved(ids).toEqual(['begin', 'a', 'a_2']);
+    const outlet = await centreOf(port(page, 'begin', 'port:out'));
+    await page.mouse.click(outlet.x + 14, outlet.y, { button: 'right' });
+    await choose('Delete');
+    await page.mouse.click(outlet.x, outlet.y + 200, { button: 'right' });
+    await choose('Add a node');
+    await pickFromMenu(page, 'sleep');
+    await saved((file) => [edges(file), ids(file)]).toEqual([[], ['begin', 'a', 'a_2', 'wait']]);
+    expect(await card(page, 'wait').boundingBox()).toMatchObject({ y: expect.closeTo(outlet.y + 200, -1) });
+  });
+
+  it('narrows the palette by category, finds a node by another word, and drops it on an edge', async () => {
+    const { page, saved } = await openEditor(site, line([set('last', 1)]));
+    const palette = page.getByRole('complementary', { name: 'Palette' });
+    await palette.getByRole('radio', { name: 'People' }).click();
+    await expect.poll(() => palette.getByRole('option').allInnerTexts()).toEqual(['Ask a person']);
+    await palette.getByRole('combobox').fill('if');
+    const outlet = await centreOf(port(page, 'begin', 'port:out'));
+    await drag(page, palette.getByRole('option').first(), { x: outlet.x + 30, y: outlet.y });
+    await saved(edges).toEqual(['condition:last:true', 'begin:condition:out']);
+    await press(page, 'Show or hide the palette');
+    await page.reload();
+    await card(page, 'begin').waitFor();
+    expect(await palette.count()).toBe(0);
+  });
+
+  it('fills a memory diamond with a new memory, and a model diamond with the model that is there', async () => {
+    const { page, saved } = await openEditor(
+      site,
+      flow([node('bot', 'ai-agent'), node('llm', 'ai-model')], 'begin>bot'),
+    );
+    await port(page, 'bot', 'slot:memory').click();
+    expect(await page.getByRole('dialog').getByRole('option').count()).toBe(1);
+    await page.keyboard.press('Enter');
+    await port(page, 'bot', 'slot:model').click();
+    await page.getByRole('dialog').getByRole('option', { name: 'AI Model llm' }).click();
+    await saved(edges).toEqual(['begin:bot:out', 'agent_memory:bot:memory', 'llm:bot:model']);
+  });
+
+  it('marks a pinned node, and the steps that a run did not pay for again', async () => {
+    const { page } = await openEditor(site, line([set('a', 1, { pin: { output: 2 } }), set('b', 1), set('c', 1)]));
+    await card(page, 'a').getByRole('img', { name: 'Pinned' }).waitFor();
+    await press(page, 'Test');
+    await card(page, 'a').getByText('Pinned').waitFor();
+    await card(page, 'c').getByRole('img', { name: 'Succeeded' }).waitFor();
+    await select(page, 'c');
+    await page.keyboard.press('Control+k');
+    await pickFromMenu(page, 'Run this step');
+    await card(page, 'b').getByText('Reused').waitFor();
+  });
+
+  it('checks a pattern, although the engine for it comes late', async () => {
+    const { page } = await openEditor(site, line([node('judge', 'ai-eval', { text: 'a', regex: '(?=a)' })]));
+    await card(page, 'judge').getByRole('img', { name: 'without lookarounds' }).waitFor();
+    expect(await page.getByRole('button', { name: 'Publish' }).isDisabled()).toBe(true);
   });
 
   it('shows a damaged draft, and lets it be mended', async () => {

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { describeInBrowser, expectAccessible } from '../support/browser';
 import { line, set } from '../support/flows';
-import { openEditor, press, textbox } from './editor';
+import { openEditor, press, select, textbox } from './editor';
 
 const FILE = line([set('a', 1)]);
 const name = (file) => file.name;
@@ -85,6 +85,17 @@ describeInBrowser('the editor’s saving', (site) => {
     await page.unrouteAll();
     await page.goto(path);
     await saved(name).toBe('Stranded');
+  });
+
+  it('loses no edit when a part of the editor cannot be fetched', async () => {
+    const { page, path, saved } = await openEditor(site, FILE);
+    await page.route(/_next|api/, (route) => route.abort());
+    await textbox(page, 'Name').fill('Offline');
+    await select(page, 'a');
+    await page.getByRole('heading', { name: 'This could not be loaded' }).waitFor();
+    await page.unrouteAll();
+    await page.goto(path);
+    await saved(name).toBe('Offline');
   });
 
   it('says so when there is no such workflow', async () => {

@@ -37,3 +37,15 @@ export async function openEditor(site: Site, file: WorkflowFile, options?: Brows
       expect.poll(async () => part(await draft()), { timeout: 10_000 }),
   };
 }
+
+export async function centreOf(locator: Locator) {
+  const { x, y, width, height } = (await locator.boundingBox()) ?? expect.fail('It is not on screen.');
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+export async function drag(page: Page, locator: Locator, to: { x: number; y: number }) {
+  await locator.hover();
+  await page.mouse.down();
+  await page.mouse.move(to.x, to.y, { steps: 20 });
+  await page.mouse.up();
+}

@@ -33,7 +33,7 @@ const Furniture = memo(function Furniture() {
   return (
     <>
       {isBare && (
-        <Panel position="top-center" className="pointer-events-none mt-16! text-center text-muted">
+        <Panel position="top-center" className="pointer-events-none mt-16! w-max max-w-[90%] text-center text-muted">
           <p>
             Drag from a port, or press <Kbd>A</Kbd>, to add the next step.
           </p>

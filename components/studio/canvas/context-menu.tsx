@@ -34,7 +34,7 @@ export function ContextMenu({ children }: { children: ReactNode }) {
     event.preventDefault();
     if (target.closest('[role=menu]')) return;
     const { selection, select } = store.getState();
-    const id = target.closest<HTMLElement>('.react-flow__node, .react-flow__edge')?.dataset.id;
+    const id = target.closest<HTMLElement>('.react-flow__node, .react-flow__edge, .wire-label')?.dataset.id;
     if (id !== undefined && !selection.has(id)) select([id]);
     else if (target.matches('.react-flow__pane')) select([]);
     setPoint({ x, y });

@@ -36,7 +36,8 @@ export const Wire = memo(function Wire(props: EdgeProps<CanvasEdge>) {
       {(retry || showsActions) && (
         <EdgeLabelRenderer>
           <div
-            className="nopan pointer-events-auto absolute z-2 flex items-center rounded-md border bg-raised shadow-card"
+            data-id={id}
+            className="wire-label nopan pointer-events-auto absolute z-2 flex items-center rounded-md border bg-raised shadow-card"
             style={{ transform: `translate(-50%, -50%) translate(${x}px, ${y}px)` }}
           >
             {retry && (

@@ -2,7 +2,7 @@ import type { Catalogue } from '../node';
 import type { WorkflowFile, WorkflowNode } from '../workflow';
 import { type Box, boxesOf, CARD, FRAME, overlaps, type Point, withContents } from './geometry';
 import { findNode, removeNodes, updateNode } from './nodes';
-import { allBoxes } from './notes';
+import { boxOfNote } from './notes';
 
 const centreOf = ({ x, y, width, height }: Box): Box => ({ x: x + width / 2, y: y + height / 2, width: 0, height: 0 });
 
@@ -57,12 +57,14 @@ export function dropNodes(file: WorkflowFile, ids: Iterable<string>, by: Point, 
   return shiftNodes({ ...file, nodes }, moving, by);
 }
 
-/** The nearest place at or below `wanted` that covers no note, and no node but the loops around it. */
+/** The nearest place at or below `wanted` that covers no node but the loops around it, and no note but a backdrop. */
 export function freeSpot(file: WorkflowFile, wanted: Box, parent: string | undefined, catalogue: Catalogue): Point {
-  const boxes = allBoxes(file, catalogue);
+  const boxes = boxesOf(file, catalogue);
+  const cards = [...boxes.values()];
+  const notes = (file.notes ?? []).map(boxOfNote).filter((note) => !cards.some((card) => overlaps(card, note)));
   for (let id = parent; id !== undefined && boxes.delete(id); ) id = findNode(file, id)?.parent;
   const spot = { ...wanted };
-  for (const box of [...boxes.values()].sort((a, b) => a.y - b.y)) {
+  for (const box of [...boxes.values(), ...notes].sort((a, b) => a.y - b.y)) {
     if (overlaps(box, spot)) spot.y = box.y + box.height + CARD.gapY;
   }
   return { x: Math.round(spot.x), y: Math.round(spot.y) };
