@@ -13,6 +13,16 @@ interface Part {
   statements: Statement[];
 }
 
+/** The groups to try in place of one that failed, or none if the error is that of every part. */
+function split(parts: Part[], error: unknown): Part[][] | undefined {
+  if (parts.length === 1 || (error instanceof MillraceError && error.transient)) return undefined;
+  const refused = new Set(error instanceof ConflictError ? error.refused : []);
+  if (refused.size === 0) return [parts.slice(0, parts.length >> 1), parts.slice(parts.length >> 1)];
+  const isRefused = ({ statements }: Part) => statements.some((statement) => refused.has(statement));
+  // The refused are tried again, since what stood in their way may have been a part that is not stored yet.
+  return parts.every(isRefused) ? undefined : [parts.filter((part) => !isRefused(part)), parts.filter(isRefused)];
+}
+
 /** Lets all that happens in one turn of the event loop share one sync to disk. */
 export class GroupCommit {
   private enlisted = new Set<Committer>();
@@ -52,27 +62,16 @@ export class GroupCommit {
     this.schedule();
   };
 
-  /**
-   * One part's fault, such as a lost lease, must not fail the rest. Parts whose guards failed are left out together.
-   * For any other fault the group is halved until that part stands alone.
-   */
+  /** One part's fault, such as a lost lease, must not fail the rest: the group is split until the fault stands alone. */
   private async commit(parts: Part[]): Promise<void> {
     const statements: Statement[] = [];
     for (const part of parts) for (const statement of part.statements) statements.push(statement);
     try {
       if (statements.length > 0) await this.sql.transact(statements);
     } catch (error) {
-      if (parts.length === 1 || (error instanceof MillraceError && error.transient)) {
-        for (const { committer } of parts) committer.failed(error);
-      } else if (error instanceof ConflictError && error.refused.length > 0) {
-        const refused = new Set(error.refused);
-        const isSound = (part: Part) => !part.statements.some((statement) => refused.has(statement));
-        for (const part of parts) if (!isSound(part)) part.committer.failed(error);
-        await this.commit(parts.filter(isSound));
-      } else {
-        await this.commit(parts.slice(0, parts.length >> 1));
-        await this.commit(parts.slice(parts.length >> 1));
-      }
+      const groups = split(parts, error);
+      if (groups) for (const group of groups) await this.commit(group);
+      else for (const { committer } of parts) committer.failed(error);
       return;
     }
     for (const { committer } of parts) committer.committed();
