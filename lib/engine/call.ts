@@ -1,7 +1,7 @@
 import { MillraceError } from '@/lib/errors';
 import type { Graph } from '@/lib/graph/graph';
 import { mainValue } from '@/lib/graph/node';
-import { asStored } from '@/lib/json';
+import { asStored, checkLimits } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { Fault } from './fault';
 import type { Call, Ending, FrameOwner } from './frame';
@@ -48,6 +48,7 @@ export function nestedCall(
 function resultOf({ output, node, messages, direct = false }: Ending): Result {
   if (node && !messages) return { output, main: mainValue(node.definition, output), direct };
   // No step has checked a value that is put together here.
+  if (messages) checkLimits(messages);
   const main = asStored(messages ? messages.join('\n\n') : output);
   return { output: messages ? { text: main } : main, main, direct };
 }

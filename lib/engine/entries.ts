@@ -36,6 +36,13 @@ export interface OpenCall {
   estimate: Charge;
 }
 
+/** What an earlier run left unsettled at an address. It holds for this run's step there, if it comes to one. */
+export interface Legacy {
+  /** The run of the first attempt, so that an idempotent write keeps its key. */
+  firstRun: string | undefined;
+  inDoubt: boolean;
+}
+
 /** What can happen at an address, and what is recorded with it beside an input and an output. */
 export interface Details {
   opened: { variablesRevision: number; basedOn?: string };
@@ -58,6 +65,7 @@ export interface Details {
   settled: { callId: string; charge: Charge | null; estimated: boolean };
   /** The run came back from a backup. Its original may have gone on, and sent writes of which nothing is known. */
   restored: undefined;
+  inherited: Legacy;
 }
 
 export type Kind = keyof Details;
@@ -83,4 +91,5 @@ export const KINDS: readonly Kind[] = [
   'reserved',
   'settled',
   'restored',
+  'inherited',
 ];

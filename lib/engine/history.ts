@@ -1,7 +1,7 @@
 import { DEFAULT_PORT } from '@/lib/graph/workflow';
 import type { JsonObject } from '@/lib/json';
 import { RUN } from './address';
-import type { Details, Entry, Kind, OpenCall, OpenQuestion, Origin, StepFailure } from './entries';
+import type { Details, Entry, Kind, Legacy, OpenCall, OpenQuestion, Origin, StepFailure } from './entries';
 import { Segments } from './segments';
 import { Spending } from './spending';
 
@@ -45,6 +45,8 @@ export class History {
   restores = 0;
   /** The run whose results this one began with. */
   basedOn: string | undefined;
+  /** By address. */
+  legacies: Map<string, Legacy> | undefined;
   /** Hears of each new entry before it takes effect. */
   observe: ((entry: Entry) => void) | undefined;
 
@@ -91,6 +93,11 @@ export class History {
 
   private apply(entry: Entry): void {
     const { address, time, input, output } = entry;
+    if (entry.kind === 'inherited') {
+      this.legacies ??= new Map();
+      this.legacies.set(address, entry.detail);
+      return;
+    }
     const record = this.recordAt(address, time);
     if (input !== undefined) record.input = input;
     switch (entry.kind) {

@@ -2,7 +2,7 @@ import { MillraceError } from '@/lib/errors';
 import type { Environment } from '@/lib/graph/graph';
 import { mainValue } from '@/lib/graph/node';
 import { DEFAULT_PORT, ERROR_PORT } from '@/lib/graph/workflow';
-import { asStored, asText, type JsonObject } from '@/lib/json';
+import { asStored, asText, checkLimits, type JsonObject } from '@/lib/json';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { innerPrefix, RUN } from './address';
 import { type Callee, nestedCall, type Outcome, ownerFor } from './call';
@@ -11,6 +11,10 @@ import { Fault } from './fault';
 import { type Call, Frame, type Task } from './frame';
 import type { History } from './history';
 import { type Loop, Passes } from './loop';
+
+export function runTooLarge(limit: string): MillraceError {
+  return new MillraceError('RUN_TOO_LARGE', `A run ${limit}. Split the work over several runs.`);
+}
 
 /**
  * What runs next, given what has happened. Whoever drives it takes tasks from `next` and reports how each went;
@@ -71,6 +75,7 @@ export class Plan {
           'RETRY_LIMIT',
           `It still leads back to "${cycle.to.id}" after ${cycle.maxPasses} passes.`,
         );
+      if (finish?.messages) checkLimits(finish.messages);
       stored = output === input ? output : asStored(output);
     } catch (error) {
       if (!(error instanceof MillraceError)) throw error;
@@ -153,8 +158,7 @@ export class Plan {
       limit = `has at most ${LIMITS.openStepsPerRun} steps under way at once`;
     else if (this.history.segments.bytes > LIMITS.runBytes) limit = `stores at most ${formatBytes(LIMITS.runBytes)}`;
     else return false;
-    const error = new MillraceError('RUN_TOO_LARGE', `A run ${limit}. Split the work over several runs.`);
-    this.abort(this.root, Fault.at(node.id, address, error));
+    this.abort(this.root, Fault.at(node.id, address, runTooLarge(limit)));
     return true;
   }
 

@@ -6,9 +6,6 @@ import { isInside, keyOf, nodeIdOf, outerAddress, prefixOf, RUN } from './addres
 import { type CalleeMark, calleeKey } from './call';
 import type { History, StepRecord } from './history';
 
-/** Under this key a step remembers the run of its first attempt, so that an idempotent write keeps its header. */
-export const FIRST_RUN = 'first-run';
-
 /** What must run again although it has an outcome: a node wherever it ran, one step, or the failed passes of a loop. */
 export type Again = { node?: string | undefined; from?: string | undefined; failedItemsOf?: string | undefined };
 
@@ -33,6 +30,8 @@ export class Reuse {
   /** The base's addresses by prefix, and its prefixes by the step that holds them, all in the order they began. */
   private readonly frames = new Map<string, string[]>();
   private readonly prefixes = new Map<string, string[]>();
+  private readonly edited: Set<string>;
+  /** Those, and the node that is to run again as it is. */
   private readonly changed: Set<string>;
   private readonly changedLoops: Set<string>;
   private readonly target: string | undefined;
@@ -46,7 +45,8 @@ export class Reuse {
     this.target = again.from ?? again.failedItemsOf;
     if (this.target !== undefined && (this.target === RUN || !base.history.records.has(this.target)))
       throw new MillraceError('INVALID_REQUEST', `That run has no step "${this.target}".`);
-    this.changed = changedNodes(base.graph.file, graph.file);
+    this.edited = changedNodes(base.graph.file, graph.file);
+    this.changed = new Set(this.edited);
     if (again.node) this.changed.add(again.node);
     this.changedLoops = new Set([base.graph, graph].flatMap(({ file }) => [...loopsAround(file, this.changed)]));
     for (const address of base.history.records.keys()) {
@@ -59,6 +59,7 @@ export class Reuse {
 
   write(): Promise<void> {
     if (this.base.history.restores > 0) this.into.add('restored', RUN, undefined);
+    this.inherit();
     return this.walk(this.graph.body, RUN, true);
   }
 
@@ -74,9 +75,8 @@ export class Reuse {
       const isStale = edited.has(node) || spoilt.has(node);
       const isEntered = this.leadsToTarget(address) || (own && this.changedLoops.has(node.id));
       if (isStale || isEntered) spoil(node, spoilt);
-      if (isStale) continue;
-      if (address === this.again.from) this.carryDoubt(address);
-      else if (isEntered) await this.reopen(node, address, own);
+      if (isStale || address === this.again.from) continue;
+      if (isEntered) await this.reopen(node, address, own);
       else this.copy(address);
     }
   }
@@ -112,9 +112,9 @@ export class Reuse {
 
   private copy(address: string): void {
     const { into } = this;
-    const { status, input, output, port, error, messages, notes, memory, origin } = this.recordAt(address);
-    this.carryDoubt(address);
-    for (const [key, value] of memory ?? []) if (key !== FIRST_RUN) into.remember(address, key, value);
+    const { status, input, output, port, error, messages, notes, memory, origin, doubts } = this.recordAt(address);
+    // All that a write remembers is a person's leave to send it again, which was for that one time.
+    if (doubts === 0) for (const [key, value] of memory ?? []) into.remember(address, key, value);
     const kept = { notes, origin: origin ?? ('reused' as const) };
     if (port !== undefined) into.add('finished', address, { ...kept, port, error, messages }, input, output);
     else if (status === 'failed' && error) into.add('failed', address, { ...kept, error }, input);
@@ -126,12 +126,19 @@ export class Reuse {
     for (const address of this.frames.get(prefix) ?? []) this.copy(address);
   }
 
-  /** A write with no known outcome may have arrived, whichever run tries it next. */
-  private carryDoubt(address: string): void {
-    const { port, inDoubt, memory } = this.recordAt(address);
-    if (port !== undefined) return;
-    this.into.remember(address, FIRST_RUN, memory?.get(FIRST_RUN) ?? this.base.runId);
-    if (inDoubt) this.into.add('sending', address, undefined);
+  /** A write with no known outcome may have arrived, whichever run tries it next, and by whatever way it gets there. */
+  private inherit(): void {
+    const { records, legacies } = this.base.history;
+    for (const address of new Set([...(legacies?.keys() ?? []), ...records.keys()])) {
+      const [record, earlier] = [records.get(address), legacies?.get(address)];
+      if (address === RUN || record?.status === 'succeeded') continue;
+      const inDoubt = record?.doubts
+        ? record.inDoubt || record.error?.code === 'OUTCOME_UNKNOWN'
+        : earlier?.inDoubt === true;
+      // Under its old key, an edited request would get the old one's answer.
+      const firstRun = this.edited.has(nodeIdOf(address)) ? undefined : (earlier?.firstRun ?? this.base.runId);
+      this.into.add('inherited', address, { firstRun, inDoubt });
+    }
   }
 
   private recordAt(address: string): StepRecord {

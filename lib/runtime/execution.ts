@@ -21,7 +21,7 @@ import { deleteSignal, type RunIdentity } from './journal';
 import { Lease, type LeaseHolder, type Standing } from './lease';
 import { Gate } from './meter';
 import type { Observer, RunObserver } from './observer';
-import { perform } from './perform';
+import { perform, presentable } from './perform';
 import type { Turns } from './turns';
 import type { Watchers } from './watchers';
 
@@ -163,7 +163,7 @@ export class Execution implements LeaseHolder, Environment {
   track(address: string, attempt: () => Promise<void>): void {
     this.working++;
     const flight: Promise<void> = (this.inFlight.get(address)?.then(attempt) ?? attempt())
-      .catch((error) => this.lease.abandon(error))
+      .catch((error) => this.crash(error))
       .then(() => {
         if (this.inFlight.get(address) === flight) this.inFlight.delete(address);
         this.gate.writeOff(address);
@@ -223,6 +223,14 @@ export class Execution implements LeaseHolder, Environment {
     return this.mode === 'driving' && this.lease.held && !this.history.ended && this.plan.hasReady;
   }
 
+  /** A fault in Millrace itself would come again at each replay, so it ends the run where its owner can see it. */
+  private crash(error: unknown): void {
+    if (!this.lease.held) return;
+    const { code, message } = presentable(this, error);
+    if (!this.history.ended) this.history.add('failed', RUN, { error: { code, message } });
+    this.plan.stop();
+  }
+
   private finishWork(): void {
     this.working--;
     this.wake();
@@ -237,7 +245,7 @@ export class Execution implements LeaseHolder, Environment {
         perform(this, task);
       }
     } catch (error) {
-      this.lease.abandon(error);
+      this.crash(error);
     }
     this.lease.touch();
     this.hasTurn = this.canGoOn;

@@ -6,10 +6,23 @@ import type { JsonObject } from '@/lib/json';
 import { agentMemory } from '@/lib/nodes/ai/agent-memory/definition';
 import { Branch } from '@/lib/nodes/runner';
 import { runners } from '@/lib/nodes/runners';
+import { hasCode } from '@/lib/platform/disk';
 import { Conversation } from './conversation';
 import type { Execution } from './execution';
 import { RunningStep } from './running-step';
 import { cancelled, outcomeUnknown } from './step-errors';
+
+/** How often a step begins again after an outage of the database, before that counts as its own failure. */
+const MOST_OUTAGES = 3;
+const outages = new WeakMap<Task, number>();
+
+/** Errors in taking in an answer, or in keeping it. The request had arrived by then. */
+const AFTER_ARRIVAL = new Set([
+  'DATABASE_UNAVAILABLE',
+  'FILE_STORE_UNAVAILABLE',
+  'FILE_TOO_LARGE',
+  'RESPONSE_TOO_LARGE',
+]);
 
 /** Runs one task and tells the plan how it went. */
 export function perform(execution: Execution, task: Task): void {
@@ -51,7 +64,7 @@ function reportFailure(execution: Execution, { task, notes }: RunningStep, error
   if (task.open && execution.lease.held) execution.plan.fail(task, presentable(execution, error), notes);
 }
 
-function presentable({ secrets, host, runId }: Execution, error: unknown): MillraceError {
+export function presentable({ secrets, host, runId }: Execution, error: unknown): MillraceError {
   if (error instanceof Fault) return error;
   if (error instanceof MillraceError) return new MillraceError(error.code, secrets.maskText(error.message), error);
   host.log.error(
@@ -64,6 +77,7 @@ function presentable({ secrets, host, runId }: Execution, error: unknown): Millr
 async function performInTime(execution: Execution, step: RunningStep): Promise<void> {
   const { task } = step;
   const { plan, history, secrets } = execution;
+  let outcome: unknown;
   try {
     if (!task.open) return;
     if (execution.isBackingOff(task)) {
@@ -82,14 +96,22 @@ async function performInTime(execution: Execution, step: RunningStep): Promise<v
     const result = await runWithEffect(execution, step, task.node.config(task));
     if (!execution.lease.held || !(task.open || step.shielded)) return;
     const mask = (output: unknown) => (output === task.input ? output : secrets.mask(output));
-    reportResult(
-      execution,
-      step,
-      result instanceof Branch ? new Branch(result.port, mask(result.output)) : mask(result),
-    );
+    outcome = result instanceof Branch ? new Branch(result.port, mask(result.output)) : mask(result);
   } catch (error) {
-    reportFailure(execution, step, error);
+    if (!outlastsOutage(task, error)) return reportFailure(execution, step, error);
+    // A commit lands only once the database is back.
+    await execution.lease.sync();
+    return plan.requeue(task);
   }
+  reportResult(execution, step, outcome);
+}
+
+/** An outage of Millrace's own is no failure of the step, so it begins again, as it would after a crash. */
+function outlastsOutage(task: Task, error: unknown): boolean {
+  if (!task.open || error instanceof Fault || !hasCode(error, 'DATABASE_UNAVAILABLE')) return false;
+  const count = (outages.get(task) ?? 0) + 1;
+  outages.set(task, count);
+  return count <= MOST_OUTAGES;
 }
 
 /** The journal reaches the disk before the world is touched, and says of a write that it may have left. */
@@ -116,13 +138,14 @@ async function runWithEffect(execution: Execution, step: RunningStep, config: Js
 
 /** Anything but a refusal by the other side, or a request that never left. */
 function leavesDoubt(error: unknown): boolean {
-  return !(error instanceof MillraceError) || error instanceof UnansweredError || error.code === 'DATABASE_UNAVAILABLE';
+  return !(error instanceof MillraceError) || error instanceof UnansweredError || AFTER_ARRIVAL.has(error.code);
 }
 
 async function clearToSend({ history }: Execution, step: RunningStep): Promise<void> {
   const { address } = step.task;
   const record = history.records.get(address);
   const { restores } = history;
+  if (record?.doubts === 0 && history.legacies?.get(address)?.inDoubt) history.add('sending', address, undefined);
   if (record && (record.inDoubt || restores > 0)) {
     const [key, cause] =
       restores > 0

@@ -2,13 +2,14 @@ import { createHash } from 'node:crypto';
 import { type CalleeMark, calleeKey, type Outcome, type Result } from '@/lib/engine/call';
 import type { Task } from '@/lib/engine/frame';
 import type { MemorySpec } from '@/lib/engine/memory';
+import { runTooLarge } from '@/lib/engine/plan';
 import type { Answer, Question } from '@/lib/engine/question';
-import { FIRST_RUN } from '@/lib/engine/reuse';
 import type { Budget } from '@/lib/engine/spending';
 import type { Channel } from '@/lib/engine/streaming';
 import { joinReach } from '@/lib/graph/inner';
 import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
 import { asStored, type JsonObject } from '@/lib/json';
+import { formatBytes, LIMITS } from '@/lib/limits';
 import type { OpenTurn, Step } from '@/lib/nodes/runner';
 import { newId } from '@/lib/platform/ids';
 import { Conversation } from './conversation';
@@ -57,7 +58,7 @@ export class RunningStep implements Step {
 
   get idempotencyKey(): string {
     const { address } = this.task;
-    const runId = this.execution.history.recall(address, FIRST_RUN) ?? this.execution.runId;
+    const runId = this.execution.history.legacies?.get(address)?.firstRun ?? this.execution.runId;
     return createHash('sha256').update(`${runId} ${address}`).digest('hex').slice(0, 32);
   }
 
@@ -149,6 +150,8 @@ export class RunningStep implements Step {
     const known = history.recall(this.task.address, key);
     if (known !== undefined) return known as Result;
     if (!this.task.open) throw cancelled();
+    // The plan looks only between steps, and an agent can go on for long within one.
+    if (history.segments.bytes > LIMITS.runBytes) throw runTooLarge(`stores at most ${formatBytes(LIMITS.runBytes)}`);
     const result = asStored(secrets.mask(await work()));
     history.remember(this.task.address, key, result);
     return result as Result;

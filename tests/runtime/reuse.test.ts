@@ -80,6 +80,61 @@ describeOnBothDatabases('running part of a workflow again', (fresh) => {
     expect([target.calls.length, after]).toEqual([3, expect.stringMatching(before)]);
   });
 
+  test('a write of unknown outcome asks first wherever a re-run meets it, however many re-runs later', async () => {
+    const { api } = await scenario(fresh);
+    const target = await service(() => 'hang up');
+    const each = node('each', 'for-each', { items: [1] });
+    const pay = (rest) => post('pay', target, {}, rest);
+    const cases = [
+      [line([set('a', 1), pay()]), 'a'],
+      [flow([each, pay({ parent: 'each' })], 'begin>each'), 'each'],
+      [line([pay({ onError: { then: 'stand-in' } })]), 'pay'],
+    ];
+    for (const [file, from] of cases) {
+      const second = await rerun(api, await api.runOnce(file), { from });
+      expect(await api.approvals(second)).toMatchObject([{ kind: 'outcome-unknown' }]);
+      await api.decide(second, 'reject');
+      expect(await api.approvals(await rerun(api, second, { from }))).toHaveLength(1);
+    }
+    expect(target.calls).toHaveLength(cases.length);
+  });
+
+  test('a doubt outlasts a re-run that never came to its write, and leaves no step there', async () => {
+    const { api } = await scenario(fresh);
+    const [gate, target] = [
+      await service((_, count) => ({ status: count === 2 ? 404 : 200 })),
+      await service(() => 'hang up'),
+    ];
+    const second = await rerun(api, await api.runOnce(line([get('a', gate), post('pay', target)])), { from: 'a' });
+    expect(await ranIn(api, second)).toEqual(['a']);
+    expect(await api.approvals(await rerun(api, second, { from: 'a' }))).toHaveLength(1);
+    expect(target.calls).toHaveLength(1);
+  });
+
+  test('leave to send a write again is used once, and is not good for a re-run', async () => {
+    const { api } = await scenario(fresh);
+    const target = await service(() => 'hang up');
+    const first = await api.runOnce(flow([set('side', 1), post('pay', target)], 'begin>side begin>pay'));
+    await api.ok('POST', `/runs/${first.id}/resume?wait=20`);
+    errorOf(await api.decide(first, 'approve'));
+    expect(await api.approvals(await rerun(api, first, { from: 'side' }))).toHaveLength(1);
+    expect(target.calls).toHaveLength(2);
+  });
+
+  test('an unfinished idempotent write keeps its key in a re-run from before it, until it is edited', async () => {
+    const { api } = await scenario(fresh);
+    const target = await service(() => 'hang up');
+    const paying = (body) =>
+      line([set('a', 1), node('pay', 'http', { method: 'POST', url: target.url, idempotent: true, body })]);
+    const first = await api.runOnce(paying({ n: 1 }));
+    await rerun(api, first, { from: 'a' });
+    await api.ok('PUT', `/workflows/${first.workflowId}`, paying({ n: 2 }));
+    await rerun(api, first, { from: 'pay', draft: true });
+    const [original, again, edited] = target.calls.map(({ headers }) => headers['idempotency-key']);
+    expect(again).toBe(original);
+    expect(edited).not.toBe(original);
+  });
+
   test('one step runs on the results of an earlier test, although the rest of the draft is unfinished', async () => {
     const { api } = await scenario(fresh);
     const target = await service((_, count) => ({ body: { count } }));

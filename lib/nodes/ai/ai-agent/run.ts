@@ -2,6 +2,7 @@ import type { ChatResult, Message } from '@/lib/ai';
 import { MillraceError } from '@/lib/errors';
 import type { ConfigOf } from '@/lib/graph/node';
 import { asText } from '@/lib/json';
+import { LIMITS } from '@/lib/limits';
 import { citationsIn } from '../../knowledge/citations';
 import { knowledgeTools } from '../../knowledge/search/tool';
 import { implement, type Step } from '../../runner';
@@ -31,6 +32,13 @@ function resultPart({ id, name }: Requested, { status, result, edited, arguments
     value: preface + asText(result),
   };
   return { type: 'tool-result' as const, toolCallId: id, toolName: name, output };
+}
+
+function withinLimit(result: ChatResult): ChatResult {
+  const { length } = result.toolCalls;
+  if (length <= LIMITS.toolCallsPerReply) return result;
+  const message = `The model asked for ${length} tool calls in one reply, and may ask for ${LIMITS.toolCallsPerReply}. Narrow its task.`;
+  throw new MillraceError('TOO_MANY_TOOL_CALLS', message);
 }
 
 function totalUsage(rounds: ChatResult[]): ChatResult['usage'] {
@@ -67,7 +75,8 @@ class Turn {
       description,
       inputSchema,
     }));
-    const ask = (earlier: Message[]) => askModel(step, { system, messages: [...earlier, ...messages], tools }, config);
+    const ask = async (earlier: Message[]) =>
+      withinLimit(await askModel(step, { system, messages: [...earlier, ...messages], tools }, config));
     for (let round = 1; ; round++) {
       const result = await step.once(`model:${round}`, () => recall.fitted(ask));
       this.rounds.push(result);
