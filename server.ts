@@ -16,6 +16,8 @@ for (const signal of ['SIGTERM', 'SIGINT']) {
   });
 }
 
+void server.ousted.then((reason) => server.stop().then(() => exitWith(reason), exitWith));
+
 log.info({ url: server.url }, 'Millrace is ready');
 if (server.setupUrl)
   console.log(`\nOpen this link to create the first account. It works once:\n\n  ${server.setupUrl}\n`);

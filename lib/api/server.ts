@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { RequestListener } from 'node:http';
 import { MillraceError } from '@/lib/errors';
 import { startRetention } from '@/lib/operations/retention';
@@ -21,6 +22,9 @@ function refuse({ log }: Platform, code: string, message: string): RequestListen
   return (_, outgoing) => sendError(outgoing.setHeader('connection', 'close'), error, log);
 }
 
+const OUSTED =
+  'Another Millrace server took this PostgreSQL database while the connection to it was lost, so this one has stopped.';
+
 const isForApi = (path = '') => path.startsWith('/api/') && !path.startsWith('/api/auth/');
 
 /** Gives the driver for an installation whose settings name Inngest. */
@@ -42,7 +46,9 @@ export async function startServer(env: Environment, pagesDir: string, connect?: 
   try {
     const { settings, database } = platform;
     const cluster = settings.inngest && (await connect?.(platform, settings.inngest));
-    undo.push((await (cluster ? joinCluster : lockInstance)(settings, database)).release);
+    const claim = new AbortController();
+    const ousted = once(claim.signal, 'abort').then(() => new MillraceError('ALREADY_RUNNING', OUSTED));
+    undo.push((await (cluster ? joinCluster : lockInstance)(settings, database, () => claim.abort())).release);
     const telemetry = await openTelemetry(platform);
     undo.push(telemetry.close);
     // The port comes first, so that a server that cannot have it resumes no runs.
@@ -72,6 +78,8 @@ export async function startServer(env: Environment, pagesDir: string, connect?: 
         : undefined,
       platform,
       services,
+      /** Resolves to the reason if another server takes this one's place. It must then be stopped. */
+      ousted,
       /** Refuses new requests, lets steps and answers in flight finish, and closes everything. */
       stop(): Promise<void> {
         stopping ??= unwind();

@@ -28,9 +28,9 @@ async function checkSharedFolder({ dataDir }: Settings, { sql }: Database): Prom
 }
 
 /** Makes this process one of any number of servers on its database. */
-export async function joinCluster(settings: Settings, database: Database): Promise<InstanceLock> {
+export async function joinCluster(settings: Settings, database: Database, ousted?: () => void): Promise<InstanceLock> {
   if (!settings.bucket || !settings.sessionKey) await checkSharedFolder(settings, database);
-  const release = await database.claim(PATIENCE_MS, 'shared');
+  const release = await database.claim(PATIENCE_MS, 'shared', ousted);
   if (release) return { release };
   const message = 'A Millrace server without Inngest is using this PostgreSQL database. Stop it first.';
   throw new MillraceError('ALREADY_RUNNING', message);

@@ -17,12 +17,16 @@ function alreadyRunning(place: string, setting: string): MillraceError {
 }
 
 /** Makes this process the only server of its data folder and its database, until it releases the lock or dies. */
-export async function lockInstance({ dataDir }: Pick<Settings, 'dataDir'>, database: Database): Promise<InstanceLock> {
+export async function lockInstance(
+  { dataDir }: Pick<Settings, 'dataDir'>,
+  database: Database,
+  ousted?: () => void,
+): Promise<InstanceLock> {
   await makePrivateFolder(dataDir);
   const unlockFolder = lockFile(join(dataDir, 'server.lock'));
   if (!unlockFolder) throw alreadyRunning(`the data folder ${dataDir}`, 'MILLRACE_DATA_DIR');
   try {
-    const unclaim = await database.claim(PATIENCE_MS, 'sole');
+    const unclaim = await database.claim(PATIENCE_MS, 'sole', ousted);
     if (!unclaim) throw alreadyRunning('this PostgreSQL database', 'DATABASE_URL');
     return { release: () => unclaim().finally(unlockFolder) };
   } catch (error) {

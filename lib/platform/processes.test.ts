@@ -22,10 +22,10 @@ const program = (body) => [
    ${body}`,
 ];
 
-async function lock(env) {
+async function lock(env, ousted) {
   const platform = await openPlatform(env);
   onTestFinished(platform.close);
-  const held = await lockInstance(platform.settings, platform.database);
+  const held = await lockInstance(platform.settings, platform.database, ousted);
   onTestFinished(held.release);
   return held;
 }
@@ -70,12 +70,26 @@ describeOnBothDatabases('several processes', (fresh) => {
 });
 
 describeOnPostgresql('two data folders', (fresh) => {
+  const holders = `SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`;
+  const dropHolders = `SELECT pg_terminate_backend(pid, 5000) FROM (${holders}) AS holders`;
+
+  it('that both came to serve one database while a connection was lost are down to one again', async () => {
+    const env = { ...(await fresh()), MILLRACE_VAULT_KEY: 'k'.repeat(32) };
+    const [first, second] = [vi.fn(), vi.fn()];
+    await lock(env, first);
+    const elsewhere = await openPlatform({ ...env, MILLRACE_DATA_DIR: `${env.MILLRACE_DATA_DIR}-2` });
+    onTestFinished(elsewhere.close);
+    await administer(env.DATABASE_URL, dropHolders);
+    onTestFinished((await lockInstance(elsewhere.settings, elsewhere.database, second)).release);
+    await vi.waitFor(() => expect(first).toHaveBeenCalled(), 15_000);
+    expect(second).not.toHaveBeenCalled();
+  });
+
   it('cannot serve one database, even after it has dropped its connections', async () => {
     const env = { ...(await fresh()), MILLRACE_VAULT_KEY: 'k'.repeat(32) };
     await lock(env);
-    const holders = `SELECT pid FROM pg_locks WHERE locktype = 'advisory'
-      AND database = (SELECT oid FROM pg_database WHERE datname = current_database())`;
-    await administer(env.DATABASE_URL, `SELECT pg_terminate_backend(pid, 5000) FROM (${holders}) AS holders`);
+    await administer(env.DATABASE_URL, dropHolders);
     await vi.waitFor(async () => expect(await administer(env.DATABASE_URL, holders)).toHaveLength(1), 15_000);
 
     const elsewhere = { ...env, MILLRACE_DATA_DIR: `${env.MILLRACE_DATA_DIR}-2` };

@@ -1,3 +1,4 @@
+import { randomInt } from 'node:crypto';
 import pg from 'pg';
 import { hasCode } from '../disk';
 import type { Channel, ClaimMode } from './types';
@@ -51,11 +52,26 @@ async function keepSession(config: pg.ClientConfig, setUp: (client: pg.Client) =
   };
 }
 
-/** Holds a session lock, which PostgreSQL drops when this process dies. */
-export async function claimPostgresql(config: pg.ClientConfig, patienceMs: number, mode: ClaimMode) {
-  const take = `SET lock_timeout = ${patienceMs}; SELECT ${LOCK[mode]}(${LOCK_KEY})`;
+/** Holds a session lock, which PostgreSQL drops when this process dies, and takes it again after a lost connection. */
+export async function claimPostgresql(
+  config: pg.ClientConfig,
+  patienceMs: number,
+  mode: ClaimMode,
+  ousted?: () => void,
+) {
+  // A lost session can linger with its locks. Only it can hold this one, so it is never mistaken for another server.
+  const takeOwn = `SET lock_timeout = ${patienceMs}; SELECT pg_advisory_lock(${randomInt(2 ** 32, 2 ** 48)})`;
+  let onRefusal: typeof ousted;
   try {
-    return (await keepSession(config, (client) => client.query(take))).close;
+    const { close } = await keepSession(config, async (client) => {
+      await client.query(takeOwn);
+      await client.query(`SELECT ${LOCK[mode]}(${LOCK_KEY})`).catch((error) => {
+        if (hasCode(error, LOCK_NOT_AVAILABLE)) onRefusal?.();
+        throw error;
+      });
+    });
+    onRefusal = ousted;
+    return close;
   } catch (error) {
     if (hasCode(error, LOCK_NOT_AVAILABLE)) return undefined;
     throw error;

@@ -80,7 +80,7 @@ export async function openPostgresql(connectionString: string): Promise<Backend>
       const { rows } = await pool.query('SELECT current_schema() AS "schema"');
       return createClients(pool, rows[0].schema);
     },
-    claim: (patienceMs, mode) => claimPostgresql(config, patienceMs, mode).catch(rethrow),
+    claim: (...terms) => claimPostgresql(config, ...terms).catch(rethrow),
     openChannel: (hear) => openPostgresqlChannel(config, hear).catch(rethrow),
     close: () => pool.end(),
   };

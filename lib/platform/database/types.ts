@@ -50,8 +50,11 @@ export interface Database {
   unscoped: Tables;
   /** Tables in which only this workspace's rows exist. */
   forWorkspace(workspaceId: string): WorkspaceTables;
-  /** For `lockInstance`. Resolves to the way to let go, or to nothing if another server keeps its claim. */
-  claim(patienceMs: number, mode: ClaimMode): Promise<(() => Promise<void>) | undefined>;
+  /**
+   * For `lockInstance`. Resolves to the way to let go, or to nothing if another server keeps its claim. `ousted` hears
+   * that the claim lapsed with its connection, and that another server took its place meanwhile.
+   */
+  claim(patienceMs: number, mode: ClaimMode, ousted?: () => void): Promise<(() => Promise<void>) | undefined>;
   /** Only on PostgreSQL. */
   openChannel(hear: (text: string) => void): Promise<Channel>;
   close(): Promise<void>;
