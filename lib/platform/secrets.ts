@@ -4,6 +4,14 @@ import { checkLimits } from '@/lib/json';
 
 const MASK = '[secret]';
 
+/** The characters that the bytes alone decide, where other text is encoded with them, as in Basic authentication. */
+function withinBase64(bytes: Buffer, offset: number): string {
+  const shifted = Buffer.concat([Buffer.alloc(offset), bytes]);
+  const core = shifted.toString('base64').slice(Math.ceil((offset * 4) / 3), Math.floor((shifted.length * 4) / 3));
+  // A shorter one would turn up by chance in any encoded file.
+  return core.length < 6 ? '' : core;
+}
+
 /** The ways a service is likely to echo a secret back. */
 function spellings(secret: string): string[] {
   const quoted = (text: string) => JSON.stringify(text).slice(1, -1);
@@ -17,6 +25,7 @@ function spellings(secret: string): string[] {
     encodeURIComponent(bytes.toString()),
     new URLSearchParams({ '': secret }).toString().slice(1),
     bytes.toString('base64').replace(/=+$/, ''),
+    ...[0, 1, 2].map((offset) => withinBase64(bytes, offset)),
   ];
 }
 

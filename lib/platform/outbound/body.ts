@@ -1,6 +1,6 @@
 import { pipeline, type Readable, Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
-import { MillraceError } from '@/lib/errors';
+import { MillraceError, UnansweredError } from '@/lib/errors';
 import { formatBytes, LIMITS } from '@/lib/limits';
 
 const DECODERS = new Map<string | undefined, () => Transform>([
@@ -28,7 +28,7 @@ export function decompressed(raw: Readable, encoding: string | undefined, host: 
   decoder.on('error', (cause) => {
     if (raw.errored) return void counted.destroy(raw.errored);
     const message = `The answer from ${host} says that it is compressed, and cannot be decompressed.`;
-    counted.destroy(new MillraceError('INVALID_RESPONSE', message, { cause }));
+    counted.destroy(new UnansweredError('INVALID_RESPONSE', message, cause));
   });
   // Whoever reads the last stream meets the error.
   return pipeline(raw, decoder, counted, () => {});
