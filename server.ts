@@ -2,6 +2,9 @@ import { dirname } from 'node:path';
 import { exitWith } from '@/lib/api/exit';
 import { startServer } from '@/lib/api/server';
 
+// A log whose reader has gone must not end the server. Nor may Next.js hear of it: it would log that too, without end.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
 // This file runs as dist/server.js.
 const server = await startServer(process.env, dirname(import.meta.dirname), async (platform, settings) =>
   (await import('./inngest')).connectInngest(platform, settings),

@@ -1,4 +1,3 @@
-export { schemaField } from './field';
 export { inlineRefs } from './inline';
 export { schemaOfInputs } from './inputs';
 export { matchesPattern } from './pattern';

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { inputField } from '@/lib/graph/inputs';
-import { inlineRefs, matchesPattern, schemaField, schemaOfInputs, validateJson } from '.';
+import { inlineRefs, matchesPattern, schemaOfInputs, validateJson } from '.';
+import { schemaField } from './field';
 
 const ref = (name: string) => ({ $ref: `#/$defs/${name}` });
 const invalidSchema = expect.objectContaining({ code: 'INVALID_SCHEMA' });

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from '@auth/core/jwt';
@@ -29,6 +30,14 @@ describeOnBothDatabases('the server as a process', (fresh) => {
     await app.restart();
     outputOf(await api.settled(run));
     expect(target.calls.map(({ text }) => text)).toEqual(['{"n":1}', '{"n":2}']);
+  });
+
+  test('stops in good order although nobody reads its log any more', async () => {
+    const { child } = await startProcess(await fresh());
+    const exit = once(child, 'exit');
+    child.stderr.destroy();
+    child.kill('SIGTERM');
+    expect(await exit).toEqual([0, null]);
   });
 
   test('does not start without its vault key, and makes no new one', async () => {
