@@ -19,6 +19,7 @@ const sourceQuery = z.object({
   limit,
   after: z.string().optional().describe(AFTER),
   name: z.string().optional().describe('Only the source of exactly this name.'),
+  search: z.string().max(600).optional().describe('Only the sources whose names hold this.'),
 });
 const chunkQuery = z.object({ limit, after: z.coerce.number().pipe(z.int32()).optional().describe(AFTER) });
 const matches = z.object({ matches: z.array(match) });
@@ -41,7 +42,7 @@ export const knowledgeRoutes = [
     {
       method: 'put',
       path: '/stores/{id}',
-      summary: "Change a store's description, or how it reaches its model",
+      summary: "Change a store's description, chunking or budget, or how it reaches its model",
       body: storeChanges,
       response: storeView,
     },

@@ -1,5 +1,7 @@
 import type { ModelConfig } from '@/lib/ai';
 import type { Budget } from '@/lib/engine/spending';
+import type { Ingesting } from '../ingestion/capability';
+import type { Ticket } from '../ingestion/shapes';
 import type { Document, Filter, Inserted, Match } from './shapes';
 
 export interface Query {
@@ -23,4 +25,5 @@ export interface Knowledge {
   /** Gives how many of them the store held. */
   remove(store: string, sources: string[]): Promise<number>;
   search(stores: string[], query: Query, embedder: Embedder): Promise<Match[]>;
+  ingestion(ticket: Ticket): Promise<Ingesting>;
 }

@@ -5,6 +5,8 @@ import { createQueue, type Queue } from '@/lib/platform/database/queue';
 import type { Outbound } from '@/lib/platform/outbound';
 import type { createModels } from '../models';
 import type { Store } from '../store';
+import { createIngestions } from './ingestion';
+import { createTurns } from './ingestion/turns';
 import { Keeper } from './keeper';
 import { createStores } from './requests';
 import type { Scope } from './scope';
@@ -36,9 +38,12 @@ export function createKnowledge(
       return {
         stores: createStores(scope, tables, models),
         sources: createSources(scope),
+        ingestions: createIngestions(scope, tables),
         usedBy: (user: User) => openSession(scope, user),
       };
     },
+
+    takeIngestionTurns: createTurns(sql, scopeOf),
 
     /** For a server. It goes on with what was interrupted, and gives the way to stop. */
     startUpkeep(outbound: Outbound): () => Promise<void> {

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import { MillraceError, notFound } from '@/lib/errors';
 import type { JsonObject } from '@/lib/json';
 import type { Knowledge, Query } from '@/lib/nodes/knowledge/capability';
@@ -12,7 +13,7 @@ import type { Store } from '../store';
 import { type KeptModel, keptModel, writtenModel } from './model';
 import { beginMove, retire } from './moving';
 import { placementsOf } from './placements';
-import type { BackendConfig, StoreView } from './schema';
+import type { BackendConfig, StoreView, storeChanges, storeInput } from './schema';
 import type { Scope } from './scope';
 import { openSession } from './session';
 import { createStore, requireStore, type StoreRow, selectStores, setModel, storeById, succeeds, touch } from './stores';
@@ -32,6 +33,7 @@ async function viewOf(scope: Scope, store: StoreRow): Promise<StoreView> {
   const moved = filling?.config.type === 'embedded' ? scope.shelf.chunksIn(id) : (filling?.progress.sent ?? 0);
   return {
     ...{ id, name, description, dimensions, sources, chunks },
+    ...store.settings,
     model: { ...writtenModel(model) },
     modelReachable: !model.incomplete,
     backend: serving?.config ?? { type: 'embedded' },
@@ -76,21 +78,19 @@ export function createStores(scope: Scope, tables: Store, models: ReturnType<typ
     list: async () =>
       Promise.all((await selectStores(scope, 'TRUE ORDER BY "name"')).map((store) => viewOf(scope, store))),
 
-    async create(
-      { name, description, model }: { name: string; description: string; model: JsonObject },
-      outbound: Outbound,
-    ) {
-      if (!(await createStore(scope, name, description, await keep(model, outbound)))) {
+    async create({ name, description, model, ...settings }: z.output<typeof storeInput>, outbound: Outbound) {
+      if (!(await createStore(scope, name, description, await keep(model, outbound), settings))) {
         throw new MillraceError('NAME_TAKEN', `There is already a store named "${name}". Choose another name.`);
       }
       return viewOf(scope, await requireStore(scope, name));
     },
 
-    async change(id: string, { description, model }: { description?: string; model?: JsonObject }, outbound: Outbound) {
+    async change(id: string, { description, model, ...settings }: z.output<typeof storeChanges>, outbound: Outbound) {
       const store = await storeById(scope, id);
       if (model) await setModel(scope, store, await keep(model, outbound));
-      const sql = 'UPDATE "KnowledgeStore" SET "description" = ? WHERE "id" = ?';
-      if (description !== undefined) await scope.sql.transact([{ sql, params: [description, store.id] }]);
+      const sql = 'UPDATE "KnowledgeStore" SET "description" = ?, "settings" = ? WHERE "id" = ?';
+      const params = [description ?? store.description, JSON.stringify({ ...store.settings, ...settings }), store.id];
+      await scope.sql.transact([{ sql, params }]);
       return get(id);
     },
 

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from '@/lib/limits';
+import { chunking } from '@/lib/nodes/ingestion/shapes';
 import { chunk, documents, filter, storable, storeName } from '@/lib/nodes/knowledge/shapes';
+import { budget, settings } from './ingestion/schema';
 
 export const CREDENTIAL = /^\$\{credential\.(\w+)\}$/;
 
@@ -24,8 +26,13 @@ const model = z
   .describe('The config of an AI Model node, with its key as a credential.');
 const description = z.string().max(2000).overwrite(storable);
 
-export const storeInput = z.strictObject({ name: storeName, description: description.default(''), model });
-export const storeChanges = z.strictObject({ description, model }).partial();
+export const storeInput = z.strictObject({
+  name: storeName,
+  description: description.default(''),
+  model,
+  ...settings.shape,
+});
+export const storeChanges = z.strictObject({ description, model, chunking, budget }).partial();
 export const documentsInput = z.strictObject({ documents });
 export const queryInput = z.strictObject({
   query: z.string(),
@@ -47,6 +54,8 @@ export const storeView = z
     dimensions: z.number().nullable(),
     sources: z.number(),
     chunks: z.number(),
+    chunking,
+    budget,
     backend: backendConfig,
     backendError: failure,
     move: z.object({ to: backendConfig, moved: z.number(), total: z.number(), error: failure }).nullable(),

@@ -2,6 +2,7 @@ import type { Caller } from '@/lib/ai';
 import type { Knowledge } from '@/lib/nodes/knowledge/capability';
 import type { Means } from '../models';
 import { removeSources, sourceIdOf } from './editions';
+import { openIngesting } from './ingestion/ingesting';
 import { insert } from './insert';
 import { checkModel, keptModel, ownModel } from './model';
 import type { Scope } from './scope';
@@ -20,7 +21,9 @@ export interface User {
 }
 
 export function openSession(scope: Scope, { caller, secrets, credentials, writer }: User): Knowledge {
-  return {
+  const session: Knowledge = {
+    ingestion: (ticket) => openIngesting(scope, ticket, session.insert),
+
     exists: async (name) => (await storeNamed(scope, name)) !== undefined,
 
     async insert(name, documents, { model: given, ...budget }) {
@@ -54,4 +57,5 @@ export function openSession(scope: Scope, { caller, secrets, credentials, writer
       return search(scope, { stores, modelOf, budget, caller }, query);
     },
   };
+  return session;
 }

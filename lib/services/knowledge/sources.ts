@@ -1,6 +1,7 @@
 import { notFound } from '@/lib/errors';
 import type { Page } from '../paging';
 import { removeSources } from './editions';
+import { forgetSource } from './ingestion/pages';
 import type { ChunkView, SourceView } from './schema';
 import type { Scope } from './scope';
 import { storeById } from './stores';
@@ -14,6 +15,7 @@ const VISIBLE = `e."workspaceId" = ? AND "state" = 'live'
 
 type SourceRow = Omit<SourceView, 'updatedAt'> & { editionId: string; createdAt: number };
 type ChunkRow = Omit<ChunkView, 'metadata'> & { metadata: string };
+type SourceQuery = Partial<Record<'name' | 'search' | 'after', string>> & { limit: number };
 
 const sourceView = ({ editionId: _, createdAt, ...row }: SourceRow) => ({
   ...row,
@@ -36,19 +38,22 @@ export function createSources(scope: Scope) {
   }
 
   return {
-    /** By name. With `name`, only the source that has it. */
-    async list(storeId: string, { name, after = '', limit }: { name?: string; after?: string; limit: number }) {
+    /** By name. With `name`, only the source that has it. With `search`, those whose names hold it. */
+    async list(storeId: string, { name, search = '', after = '', limit }: SourceQuery) {
       const { id } = await storeById(scope, storeId);
       const text = `SELECT ${SOURCE} WHERE "storeId" = ? AND "state" = 'live' AND "name" ${name === undefined ? '>' : '='} ?
-        ORDER BY "name" LIMIT ?`;
-      const rows = await sql.query<SourceRow>(text, [id, name ?? after, limit + 1]);
+        AND LOWER("name") LIKE LOWER(?) ESCAPE '!' ORDER BY "name" LIMIT ?`;
+      const pattern = `%${search.replace(/[%_!]/g, '!$&')}%`;
+      const rows = await sql.query<SourceRow>(text, [id, name ?? after, pattern, limit + 1]);
       return pageOf(rows.map(sourceView), limit, (last) => last.name);
     },
 
     get: async (id: string): Promise<SourceView> => sourceView(await find(id)),
 
     async remove(id: string): Promise<void> {
-      await removeSources(scope, (await find(id)).storeId, [id]);
+      const source = await find(id);
+      await removeSources(scope, source.storeId, [id]);
+      await forgetSource(scope, source);
     },
 
     async chunks(id: string, { after = -1, limit }: { after?: number; limit: number }): Promise<Page<ChunkView>> {

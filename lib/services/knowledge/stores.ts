@@ -3,6 +3,7 @@ import { MillraceError, notFound } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import { ConflictError, type Param, type Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
+import { type Settings, settings } from './ingestion/schema';
 import { checkModel, type KeptModel } from './model';
 import type { Scope } from './scope';
 import { insertInto } from './statements';
@@ -19,6 +20,11 @@ export interface StoreRow {
   chunks: number;
   characters: number;
   createdAt: number;
+  settings: Settings;
+  spentIn: string;
+  spentTokens: number;
+  spentNanos: number;
+  unpriced: number;
 }
 
 /** How long after a change, or a sign of life, another process takes up a store's upkeep. */
@@ -31,8 +37,15 @@ export async function selectStores(
   ...params: Param[]
 ): Promise<StoreRow[]> {
   const text = `SELECT * FROM "KnowledgeStore" WHERE "workspaceId" = ? AND "name" IS NOT NULL AND ${where}`;
-  const rows = await sql.query<StoreRow & { model: string }>(text, [workspaceId, ...params]);
-  return rows.map((row) => ({ ...row, model: JSON.parse(row.model) }));
+  const rows = await sql.query<Omit<StoreRow, 'model' | 'settings'> & { model: string; settings: string }>(text, [
+    workspaceId,
+    ...params,
+  ]);
+  return rows.map((row) => ({
+    ...row,
+    model: JSON.parse(row.model),
+    settings: settings.parse(JSON.parse(row.settings)),
+  }));
 }
 
 export const storeNamed = async (scope: Scope, name: string) => (await selectStores(scope, '"name" = ?', name))[0];
@@ -51,7 +64,13 @@ export async function requireStore(scope: Scope, name: string): Promise<StoreRow
 }
 
 /** It does nothing, and gives false, if the name is taken. */
-export async function createStore(scope: Scope, name: string, description: string, model: KeptModel): Promise<boolean> {
+export async function createStore(
+  scope: Scope,
+  name: string,
+  description: string,
+  model: KeptModel,
+  chosen: Partial<Settings> = {},
+): Promise<boolean> {
   const { sql, workspaceId } = scope;
   const counting = 'SELECT COUNT("name") AS "count" FROM "KnowledgeStore" WHERE "workspaceId" = ?';
   const [existing] = await sql.query<{ count: number }>(counting, [workspaceId]);
@@ -63,7 +82,15 @@ export async function createStore(scope: Scope, name: string, description: strin
   }
   const binding = { modelName: embeddingModelName(model.model), model: JSON.stringify(model) };
   const empty = { revision: 0, sources: 0, chunks: 0, characters: 0, createdAt: new Date() };
-  const row = { id: newId('store'), workspaceId, name, description, ...binding, ...empty };
+  const row = {
+    id: newId('store'),
+    workspaceId,
+    name,
+    description,
+    settings: JSON.stringify(chosen),
+    ...binding,
+    ...empty,
+  };
   return succeeds(sql.transact(insertInto('KnowledgeStore', [row])));
 }
 
