@@ -15,6 +15,11 @@ interface ReadOptions {
   staleTime?: number;
 }
 
+interface ListOptions extends ReadOptions {
+  /** The parameter that takes the `next` of the previous page. */
+  cursor?: 'before' | 'after';
+}
+
 // One key part per segment, so that refreshing `/runs` also refreshes everything below it.
 const segments = (path: string) => path.split('/').slice(1);
 
@@ -27,13 +32,13 @@ export function useApi<T>(path: string, { search, ...options }: ReadOptions = {}
 }
 
 /** A list, with `data` the items of all pages loaded so far. */
-export function useApiList<T>(path: string, { search, ...options }: ReadOptions = {}) {
+export function useApiList<T>(path: string, { search, cursor = 'before', ...options }: ListOptions = {}) {
   return useInfiniteQuery({
     ...options,
     queryKey: [...segments(path), { search, paged: true }],
     initialPageParam: undefined as string | undefined,
     queryFn: ({ signal, pageParam }) =>
-      api.get<{ items: T[]; next?: string | null }>(path, { search: { ...search, before: pageParam }, signal }),
+      api.get<{ items: T[]; next?: string | null }>(path, { search: { ...search, [cursor]: pageParam }, signal }),
     getNextPageParam: (page) => page.next,
     select: (data) => data.pages.flatMap((page) => page.items),
   });

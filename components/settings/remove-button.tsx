@@ -11,10 +11,12 @@ interface RemoveButtonProps {
   name: string;
   verb: string;
   consequence: string;
+  /** The path to read again, if it is not the list's. */
+  refresh?: string;
 }
 
-export function RemoveButton({ list, id, name, verb, consequence }: RemoveButtonProps) {
-  const remove = useAction(() => api.delete(`${list}/${id}`), { refresh: [list] });
+export function RemoveButton({ list, id, name, verb, consequence, refresh = list }: RemoveButtonProps) {
+  const remove = useAction(() => api.delete(`${list}/${id}`), { refresh: [refresh] });
   async function ask() {
     if (await confirm({ title: `${verb} “${name}”?`, description: consequence, action: verb, danger: true }))
       remove.mutate();

@@ -6,11 +6,13 @@ import { ErrorState, Notice, Skeleton } from './states';
 interface ListingProps<Item> {
   query: ListQuery<Item>;
   empty: ReactNode;
+  /** The label of the button that loads the next page. */
+  more?: string;
   children: (items: Item[]) => ReactNode;
 }
 
 /** A list in each of its states. Items that are already shown stay when a later request fails. */
-export function Listing<Item>({ query, empty, children }: ListingProps<Item>) {
+export function Listing<Item>({ query, empty, more = 'Show older', children }: ListingProps<Item>) {
   const { data, error } = query;
   if (!data) return error ? <ErrorState error={error} onRetry={query.refetch} /> : <Skeleton />;
   return (
@@ -19,7 +21,7 @@ export function Listing<Item>({ query, empty, children }: ListingProps<Item>) {
       {data.length > 0 ? children(data) : <div className="rounded-lg border border-dashed">{empty}</div>}
       {query.hasNextPage && (
         <Button className="justify-self-center" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
-          Show older
+          {more}
         </Button>
       )}
     </>

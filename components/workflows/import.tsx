@@ -1,7 +1,7 @@
-import { CircleAlert, CircleCheck, Upload } from 'lucide-react';
+import { CircleAlert, CircleCheck } from 'lucide-react';
 import Link from 'next/link';
 import { useRouter } from 'next/navigation';
-import { useEffect, useRef, useState } from 'react';
+import { useState } from 'react';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import type { ImportView } from '@/lib/services/workflows/schema';
 import { api } from '../api/client';
@@ -9,6 +9,7 @@ import { useAction } from '../api/queries';
 import { formatCount, formatFileSize } from '../format';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
+import { FileButton } from '../ui/file-button';
 import { toast } from '../ui/toast';
 
 interface Outcome {
@@ -36,34 +37,6 @@ async function importFile(file: File, folder: string | undefined): Promise<Pick<
     }),
     (error: Error) => ({ remarks: [error.message] }),
   );
-}
-
-/** Whether files are being dragged over the window. */
-function useFileDrop(onDrop: (files: File[]) => void): boolean {
-  const [depth, setDepth] = useState(0);
-  useEffect(() => {
-    const listening = new AbortController();
-    const on = (type: 'dragenter' | 'dragover' | 'dragleave' | 'drop', handle?: (files: FileList) => void) =>
-      window.addEventListener(
-        type,
-        (event) => {
-          if (!event.dataTransfer?.types.includes('Files')) return;
-          event.preventDefault();
-          handle?.(event.dataTransfer.files);
-        },
-        { signal: listening.signal },
-      );
-    // Entering a child comes before leaving its parent, so only a count tells when the window is left.
-    on('dragenter', () => setDepth((count) => count + 1));
-    on('dragleave', () => setDepth((count) => Math.max(0, count - 1)));
-    on('dragover');
-    on('drop', (files) => {
-      setDepth(0);
-      onDrop([...files]);
-    });
-    return () => listening.abort();
-  }, [onDrop]);
-  return depth > 0;
 }
 
 function Outcomes({ outcomes, onClose }: { outcomes: Outcome[]; onClose(): void }) {
@@ -105,7 +78,6 @@ function Outcomes({ outcomes, onClose }: { outcomes: Outcome[]; onClose(): void 
 /** The button, and the whole window as a place to drop files. Each file becomes a new workflow. */
 export function Import({ folder }: { folder: string | undefined }) {
   const router = useRouter();
-  const picker = useRef<HTMLInputElement>(null);
   const [outcomes, setOutcomes] = useState<Outcome[]>([]);
   const importing = useAction(
     async (files: File[]) => {
@@ -120,28 +92,15 @@ export function Import({ folder }: { folder: string | undefined }) {
     },
     { refresh: ['/workflows'] },
   );
-  const isDragging = useFileDrop(importing.mutate);
   return (
     <>
-      <Button icon={Upload} busy={importing.isPending} onClick={() => picker.current?.click()}>
+      <FileButton
+        hint={`Drop to import${folder ? ` into ${folder}` : ''}`}
+        busy={importing.isPending}
+        onFiles={importing.mutate}
+      >
         <span className="max-sm:sr-only">Import</span>
-      </Button>
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          importing.mutate([...(target.files ?? [])]);
-          // Otherwise the same file, once mended, could not be chosen again.
-          target.value = '';
-        }}
-      />
-      {isDragging && (
-        <div className="pointer-events-none fixed inset-3 z-40 grid place-items-center rounded-xl border-2 border-accent border-dashed bg-accent-soft/90 font-medium text-accent text-base">
-          Drop to import{folder && ` into ${folder}`}
-        </div>
-      )}
+      </FileButton>
       {outcomes.length > 0 && <Outcomes outcomes={outcomes} onClose={() => setOutcomes([])} />}
     </>
   );

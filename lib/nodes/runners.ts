@@ -15,6 +15,8 @@ import { runReadDocument } from './documents/read-document/run';
 import { runSpreadsheet } from './documents/spreadsheet/run';
 import { runTextSplitter } from './documents/text-splitter/run';
 import { runWebScraping } from './documents/web-scraping/run';
+import { runIngestPage } from './ingestion/page';
+import { runIngest } from './ingestion/run';
 import { runAiEmbeddings } from './knowledge/ai-embeddings/run';
 import { runAiRerank } from './knowledge/ai-rerank/run';
 import { runSearch } from './knowledge/search/run';
@@ -60,6 +62,8 @@ const all: Runner[] = [
   runAiRerank,
   runSearch,
   runVectorStore,
+  runIngest,
+  runIngestPage,
   runCondition,
   runRouter,
   runSwitch,

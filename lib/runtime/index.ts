@@ -14,6 +14,7 @@ import type { CompiledVersion, Services, WorkspaceServices } from '@/lib/service
 import { isSettled, type RunView, type Trigger } from '@/lib/services/runs/schema';
 import type { Driver } from './driver';
 import { Executions, shuttingDown } from './executions';
+import { IngestionTrigger } from './ingestion-trigger';
 import { FIRST_FENCE, insertIdempotencyKey, readIdempotencyKey } from './journal';
 import type { Observer } from './observer';
 import type { Watcher } from './watchers';
@@ -39,6 +40,7 @@ interface Caller {
 export class Runtime {
   readonly outbound: Outbound;
   readonly mcp: McpPool;
+  readonly ingestions: IngestionTrigger;
   private readonly executions: Executions;
   private readonly stopUpkeep: () => Promise<void>;
 
@@ -52,11 +54,13 @@ export class Runtime {
     this.stopUpkeep = services.keepUpStores(this.outbound);
     this.mcp = createMcpPool(this.outbound, platform.settings);
     this.executions = new Executions(platform, services, this.outbound, this.mcp, driver, observers);
+    this.ingestions = new IngestionTrigger(this, services, platform.log);
   }
 
   /** Picks up the runs that were interrupted or have come due. */
-  recover(): Promise<void> {
-    return this.driver.start(this.executions);
+  async recover(): Promise<void> {
+    await this.driver.start(this.executions);
+    void this.ingestions.look();
   }
 
   /** Resolves once the run is on disk, with as many steps as could be done by then. */
@@ -125,6 +129,7 @@ export class Runtime {
   }
 
   async stop(): Promise<void> {
+    await this.ingestions.stop();
     await this.executions.stop(GRACE_MS);
     await this.driver.stop();
     await this.executions.mcp.close();

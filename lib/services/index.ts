@@ -74,6 +74,7 @@ export function createServices(platform: Platform) {
     authenticate: (apiKey: string) => keyHolders.get(hashToken(apiKey)),
     workspace,
     keepUpStores: knowledge.startUpkeep,
+    takeIngestionTurns: knowledge.takeIngestionTurns,
   };
 }
 

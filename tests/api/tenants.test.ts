@@ -1,6 +1,7 @@
-import { describe, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { generateDocument } from '@/lib/api/openapi';
 import { routes } from '@/lib/api/routes';
+import { addFile } from '../knowledge/ingesting';
 import { storeWithOneChunk } from '../knowledge/stores';
 import type { Client } from '../support/app';
 import { describeOnBothDatabases } from '../support/database';
@@ -30,6 +31,7 @@ const FIXTURES: Record<string, (api: Client) => Promise<string>> = {
   stores: async (api) => (await storeWithOneChunk(api)).storeId,
   sources: async (api) => (await storeWithOneChunk(api)).sourceId,
   chunks: async (api) => (await storeWithOneChunk(api)).id,
+  ingestions: async (api) => (await addFile(api, (await storeWithOneChunk(api)).storeId, 'a.txt', 'Hello')).id,
   files: async (api) => (await api.upload('a.txt', 'Hello')).id,
   variables: async (api) => (await api.ok('PUT', '/variables/OURS', { type: 'text', value: 'a' })).name,
   credentials: async (api) => (await api.ok('PUT', '/credentials/OURS', { type: 'secret', value: 'a' })).name,
@@ -61,6 +63,9 @@ describe('the OpenAPI document', () => {
 
 describeOnBothDatabases('every route', (fresh) => {
   const suite = useApp(async () => ({ ...(await fresh()), MILLRACE_ALLOW_HOSTS: '127.0.0.1' }));
+  beforeAll(async () => {
+    BODIES['POST /stores/{id}/ingestions'] = { kind: 'file', fileId: await FIXTURES.files(suite.api) };
+  });
 
   it('is in the document that the server gives', async () => {
     expect(await suite.app.as().ok('GET', '/openapi.json')).toEqual(

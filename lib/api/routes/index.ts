@@ -6,6 +6,7 @@ import { credentialRoutes } from './credentials';
 import { fileRoutes } from './files';
 import { keyRoutes } from './keys';
 import { knowledgeRoutes } from './knowledge';
+import { ingestionRoutes } from './knowledge-ingestion';
 import { lookupRoutes } from './lookups';
 import { modelRoutes } from './models';
 import { programRoutes } from './programs';
@@ -24,6 +25,7 @@ export const routes: Route[] = [
   ...credentialRoutes,
   ...modelRoutes,
   ...knowledgeRoutes,
+  ...ingestionRoutes,
   ...lookupRoutes,
   ...programRoutes,
   ...fileRoutes,

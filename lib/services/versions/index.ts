@@ -3,6 +3,7 @@ import { compile } from '@/lib/graph/compile';
 import type { Graph } from '@/lib/graph/graph';
 import { withoutPins } from '@/lib/graph/pins';
 import { catalogue } from '@/lib/nodes/catalogue';
+import { ingestionNodes } from '@/lib/nodes/ingestion/definition';
 import type { Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import type { Store } from '../store';
@@ -20,6 +21,9 @@ export interface CompiledVersion {
 }
 
 type Row = Omit<VersionView, 'file'> & { file: string };
+
+/** A draft is checked against the catalogue alone, so only a built-in version can hold the other nodes. */
+const RUNNABLE = new Map([...catalogue, ...ingestionNodes.map((node) => [node.type, node] as const)]);
 
 const digestOfStored = ({ file }: { file: string }) => digestOf(JSON.parse(file));
 
@@ -40,7 +44,7 @@ export function createVersions(store: Store, variables: Variables) {
   const compiled = store.lasting<CompiledVersion & { size: number }>('versions', {
     async load(id) {
       const { workflowId, file } = await find(id);
-      const { graph, problems } = compile(JSON.parse(file), catalogue);
+      const { graph, problems } = compile(JSON.parse(file), RUNNABLE);
       if (!graph) throw checksFailed(problems);
       return { id, workflowId, graph, size: file.length };
     },
