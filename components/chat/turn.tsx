@@ -2,15 +2,16 @@ import { ArrowUpRight, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import { memo, useEffect, useEffectEvent } from 'react';
 import { fieldOf } from '@/lib/json';
-import type { RunView } from '@/lib/services/runs/schema';
+import type { RunView, StepState } from '@/lib/services/runs/schema';
 import { isFileReference } from '../api/files';
 import { RunQuestions } from '../approvals/run-questions';
+import { Citations } from '../knowledge/citations';
 import { Console, useConsoleContents } from '../runs/console';
 import { FactList } from '../runs/fact-list';
 import { durationOf } from '../runs/facts';
 import { FailureNotice } from '../runs/failure-notice';
 import { type LiveRun, useRun } from '../runs/use-run';
-import { useRunInput } from '../runs/use-step';
+import { useRunInput, useStep } from '../runs/use-step';
 import { FileLink } from '../runs/value-parts';
 import { ValueView } from '../runs/value-view';
 import { IconButton } from '../ui/button';
@@ -47,6 +48,11 @@ function Outcome({ run, live, hasConsole }: { run: RunView; live: LiveRun; hasCo
   );
 }
 
+/** A flow may pass an agent's reply on without its citations, so they are read from its step. */
+function AgentCitations({ runId, state }: { runId: string; state: StepState }) {
+  return <Citations output={useStep(runId, state.address, state).data?.step?.output} />;
+}
+
 export function Question({ input }: { input: unknown }) {
   const attachment = fieldOf(input, 'attachment');
   return (
@@ -77,6 +83,7 @@ export const Turn = memo(function Turn({ runId, sent, onChange, onShow }: TurnPr
 
   if (error?.status === 404) return <p className="text-faint">This turn’s run is no longer kept.</p>;
   const text = textOf(run?.output);
+  const agent = [...live.steps.values()].findLast(({ rounds, address }) => rounds && !address.includes('/'));
   return (
     <div className="grid grid-cols-1 gap-3">
       {input !== undefined && <Question input={input} />}
@@ -93,6 +100,7 @@ export const Turn = memo(function Turn({ runId, sent, onChange, onShow }: TurnPr
         )}
         {error && <Notice tone="warning">Live updates have stopped for now. {error.message}</Notice>}
         {run && <Outcome run={run} live={live} hasConsole={hasConsole} />}
+        {agent && run?.status === 'succeeded' && <AgentCitations runId={runId} state={agent} />}
         {!run && !error && (sent ? <Typing /> : <Skeleton rows={2} />)}
         {run && (
           <footer className="-mt-1 flex items-center gap-0.5 text-faint text-xs tabular-nums">

@@ -1,6 +1,7 @@
 import { ChevronRight, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RoundView, StepView } from '@/lib/services/runs/schema';
+import { Citations } from '../knowledge/citations';
 import { StatusIcon } from '../ui/badge';
 import { type Call, callsOf } from './calls';
 import { FactList } from './fact-list';
@@ -12,6 +13,7 @@ export function CallValues({ call, rounds }: { call: Call; rounds: RoundView[] |
   return (
     <>
       <ValueView label={call.edited ? 'Arguments, as edited' : 'Arguments'} value={values.arguments} />
+      <Citations output={values.result} />
       {values.status && <ValueView label="Result" value={values.result} />}
     </>
   );

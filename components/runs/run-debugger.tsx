@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import dynamic from 'next/dynamic';
 import { useSearchParams } from 'next/navigation';
 import { useEffect, useMemo, useState } from 'react';
@@ -46,6 +47,8 @@ export function RunDebugger({ run, error, ...live }: LiveRun & { run: RunView })
   const { steps } = live;
   const version = useApi<VersionView>(`/versions/${run.versionId}`, { staleTime: Number.POSITIVE_INFINITY });
   const file = version.data?.file;
+  // A built-in workflow's nodes are in no catalogue.
+  const hasCanvas = run.trigger !== 'ingestion';
   const nodes = useMemo(() => new Map(file?.nodes.map((node) => [node.id, node])), [file]);
   const beginning = useRunInput(run.id, steps);
   const printed = useConsoleContents(live).count;
@@ -66,16 +69,22 @@ export function RunDebugger({ run, error, ...live }: LiveRun & { run: RunView })
     <div className="flex flex-col lg:h-full lg:min-h-0">
       <RunHeader run={run} version={version.data} basedOn={beginning?.basedOn} />
       <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[minmax(0,1fr)_clamp(22rem,36%,40rem)] lg:grid-rows-[minmax(0,2fr)_minmax(0,3fr)]">
-        <div className="relative border-b bg-canvas max-lg:h-56">
+        <div hidden={!hasCanvas} className="relative border-b bg-canvas max-lg:h-56">
           <Contained fallback={NO_CANVAS}>
-            {file ? (
+            {file && hasCanvas ? (
               <RunCanvas file={file} steps={steps} selected={selected} onSelect={select} />
             ) : (
               version.error && NO_CANVAS
             )}
           </Contained>
         </div>
-        <Tabs defaultValue="timeline" className="flex min-h-0 flex-col max-lg:h-80 max-lg:border-b lg:row-start-2">
+        <Tabs
+          defaultValue="timeline"
+          className={clsx(
+            'flex min-h-0 flex-col max-lg:h-80 max-lg:border-b',
+            hasCanvas ? 'lg:row-start-2' : 'lg:row-span-2',
+          )}
+        >
           <TabList aria-label="Course of the run" className="px-4">
             <Tab value="timeline">Timeline</Tab>
             <Tab value="console">Console {printed > 0 && <Badge>{printed}</Badge>}</Tab>

@@ -1,4 +1,4 @@
-import { Ban, Pencil, Play } from 'lucide-react';
+import { Ban, BookOpen, Pencil, Play } from 'lucide-react';
 import Link from 'next/link';
 import type { RunView } from '@/lib/services/runs/schema';
 import type { VersionView } from '@/lib/services/versions/schema';
@@ -15,6 +15,7 @@ import { TRIGGER_NAMES } from './triggers';
 import { reopenRun } from './use-run';
 
 function Controls({ run }: { run: RunView }) {
+  const isBuiltIn = run.trigger === 'ingestion';
   const refresh = ['/runs', '/approvals'];
   const cancel = useAction(() => api.post(`/runs/${run.id}/cancel`), { refresh });
   const resume = useAction(() => api.post(`/runs/${run.id}/resume`), { refresh, onSuccess: () => reopenRun(run.id) });
@@ -25,9 +26,9 @@ function Controls({ run }: { run: RunView }) {
   }
   return (
     <div className="flex gap-2 max-sm:w-full max-sm:*:flex-1">
-      <Button asChild icon={Pencil}>
-        <Link href={`/workflows/${run.workflowId}?run=${run.id}`} prefetch={false}>
-          Debug in the editor
+      <Button asChild icon={isBuiltIn ? BookOpen : Pencil}>
+        <Link href={isBuiltIn ? '/knowledge' : `/workflows/${run.workflowId}?run=${run.id}`} prefetch={false}>
+          {isBuiltIn ? 'Open Knowledge' : 'Debug in the editor'}
         </Link>
       </Button>
       {!run.endedAt && (
@@ -35,7 +36,7 @@ function Controls({ run }: { run: RunView }) {
           Cancel run
         </Button>
       )}
-      {run.status === 'failed' && (
+      {run.status === 'failed' && !isBuiltIn && (
         <Button
           variant="primary"
           icon={Play}

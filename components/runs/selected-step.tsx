@@ -79,7 +79,9 @@ export function SelectedStep({ run, address, steps, tokens }: SelectedStepProps)
           <span className="sr-only">Step </span>
           <code>{address}</code>
         </h2>
-        {(state ?? holder) && run.endedAt && <RerunButtons address={address} steps={steps} onChoose={setRerun} />}
+        {(state ?? holder) && run.endedAt && run.trigger !== 'ingestion' && (
+          <RerunButtons address={address} steps={steps} onChoose={setRerun} />
+        )}
       </div>
       {!part && <StepDetail runId={run.id} address={address} state={state} streamed={tokens.get(address)} />}
       {part && (holder.rounds ? <AgentPart {...part} /> : <LoopPass {...part} steps={steps} />)}

@@ -3,6 +3,7 @@
 import type { ComponentProps } from 'react';
 import type { ConsoleEntry, StepState } from '@/lib/services/runs/schema';
 import { formatCount, formatDateTime } from '../format';
+import { Citations } from '../knowledge/citations';
 import { StatusBadge } from '../ui/badge';
 import { ErrorState, Skeleton } from '../ui/states';
 import { AgentRounds } from './agent-rounds';
@@ -58,6 +59,7 @@ export function StepDetail({ runId, address, state, streamed }: StepDetailProps)
         <ValueView label="Reasoning so far" value={streamed.reasoning} />
       )}
       {step.status === 'running' && streamed?.reply && <ValueView label="Reply so far" value={streamed.reply} />}
+      <Citations output={step.output} />
       {(step.status === 'succeeded' || step.port !== null) && <ValueView label="Output" value={step.output} />}
       {Array.isArray(printed) && typeof printed[0] === 'string' && (
         <section aria-label="Printed" className="rounded-lg border bg-surface px-3 py-2">

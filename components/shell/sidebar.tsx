@@ -1,5 +1,15 @@
 import clsx from 'clsx';
-import { Activity, Braces, Inbox, KeyRound, LockKeyhole, type LucideIcon, Settings, Workflow } from 'lucide-react';
+import {
+  Activity,
+  BookOpen,
+  Braces,
+  Inbox,
+  KeyRound,
+  LockKeyhole,
+  type LucideIcon,
+  Settings,
+  Workflow,
+} from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { MeView } from '@/lib/services/accounts/schema';
@@ -85,6 +95,7 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
       </div>
       <nav aria-label="Main" className="grid flex-1 content-start gap-0.5 pb-4">
         <Item {...shared} href="/workflows" label="Workflows" icon={Workflow} />
+        <Item {...shared} href="/knowledge" label="Knowledge" icon={BookOpen} />
         <Item {...shared} href="/runs" label="Runs" icon={Activity} />
         <Item {...shared} href="/approvals" label="Approvals" icon={Inbox} count={count} />
         <hr className="m-2" />

@@ -1,0 +1,98 @@
+import { Trash2 } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import type { StoreView } from '@/lib/services/knowledge/schema';
+import { api } from '../api/client';
+import { useAction, useRefresh } from '../api/queries';
+import { formatCount } from '../format';
+import { Button } from '../ui/button';
+import { confirm } from '../ui/confirm';
+import { Field } from '../ui/field';
+import { Input } from '../ui/input';
+import { Notice } from '../ui/states';
+import { toast } from '../ui/toast';
+import { BackendSwitch } from './backend';
+import { BudgetFields, type Chunking, ChunkingFields, isShownAtField, ModelFields } from './fields';
+
+function Section({ title, about, children }: { title: string; about: string; children: ReactNode }) {
+  return (
+    <section aria-label={title} className="grid grid-cols-1 gap-x-8 gap-y-3 p-4 lg:grid-cols-[15rem_minmax(0,1fr)]">
+      <header>
+        <h2 className="font-semibold">{title}</h2>
+        <p className="mt-0.5 text-muted text-xs leading-5">{about}</p>
+      </header>
+      <div className="grid grid-cols-1 content-start gap-4">{children}</div>
+    </section>
+  );
+}
+
+type Changes = Partial<Pick<StoreView, 'description' | 'model' | 'budget'>> & { chunking?: Chunking };
+
+function Options({ store }: { store: StoreView }) {
+  const [changes, setChanges] = useState<Changes>();
+  const { description, model, chunking, budget } = { ...store, ...changes };
+  const change = (more: Changes) => setChanges({ ...changes, ...more });
+  const refresh = useRefresh();
+  async function save(): Promise<void> {
+    await api.put(`/stores/${store.id}`, changes);
+    await refresh('/stores');
+    setChanges(undefined);
+    toast.success('Saved.');
+  }
+  const { mutate, error, isPending } = useAction(save, { inlineError: true });
+  return (
+    <div className="card divide-y">
+      <Section title="About" about="Workflows find the store by its name, which therefore stays.">
+        <Field label="Description">
+          <Input value={description} onChange={({ target }) => change({ description: target.value })} />
+        </Field>
+      </Section>
+      <Section title="Model" about="It embeds what is added, and each query.">
+        <ModelFields value={model} bound={store.dimensions !== null} onChange={(model) => change({ model })} />
+      </Section>
+      <Section title="Chunking" about="For what is added or read again from now on.">
+        <ChunkingFields value={chunking} error={error} onChange={(chunking) => change({ chunking })} />
+      </Section>
+      <Section title="Budget" about="Ingestion stops before it could pass this. Queries and workflows do not count.">
+        <BudgetFields value={budget} error={error} onChange={(budget) => change({ budget })} />
+      </Section>
+      <div className="grid grid-cols-1 gap-3 px-4 py-3">
+        {error && !isShownAtField(error) && <Notice>{error.message}</Notice>}
+        <Button
+          variant="primary"
+          className="justify-self-end"
+          disabled={!changes}
+          busy={isPending}
+          onClick={() => mutate()}
+        >
+          Save
+        </Button>
+      </div>
+    </div>
+  );
+}
+
+export function StoreSettings({ store }: { store: StoreView }) {
+  const { id, name, sources } = store;
+  const router = useRouter();
+  const remove = useAction(() => api.delete(`/stores/${id}`), { onSuccess: () => router.replace('/knowledge') });
+  async function askToDelete() {
+    const description = `Its ${formatCount(sources, 'source')} and all their vectors go for good. Agents and workflows that search it will fail.`;
+    if (await confirm({ title: `Delete “${name}”?`, description, action: 'Delete', danger: true })) remove.mutate();
+  }
+  return (
+    <div className="grid max-w-5xl grid-cols-1 gap-4">
+      <Options store={store} />
+      <div className="card divide-y">
+        <Section title="Vector search" about="Switching moves the vectors, with no gap in search and nothing to pay.">
+          <BackendSwitch store={store} />
+        </Section>
+        <Section title="Delete" about="The store, its sources and its schedules.">
+          <Button icon={Trash2} className="justify-self-end text-danger!" busy={remove.isPending} onClick={askToDelete}>
+            Delete store
+          </Button>
+        </Section>
+      </div>
+    </div>
+  );
+}
