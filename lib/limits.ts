@@ -165,14 +165,17 @@ export const LIMITS = {
   queryCharacters: 10_000,
   /** Matches of a query. */
   matches: 200,
-  /** Files, URLs and sites. */
+  /** Files, URLs and sites added to a store. */
   ingestionsPerStore: 10_000,
-  /** Of one store. With a budget it is one. */
+  /** Those of one store that are read at once, or one if it has a budget. Others wait their turn. */
   ingestionsAtOnce: 3,
+  /** Pages of a crawled site. */
   crawlPages: 2000,
+  /** Links that a crawl follows, one after another, from its first page. */
   crawlDepth: 10,
+  /** Minutes of one crawl. */
   crawlMinutes: 360,
-  /** Those that a crawl takes from one page. */
+  /** Links that a crawl takes from one page. The rest are not followed. */
   crawlLinks: 2000,
   /** Texts of one AI Embeddings or AI Rerank step. */
   textsPerStep: 1000,
