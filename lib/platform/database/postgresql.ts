@@ -32,6 +32,12 @@ async function inTransaction(pool: pg.Pool, work: (client: pg.PoolClient) => Pro
   }
 }
 
+/** The pool's own `query` closes its connection after any error, so a full disk would bring a storm of new ones. */
+async function onConnection<Result>(pool: pg.Pool, work: (client: pg.PoolClient) => Promise<Result>): Promise<Result> {
+  const client = await pool.connect();
+  return work(client).finally(() => client.release());
+}
+
 async function migrate(client: pg.PoolClient): Promise<void> {
   await client.query(LOCK_MIGRATIONS);
   await client.query(createHistory('TIMESTAMPTZ'));
@@ -57,19 +63,19 @@ export async function openPostgresql(connectionString: string): Promise<Backend>
   }
 
   async function query<Row>(sql: string, params: Param[]): Promise<Row[]> {
-    return (await pool.query(toQuery(sql, params)).catch(rethrow)).rows;
+    return (await onConnection(pool, (client) => client.query(toQuery(sql, params))).catch(rethrow)).rows;
   }
 
   /** All are sent before any answer is read, so a commit takes the same few round trips whatever its size. */
-  async function execute(on: pg.Pool | pg.PoolClient, statements: Statement[]): Promise<void> {
-    const results = await Promise.all(statements.map(({ sql, params }) => on.query(toQuery(sql, params))));
+  async function execute(client: pg.PoolClient, statements: Statement[]): Promise<void> {
+    const results = await Promise.all(statements.map(({ sql, params }) => client.query(toQuery(sql, params))));
     const refused = statements.filter(({ guarded }, index) => guarded && !results[index]?.rowCount);
     if (refused.length > 0) throw Object.assign(new ConflictError('A guarded statement changed no row.'), { refused });
   }
 
   // One statement is atomic by itself, which saves two round trips.
   const transact = (statements: Statement[]) =>
-    statements.length === 1 ? execute(pool, statements) : inTransaction(pool, (client) => execute(client, statements));
+    (statements.length === 1 ? onConnection : inTransaction)(pool, (client) => execute(client, statements));
 
   return {
     sql: { query, mutate: query, transact: (statements) => transact(statements).catch(rethrow) },
