@@ -6,6 +6,8 @@ import { isInside, keyOf, nodeIdOf, outerAddress, prefixOf, RUN } from './addres
 import { type CalleeMark, calleeKey } from './call';
 import type { History, StepRecord } from './history';
 
+const STRETCH_STEPS = 1000;
+
 /** What must run again although it has an outcome: a node wherever it ran, one step, or the failed passes of a loop. */
 export type Again = { node?: string | undefined; from?: string | undefined; failedItemsOf?: string | undefined };
 
@@ -35,12 +37,15 @@ export class Reuse {
   private readonly changed: Set<string>;
   private readonly changedLoops: Set<string>;
   private readonly target: string | undefined;
+  private handled = 0;
 
   constructor(
     private readonly base: Base,
     private readonly graph: Graph,
     private readonly again: Again,
     private readonly into: History,
+    /** Lets other work have the thread. */
+    private readonly breathe: () => Promise<unknown>,
   ) {
     this.target = again.from ?? again.failedItemsOf;
     if (this.target !== undefined && (this.target === RUN || !base.history.records.has(this.target)))
@@ -49,18 +54,27 @@ export class Reuse {
     this.changed = new Set(this.edited);
     if (again.node) this.changed.add(again.node);
     this.changedLoops = new Set([base.graph, graph].flatMap(({ file }) => [...loopsAround(file, this.changed)]));
-    for (const address of base.history.records.keys()) {
+  }
+
+  async write(): Promise<void> {
+    const { restores, records, legacies } = this.base.history;
+    if (restores > 0) this.into.add('restored', RUN, undefined);
+    for (const address of legacies?.keys() ?? []) if (!records.has(address)) await this.inherit(address);
+    for (const address of records.keys()) {
       if (address === RUN) continue;
       const prefix = prefixOf(address);
       if (!this.frames.has(prefix)) append(this.prefixes, outerAddress(address), prefix);
       append(this.frames, prefix, address);
+      await this.inherit(address);
     }
+    await this.walk(this.graph.body, RUN, true);
   }
 
-  write(): Promise<void> {
-    if (this.base.history.restores > 0) this.into.add('restored', RUN, undefined);
-    this.inherit();
-    return this.walk(this.graph.body, RUN, true);
+  /** A long journal is gone through, and stored, a stretch at a time, so that it holds up nobody. */
+  private async pace(): Promise<void> {
+    if (++this.handled % STRETCH_STEPS !== 0) return;
+    this.into.segments.cut();
+    await this.breathe();
   }
 
   /** `own` is false inside a sub-workflow or a tool, whose ids are not those of the changed file. */
@@ -70,6 +84,7 @@ export class Reuse {
     const edited = downstreamOf(nodes.filter(({ id }) => own && this.changed.has(id)));
     const spoilt = new Set<GraphNode>();
     for (const address of this.frames.get(prefix) ?? []) {
+      await this.pace();
       const node = byId.get(nodeIdOf(address));
       if (!node || (address !== prefix + node.id && !repeating.has(node))) continue;
       const isStale = edited.has(node) || spoilt.has(node);
@@ -77,7 +92,7 @@ export class Reuse {
       if (isStale || isEntered) spoil(node, spoilt);
       if (isStale || address === this.again.from) continue;
       if (isEntered) await this.reopen(node, address, own);
-      else this.copy(address);
+      else await this.copy(address);
     }
   }
 
@@ -104,13 +119,13 @@ export class Reuse {
     if (entered === undefined) throw new MillraceError('INVALID_REQUEST', `Step "${address}" is not a For each.`);
     const mark = memories.findIndex(([key]) => key === calleeKey(keyOf(entered)));
     remember(memories.slice(0, mark + 1));
-    for (const prefix of prefixes.slice(0, prefixes.indexOf(entered))) this.copyFrame(prefix);
+    for (const prefix of prefixes.slice(0, prefixes.indexOf(entered))) await this.copyFrame(prefix);
     const callee = memories[mark]?.[1] as CalleeMark;
     const body = 'node' in callee ? node.inner.get(callee.node) : (await this.base.graphOf(callee.versionId)).body;
     if (body) await this.walk(body, entered, false);
   }
 
-  private copy(address: string): void {
+  private async copy(address: string): Promise<void> {
     const { into } = this;
     const { status, input, output, port, error, messages, notes, memory, origin, doubts } = this.recordAt(address);
     // All that a write remembers is a person's leave to send it again, which was for that one time.
@@ -119,19 +134,21 @@ export class Reuse {
     if (port !== undefined) into.add('finished', address, { ...kept, port, error, messages }, input, output);
     else if (status === 'failed' && error) into.add('failed', address, { ...kept, error }, input);
     else into.add('cancelled', address, undefined, input);
-    for (const prefix of this.prefixes.get(address) ?? []) this.copyFrame(prefix);
+    for (const prefix of this.prefixes.get(address) ?? []) await this.copyFrame(prefix);
   }
 
-  private copyFrame(prefix: string): void {
-    for (const address of this.frames.get(prefix) ?? []) this.copy(address);
+  private async copyFrame(prefix: string): Promise<void> {
+    for (const address of this.frames.get(prefix) ?? []) {
+      await this.pace();
+      await this.copy(address);
+    }
   }
 
   /** A write with no known outcome may have arrived, whichever run tries it next, and by whatever way it gets there. */
-  private inherit(): void {
+  private inherit(address: string): Promise<void> {
     const { records, legacies } = this.base.history;
-    for (const address of new Set([...(legacies?.keys() ?? []), ...records.keys()])) {
-      const [record, earlier] = [records.get(address), legacies?.get(address)];
-      if (address === RUN || record?.status === 'succeeded') continue;
+    const [record, earlier] = [records.get(address), legacies?.get(address)];
+    if (record?.status !== 'succeeded') {
       const inDoubt = record?.doubts
         ? record.inDoubt || record.error?.code === 'OUTCOME_UNKNOWN'
         : earlier?.inDoubt === true;
@@ -139,6 +156,7 @@ export class Reuse {
       const firstRun = this.edited.has(nodeIdOf(address)) ? undefined : (earlier?.firstRun ?? this.base.runId);
       this.into.add('inherited', address, { firstRun, inDoubt });
     }
+    return this.pace();
   }
 
   private recordAt(address: string): StepRecord {

@@ -23,6 +23,7 @@ export class Segments {
   private readonly numbers = new Map<unknown, number>();
   private readonly decoded: unknown[] = [];
   private pending: Segment | undefined;
+  private closed: string[] | undefined;
 
   /** Reads the next stored segment. All are read before any entry is appended. */
   decode(body: string): Entry[] {
@@ -65,8 +66,19 @@ export class Segments {
     this.bytes += address.length + ENTRY_BYTES;
   }
 
-  /** All that was appended since the last call, if anything was. */
+  /** Has the entries that follow go into a segment of their own. */
+  cut(): void {
+    const body = this.close();
+    this.closed ??= [];
+    if (body) this.closed.push(body);
+  }
+
+  /** The next segment that is not stored yet, if there is one. */
   take(): string | undefined {
+    return this.closed?.shift() ?? this.close();
+  }
+
+  private close(): string | undefined {
     const segment = this.pending;
     this.pending = undefined;
     return segment && JSON.stringify(segment);

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { createMcpPool, type McpPool } from '@/lib/ai/mcp';
 import { RUN } from '@/lib/engine/address';
 import { History } from '@/lib/engine/history';
@@ -148,7 +149,7 @@ export class Runtime {
     const { revision, values } = await workspace.variables.current();
     const history = new History(Date.now);
     history.add('opened', RUN, { variablesRevision: revision, basedOn: reuse?.base.runId }, asStored(input));
-    if (reuse) await new Reuse(reuse.base, graph, reuse.again, history).write();
+    if (reuse) await new Reuse(reuse.base, graph, reuse.again, history, nextTurn).write();
     if (executions.stopping) throw shuttingDown();
     if (this.driver.queued(workspace.id) >= LIMITS.queuedRunsPerWorkspace) {
       const message = `This workspace already has ${LIMITS.queuedRunsPerWorkspace} runs queued. Try again when some have ended.`;

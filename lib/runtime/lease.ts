@@ -160,8 +160,8 @@ export class Lease implements Committer {
 
     const wasStored = this.sequence > 0;
     const statements = [wasStored ? journal.updateRun(run.id, this.fence, state) : journal.insertRun(run, state)];
-    const body = history.segments.take();
-    if (body) statements.push(journal.insertSegment(run, this.sequence++, body));
+    for (let body = history.segments.take(); body; body = history.segments.take())
+      statements.push(journal.insertSegment(run, this.sequence++, body));
     this.extras = [];
     this.waiters = [];
     this.changedSince = false;

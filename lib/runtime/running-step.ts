@@ -71,10 +71,9 @@ export class RunningStep implements Step {
   }
 
   get outbound(): Step['outbound'] {
-    const { host, lease } = this.execution;
-    if (!this.shielded) return host.outbound;
-    const veto = () => (lease.stillHolds() ? undefined : cancelled());
-    return { ...host.outbound, request: (request) => host.outbound.request({ ...request, veto }) };
+    const { outbound } = this.execution.host;
+    if (!this.shielded) return outbound;
+    return { ...outbound, request: (request) => outbound.request({ ...request, veto: () => this.veto() }) };
   }
 
   get meter(): Step['meter'] {
@@ -107,7 +106,13 @@ export class RunningStep implements Step {
   }
 
   get mcp(): Step['mcp'] {
-    return this.execution.host.mcp.forWorkspace(this.workspaceId);
+    const mcp = this.execution.host.mcp.forWorkspace(this.workspaceId);
+    if (!this.shielded) return mcp;
+    const veto = () => this.veto();
+    return {
+      ...mcp,
+      callTool: (server, name, args, options) => mcp.callTool(server, name, args, { ...options, veto }),
+    };
   }
 
   get chromium(): Step['chromium'] {
@@ -211,19 +216,21 @@ export class RunningStep implements Step {
     });
   }
 
-  callWorkflow(key: string, workflowId: string, input: unknown): Promise<Result> {
+  async callWorkflow(key: string, workflowId: string, input: unknown): Promise<Result> {
     const { versions, tools } = this.execution.workspace;
-    return this.once(`${key}:result`, async () => {
-      // The version is journalled, so that a later publish cannot change a call that is under way.
-      const { versionId } = await this.mark(key, async () => ({ versionId: (await tools.callable(workflowId)).id }));
-      const callee = await versions.get(versionId);
-      return this.enter((outcome) => this.execution.plan.enter(this.task, key, callee, input, outcome));
-    });
+    // The version is journalled, so that a later publish cannot change a call that is under way.
+    const { versionId } = await this.mark(key, async () => ({ versionId: (await tools.callable(workflowId)).id }));
+    const callee = await versions.get(versionId);
+    return this.enter((outcome) => this.execution.plan.enter(this.task, key, callee, input, outcome));
   }
 
   async runInner(key: string, id: string, input: unknown): Promise<Result> {
     await this.mark(key, () => ({ node: id }));
     return this.enter((outcome) => this.execution.plan.enterInner(this.task, key, id, input, outcome));
+  }
+
+  private veto(): Error | undefined {
+    return this.execution.lease.stillHolds() ? undefined : cancelled();
   }
 
   private mark<Mark extends CalleeMark>(key: string, find: () => Mark | Promise<Mark>): Promise<Mark> {

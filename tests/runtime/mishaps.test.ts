@@ -2,6 +2,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { Plan } from '@/lib/engine/plan';
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
+import { LEASE_MS } from '@/lib/runtime/lease';
+import { oldServer, using } from '../mcp/servers';
 import { agent, callsOnce, scriptedModel } from '../support/agent';
 import { describeOnBothDatabases } from '../support/database';
 import { flow, get, line, node, post, set, withModel } from '../support/flows';
@@ -41,6 +43,21 @@ describeOnBothDatabases('mishaps inside the server', (fresh) => {
     expect(steps.at(-1).error.code).toBe('DATABASE_UNAVAILABLE');
   });
 
+  test('an MCP write stays home if the process froze past its lease while the session was checked', async () => {
+    const { api } = await scenario(fresh, { MILLRACE_LOG_LEVEL: 'silent' });
+    const { now } = Date;
+    onTestFinished(() => void vi.restoreAllMocks());
+    const server = await oldServer({
+      ping() {
+        vi.spyOn(Date, 'now').mockImplementation(() => now() + LEASE_MS + 1);
+        return {};
+      },
+    });
+    const run = await api.runOnce(using({ url: server.url, tool: 'pay' }));
+    expect(server.received('tools/call')).toEqual([]);
+    expect(await api.approvals(run)).toMatchObject([{ kind: 'outcome-unknown' }]);
+  });
+
   test('a fault in the planner fails its run, which is neither left waiting nor tried for good', async () => {
     const { api } = await scenario(fresh, { MILLRACE_LOG_LEVEL: 'silent' });
     const target = await service();
@@ -76,6 +93,14 @@ describeOnBothDatabases('work that would swamp the server', (fresh) => {
     );
     const run = await api.runOnce(file, { page: 'x'.repeat(2 ** 20) });
     expect(errorOf(run)).toMatchObject({ code: 'VALUE_TOO_LARGE', node: 'each' });
+  });
+
+  test("a sub-workflow's result may be as large as any value", async () => {
+    const { api } = await scenario(fresh);
+    const child = await api.publish(line([set('copies', Array(20).fill('{{ begin.page }}'))]));
+    const call = node('sub', 'call-workflow', { workflow: child, input: '{{ begin }}' });
+    const run = await api.runOnce(line([call, set('count', '{{ sub.length }}')]), { page: 'x'.repeat(2 ** 20) });
+    expect(outputOf(run)).toBe(20);
   });
 
   test('a Wait until a time beyond the longest pause is refused', async () => {

@@ -165,6 +165,18 @@ describeOnBothDatabases('running part of a workflow again', (fresh) => {
     expect(outputOf(await tryDraft(api, caller, {}))).toBe('real');
   });
 
+  test('a re-run takes over a long journal in pieces, as a run would have written it', async () => {
+    const { api, app } = await scenario(fresh);
+    const items = Array.from({ length: 5000 }, (_, n) => n);
+    const nodes = [node('each', 'for-each', { items }), set('a', '{{ loop.item }}', { parent: 'each' })];
+    const first = await api.runOnce(flow([...nodes, set('all', '{{ each.items }}')], 'begin>each each>all'));
+    const second = await rerun(api, first, { from: 'all' });
+    expect([outputOf(second), await ranIn(api, second)]).toEqual([items, ['all']]);
+    const read = 'SELECT "body" FROM "JournalSegment" WHERE "runId" = ?';
+    const segments = await app.server.platform.database.sql.query(read, [second.id]);
+    expect(Math.max(...segments.map(({ body }) => JSON.parse(body).at(-1).length))).toBeLessThan(items.length / 2);
+  });
+
   test('a re-run names what is wrong with its request', async () => {
     const { api } = await scenario(fresh);
     const run = await api.runOnce(line([set('a', 1)]));

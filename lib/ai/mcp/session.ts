@@ -93,6 +93,8 @@ export class Session {
     return this.during(attempt, async () => {
       const inputSchema = await attempt.wait(this.prepare(name));
       attempt.signal.throwIfAborted();
+      const objection = attempt.options.veto?.();
+      if (objection) throw objection;
       attempt.sent = true;
       // Given a definition, the SDK never sends a call again. It has no output schema, whose patterns are a stranger's.
       const options = { ...PATIENT, signal: attempt.signal, toolDefinition: { name, inputSchema } };

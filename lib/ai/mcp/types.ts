@@ -31,6 +31,8 @@ export interface McpOptions {
   signal: AbortSignal;
   /** Masks secrets in what a server said, before that is cut short for an error. */
   mask(text: string): string;
+  /** Asked once the session is ready, before a call leaves. An error that it gives holds the call back. */
+  veto?(): Error | undefined;
 }
 
 /**
