@@ -98,7 +98,10 @@ describeOnSqlite('an older MCP server', (fresh) => {
     const content = Array(LIMITS.mcpFiles + 1).fill({ type: 'audio', mimeType: 'audio/wav', data: 'AA==' });
     const { url } = await oldServer({ 'tools/call': () => ({ content }) });
     const { api } = await scenario(fresh);
-    expect(errorOf(await api.runOnce(using({ url, tool: 't' }))).code).toBe('RESPONSE_TOO_LARGE');
+    expect(errorOf(await api.runOnce(using({ url, tool: 't' })))).toMatchObject({
+      code: 'OUTCOME_UNKNOWN',
+      message: expect.stringContaining(`${LIMITS.mcpFiles}`),
+    });
   });
 
   test('is given a new session when it has forgotten the last, before the call is sent', async () => {
