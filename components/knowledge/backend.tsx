@@ -70,6 +70,7 @@ export function BackendSwitch({ store }: { store: StoreView }) {
   return (
     <>
       <BackendFields value={backend} onChange={setEdited} />
+      <Move store={store} />
       {move.error && <Notice>{move.error.message}</Notice>}
       <Button
         className="justify-self-end"

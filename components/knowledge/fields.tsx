@@ -4,10 +4,10 @@ import { asText, fieldOf, type JsonObject } from '@/lib/json';
 import type { Settings } from '@/lib/services/knowledge/ingestion/schema';
 import type { ApiError } from '../api/client';
 import { listModels } from '../models/calls';
-import { KeyPicker } from '../models/key-picker';
+import { EndpointFields } from '../models/endpoint-fields';
 import { type Lookup, LookupInput } from '../models/lookup-input';
 import { Price } from '../models/price';
-import { keyNameFor, PROVIDERS } from '../models/providers';
+import { PROVIDERS } from '../models/providers';
 import { Field } from '../ui/field';
 import { fieldError } from '../ui/form';
 import { Input, Select } from '../ui/input';
@@ -23,7 +23,7 @@ export const EMBEDDERS = PROVIDERS.filter(({ value }) => value !== 'anthropic');
 type NumberInputProps = PartProps<number | undefined> & Omit<ComponentProps<'input'>, 'value' | 'onChange'>;
 
 /** It keeps the text as it is typed, so that `0.` and `0.0` can be passed on the way to `0.05`. */
-export function NumberInput({ value, onChange, ...input }: Omit<NumberInputProps, 'error'>) {
+function NumberInput({ value, onChange, ...input }: Omit<NumberInputProps, 'error'>) {
   return (
     <Input
       {...input}
@@ -43,30 +43,11 @@ export function ModelFields({ value: config, onChange, bound }: PartProps<JsonOb
   };
   return (
     <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
-      <Field label="Provider">
-        {/* A key is only for the provider that issued it. */}
-        <Select
-          value={asText(provider)}
-          onChange={({ target }) => onChange({ provider: target.value, model: bound ? model : undefined })}
-        >
-          {EMBEDDERS.map(({ value, label }) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </Select>
-      </Field>
-      <Field label="Base URL">
-        <Input
-          spellCheck={false}
-          placeholder={provider === 'generic-url' ? 'https://models.example.com/v1' : 'Its usual address'}
-          value={asText(baseUrl ?? '')}
-          onChange={({ target }) => change('baseUrl', target.value)}
-        />
-      </Field>
-      <Field label="API key">
-        <KeyPicker name={keyNameFor(provider)} value={asText(apiKey ?? '')} onChange={(key) => change('apiKey', key)} />
-      </Field>
+      <EndpointFields
+        config={config}
+        providers={EMBEDDERS}
+        onChange={(to) => onChange(bound ? { ...to, model } : to)}
+      />
       <Field label="Embedding model" help={bound && 'Its vectors bind the store to this model.'}>
         {bound ? (
           <Input readOnly value={asText(model)} />
@@ -119,7 +100,7 @@ export function ChunkingFields({ value, onChange, error = null }: PartProps<Chun
 export function BudgetFields({ value, onChange, error = null }: PartProps<Settings['budget']>) {
   return (
     <div className="grid grid-cols-2 gap-4">
-      <Field label="Dollars a month" error={fieldError(error, 'budget.usd')}>
+      <Field label="Budget, in dollars a month" error={fieldError(error, 'budget.usd')}>
         <NumberInput
           step="any"
           placeholder="No limit"
@@ -127,7 +108,7 @@ export function BudgetFields({ value, onChange, error = null }: PartProps<Settin
           onChange={(usd) => onChange({ ...value, usd })}
         />
       </Field>
-      <Field label="Tokens a month" error={fieldError(error, 'budget.tokens')}>
+      <Field label="Budget, in tokens a month" error={fieldError(error, 'budget.tokens')}>
         <NumberInput
           placeholder="No limit"
           value={value.tokens}

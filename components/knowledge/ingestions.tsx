@@ -5,7 +5,7 @@ import { api } from '../api/client';
 import { useAction, useApiList } from '../api/queries';
 import { formatCount } from '../format';
 import { Cost } from '../runs/fact-list';
-import { StatusBadge, StatusIcon } from '../ui/badge';
+import { StatusCell } from '../runs/status-cell';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { Listing } from '../ui/listing';
@@ -62,6 +62,7 @@ function Summary({ ingestion }: { ingestion: IngestionView }) {
   const { id, name, origin, status, error, progress, sources, failedPages, nextAt } = ingestion;
   const Icon = ICONS[origin.kind];
   const isSite = origin.kind === 'site';
+  const unread = progress?.pagesWithoutText ?? [];
   const every = origin.kind !== 'file' && origin.everyHours;
   return (
     <div className="flex gap-2.5">
@@ -79,6 +80,11 @@ function Summary({ ingestion }: { ingestion: IngestionView }) {
           <div className="flex flex-wrap gap-x-3 whitespace-normal text-faint text-xs empty:hidden">
             {isSite && sources > 0 && <span>{formatCount(sources, 'page')}</span>}
             {progress?.limit && <span className="text-warning">Stopped at its limit of {progress.limit}</span>}
+            {unread.length > 0 && (
+              <span className="line-clamp-2 text-warning">
+                No text was found on {unread.length === 1 ? 'page' : 'pages'} {unread.join(', ')}
+              </span>
+            )}
             {failedPages > 0 && <FailedPages id={id} failedPages={failedPages} />}
             {every && nextAt && (
               <span>
@@ -95,19 +101,7 @@ function Summary({ ingestion }: { ingestion: IngestionView }) {
 
 const COLUMNS: Column<IngestionView>[] = [
   { title: 'Name', kind: 'main', cell: (ingestion) => <Summary ingestion={ingestion} /> },
-  {
-    title: 'Status',
-    cell: ({ status }) => (
-      <>
-        <span className="sm:hidden">
-          <StatusIcon status={status} />
-        </span>
-        <span className="max-sm:hidden">
-          <StatusBadge status={status} />
-        </span>
-      </>
-    ),
-  },
+  { title: 'Status', cell: ({ status }) => <StatusCell status={status} /> },
   { title: 'Chunks', kind: 'number', secondary: true, cell: ({ chunks }) => formatCount(chunks) },
   { title: 'Tokens', kind: 'number', secondary: true, cell: ({ usage }) => formatCount(usage.totalTokens) },
   { title: 'Cost', kind: 'number', secondary: true, cell: ({ usage }) => <Cost costUsd={usage.costUsd} /> },

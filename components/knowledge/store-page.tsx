@@ -106,7 +106,7 @@ function Store({ store }: { store: StoreView }) {
       )}
       {store.backendError && <Notice>{store.backendError}</Notice>}
       <Figures store={store} activity={activity} />
-      <Move store={store} />
+      {tab !== 'settings' && <Move store={store} />}
       <Tabs value={tab} onValueChange={show} className="*:[[role=tabpanel]]:pt-4">
         <TabList aria-label="Parts of the store">
           <Tab value="ingestion">

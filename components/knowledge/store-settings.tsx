@@ -1,6 +1,6 @@
 import { Trash2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { type ReactNode, useState } from 'react';
+import { useState } from 'react';
 import type { StoreView } from '@/lib/services/knowledge/schema';
 import { api } from '../api/client';
 import { useAction, useRefresh } from '../api/queries';
@@ -8,23 +8,12 @@ import { formatCount } from '../format';
 import { Button } from '../ui/button';
 import { confirm } from '../ui/confirm';
 import { Field } from '../ui/field';
+import { FormSection } from '../ui/form-section';
 import { Input } from '../ui/input';
 import { Notice } from '../ui/states';
 import { toast } from '../ui/toast';
 import { BackendSwitch } from './backend';
 import { BudgetFields, type Chunking, ChunkingFields, isShownAtField, ModelFields } from './fields';
-
-function Section({ title, about, children }: { title: string; about: string; children: ReactNode }) {
-  return (
-    <section aria-label={title} className="grid grid-cols-1 gap-x-8 gap-y-3 p-4 lg:grid-cols-[15rem_minmax(0,1fr)]">
-      <header>
-        <h2 className="font-semibold">{title}</h2>
-        <p className="mt-0.5 text-muted text-xs leading-5">{about}</p>
-      </header>
-      <div className="grid grid-cols-1 content-start gap-4">{children}</div>
-    </section>
-  );
-}
 
 type Changes = Partial<Pick<StoreView, 'description' | 'model' | 'budget'>> & { chunking?: Chunking };
 
@@ -41,22 +30,25 @@ function Options({ store }: { store: StoreView }) {
   }
   const { mutate, error, isPending } = useAction(save, { inlineError: true });
   return (
-    <div className="card divide-y">
-      <Section title="About" about="Workflows find the store by its name, which therefore stays.">
+    <div className="@container card divide-y px-4 sm:px-6">
+      <FormSection title="About" about="Its name cannot change, since workflows use it.">
         <Field label="Description">
           <Input value={description} onChange={({ target }) => change({ description: target.value })} />
         </Field>
-      </Section>
-      <Section title="Model" about="It embeds what is added, and each query.">
+      </FormSection>
+      <FormSection title="Model" about="It embeds what is added, and each query.">
         <ModelFields value={model} bound={store.dimensions !== null} onChange={(model) => change({ model })} />
-      </Section>
-      <Section title="Chunking" about="For what is added or read again from now on.">
+      </FormSection>
+      <FormSection title="Chunking" about="For what is added or read again from now on.">
         <ChunkingFields value={chunking} error={error} onChange={(chunking) => change({ chunking })} />
-      </Section>
-      <Section title="Budget" about="Ingestion stops before it could pass this. Queries and workflows do not count.">
+      </FormSection>
+      <FormSection
+        title="Budget"
+        about="Ingestion stops before it could pass this. Queries and workflows do not count."
+      >
         <BudgetFields value={budget} error={error} onChange={(budget) => change({ budget })} />
-      </Section>
-      <div className="grid grid-cols-1 gap-3 px-4 py-3">
+      </FormSection>
+      <div className="grid grid-cols-1 gap-3 py-3">
         {error && !isShownAtField(error) && <Notice>{error.message}</Notice>}
         <Button
           variant="primary"
@@ -81,17 +73,17 @@ export function StoreSettings({ store }: { store: StoreView }) {
     if (await confirm({ title: `Delete “${name}”?`, description, action: 'Delete', danger: true })) remove.mutate();
   }
   return (
-    <div className="grid max-w-5xl grid-cols-1 gap-4">
+    <div className="grid max-w-4xl grid-cols-1 gap-4">
       <Options store={store} />
-      <div className="card divide-y">
-        <Section title="Vector search" about="Switching moves the vectors, with no gap in search and nothing to pay.">
+      <div className="@container card divide-y px-4 sm:px-6">
+        <FormSection title="Vector search" about="Switching moves the vectors, with no gap in search.">
           <BackendSwitch store={store} />
-        </Section>
-        <Section title="Delete" about="The store, its sources and its schedules.">
+        </FormSection>
+        <FormSection title="Delete" about="The store, its sources and its schedules.">
           <Button icon={Trash2} className="justify-self-end text-danger!" busy={remove.isPending} onClick={askToDelete}>
             Delete store
           </Button>
-        </Section>
+        </FormSection>
       </div>
     </div>
   );

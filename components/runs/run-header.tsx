@@ -80,7 +80,7 @@ interface RunHeaderProps {
 
 export function RunHeader({ run, version, basedOn }: RunHeaderProps) {
   const origin = [
-    version && (version.number === null ? 'Draft' : `Version ${version.number}`),
+    version && run.trigger !== 'ingestion' && (version.number === null ? 'Draft' : `Version ${version.number}`),
     `${TRIGGER_NAMES[run.trigger]} run`,
     formatDateTime(run.createdAt),
   ];

@@ -6,7 +6,6 @@ import type { RunSummary } from '@/lib/services/runs/schema';
 import { useApiList } from '../api/queries';
 import { formatCost, formatCount } from '../format';
 import { Page } from '../shell/page';
-import { StatusBadge, StatusIcon } from '../ui/badge';
 import { Listing } from '../ui/listing';
 import { EmptyState } from '../ui/states';
 import { type Column, ROW_LINK, Table } from '../ui/table';
@@ -14,6 +13,7 @@ import { Time } from '../ui/time';
 import { Cost } from './fact-list';
 import { RunDuration } from './run-duration';
 import { RunFilters, useRunFilter } from './run-filters';
+import { StatusCell } from './status-cell';
 import { TRIGGER_NAMES } from './triggers';
 
 const COLUMNS: Column<RunSummary>[] = [
@@ -32,21 +32,13 @@ const COLUMNS: Column<RunSummary>[] = [
       </>
     ),
   },
-  {
-    title: 'Status',
-    cell: ({ status }) => (
-      <>
-        <span className="sm:hidden">
-          <StatusIcon status={status} />
-        </span>
-        <span className="max-sm:hidden">
-          <StatusBadge status={status} />
-        </span>
-      </>
-    ),
-  },
+  { title: 'Status', cell: ({ status }) => <StatusCell status={status} /> },
   { title: 'Trigger', secondary: true, cell: ({ trigger }) => TRIGGER_NAMES[trigger] },
-  { title: 'Version', secondary: true, cell: ({ version }) => (version === null ? 'Draft' : `v${version}`) },
+  {
+    title: 'Version',
+    secondary: true,
+    cell: ({ version, trigger }) => trigger !== 'ingestion' && (version === null ? 'Draft' : `v${version}`),
+  },
   { title: 'Started', secondary: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
   { title: 'Duration', kind: 'number', secondary: true, cell: (run) => <RunDuration run={run} /> },
   { title: 'Tokens', kind: 'number', secondary: true, cell: ({ usage }) => formatCount(usage.totalTokens) },

@@ -17,7 +17,8 @@ export const runIngest = implement(ingest, async (_, step) => {
     ? storedSource(origin.fileId, step)
     : download({ url: origin.url, timeoutSeconds: DOWNLOAD_SECONDS }, step));
   const document = await readDocument(name, bytes, step, { url, contentType });
-  const { pagesWithoutText } = document;
-  if (pagesWithoutText?.length) step.note({ pagesWithoutText });
-  return storeParts(name, document, ingesting, step);
+  const inserted = await storeParts(name, document, ingesting, step);
+  const { chunks } = inserted;
+  await ingesting.report({ done: chunks, total: chunks, pagesWithoutText: document.pagesWithoutText });
+  return inserted;
 });

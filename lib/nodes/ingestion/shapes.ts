@@ -45,6 +45,10 @@ export const progress = z.object({
   done: z.number(),
   total: z.number().describe('Of a crawl, the pages found so far. Of a document, its chunks.'),
   limit: z.enum(['pages', 'time']).optional().describe('The limit that left pages of a crawl unread.'),
+  pagesWithoutText: z
+    .array(z.number())
+    .optional()
+    .describe('Those of a document that show something, and gave no text.'),
 });
 export type Progress = z.output<typeof progress>;
 

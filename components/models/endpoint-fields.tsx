@@ -1,0 +1,46 @@
+import { asText, type JsonObject } from '@/lib/json';
+import { Field } from '../ui/field';
+import { Input, Select } from '../ui/input';
+import { KeyPicker } from './key-picker';
+import { keyNameFor, PROVIDERS } from './providers';
+
+interface EndpointFieldsProps {
+  /** Of an AI Model node. */
+  config: JsonObject;
+  providers?: typeof PROVIDERS;
+  onChange(config: JsonObject): void;
+}
+
+/** The provider, its address and its key, as three cells of a grid. */
+export function EndpointFields({ config, providers = PROVIDERS, onChange }: EndpointFieldsProps) {
+  const { provider, baseUrl, apiKey } = config;
+  return (
+    <>
+      <Field label="Provider">
+        {/* Nothing else is kept, because a key is only for the provider that issued it. */}
+        <Select value={asText(provider)} onChange={({ target }) => onChange({ provider: target.value })}>
+          {providers.map(({ value, label }) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <Field label="Base URL">
+        <Input
+          spellCheck={false}
+          placeholder={provider === 'generic-url' ? 'https://models.example.com/v1' : 'Its usual address'}
+          value={asText(baseUrl ?? '')}
+          onChange={({ target }) => onChange({ ...config, baseUrl: target.value || undefined })}
+        />
+      </Field>
+      <Field label="API key">
+        <KeyPicker
+          name={keyNameFor(provider)}
+          value={asText(apiKey ?? '')}
+          onChange={(key) => onChange({ ...config, apiKey: key })}
+        />
+      </Field>
+    </>
+  );
+}
