@@ -25,6 +25,20 @@ describeOnBothDatabases('writes', (fresh) => {
     expect(JSON.stringify(body)).toContain('pay');
   });
 
+  test.each(['/receipt', 'ftp://127.0.0.1/'])(
+    'a resume asks before repeating a write that led to %s',
+    async (location) => {
+      const { api } = await scenario(fresh);
+      const target = await service(({ method }) =>
+        method === 'POST' ? { status: 303, headers: { location } } : { status: 404 },
+      );
+      const run = await api.runOnce(line([post('pay', target)]));
+      expect(errorOf(run).code).toBe('OUTCOME_UNKNOWN');
+      expect((await resume(api, run)).status).toBe('waiting');
+      expect(target.calls.filter(({ method }) => method === 'POST')).toHaveLength(1);
+    },
+  );
+
   test('a write that got no answer is not retried, and a resume asks before sending it again', async () => {
     const { api } = await scenario(fresh);
     const target = await service((_, count) => (count === 1 ? 'hang up' : {}));

@@ -29,8 +29,8 @@ async function follow({ guarded }: Pools, first: Hop, answer: OutboundResponse):
     return response;
   } catch (error) {
     response.body.destroy();
-    // The write itself arrived, so a later hop that was never sent is no reason to repeat it.
-    const afterWrite = !isRead(first.method) && error instanceof MillraceError && error.transient;
+    // The write itself arrived, so the failure of a later hop is no reason to repeat it.
+    const afterWrite = !isRead(first.method) && error instanceof MillraceError;
     throw afterWrite ? new UnansweredError(error.code, error.message, error) : error;
   }
 }

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { UnansweredError } from '@/lib/errors';
 import { fakeStep } from '@/tests/support/fake-step';
 import { sendJson, serve } from '@/tests/support/loopback';
 import { http } from './definition';
@@ -89,7 +90,7 @@ it('does not offer to repeat a write because the page after it fails', async () 
   const { url } = await serve(({ method }, response) =>
     response.writeHead(method === 'POST' ? 303 : 503, { location: '/done' }).end(),
   );
-  await expect(fakeStep().run(runHttp, { method: 'POST', url })).rejects.toMatchObject({ transient: false });
+  await expect(fakeStep().run(runHttp, { method: 'POST', url })).rejects.toBeInstanceOf(UnansweredError);
 });
 
 it('masks a secret before it cuts the excerpt', async () => {

@@ -1,4 +1,4 @@
-import { MillraceError } from '@/lib/errors';
+import { MillraceError, UnansweredError } from '@/lib/errors';
 import {
   excerpt,
   isRead,
@@ -15,9 +15,11 @@ import { http } from './definition';
 function refusal(method: string, { status, headers, url, redirected }: OutboundResponse, said: string): MillraceError {
   const advice =
     status < 400 && headers.location ? ' A write is not sent a second time, so use the URL that it redirects to.' : '';
-  return new MillraceError('HTTP_ERROR', `${url.host} answered ${status}.${advice} ${excerpt(said)}`.trim(), {
-    // A write that was redirected has been done, whatever the page after it says.
-    transient: isTransientStatus(status) && (isRead(method) || !redirected),
+  const message = `${url.host} answered ${status}.${advice} ${excerpt(said)}`.trim();
+  // A write that was redirected has arrived, whatever the page after it says.
+  if (redirected && !isRead(method)) return new UnansweredError('HTTP_ERROR', `After a redirect, ${message}`);
+  return new MillraceError('HTTP_ERROR', message, {
+    transient: isTransientStatus(status),
     retryAfterMs: retryAfterMs(headers),
   });
 }
