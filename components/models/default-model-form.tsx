@@ -1,17 +1,15 @@
 import { useState } from 'react';
-import { asText, type JsonObject } from '@/lib/json';
+import type { JsonObject } from '@/lib/json';
 import type { DefaultModelView } from '@/lib/services/models/schema';
 import { api } from '../api/client';
 import { useAction, useApi, useRefresh } from '../api/queries';
 import { Button } from '../ui/button';
 import { Field } from '../ui/field';
-import { Input, Select } from '../ui/input';
 import { ErrorState, Notice, Skeleton } from '../ui/states';
 import { toast } from '../ui/toast';
 import { DEFAULT_MODEL } from './default-model';
-import { KeyPicker } from './key-picker';
+import { EndpointFields } from './endpoint-fields';
 import { ModelPicker } from './model-picker';
-import { keyNameFor, PROVIDERS } from './providers';
 
 function Editor({ saved }: { saved: JsonObject | null }) {
   const [edited, setEdited] = useState<JsonObject>();
@@ -26,39 +24,14 @@ function Editor({ saved }: { saved: JsonObject | null }) {
     },
     { inlineError: true },
   );
-  const change = (name: string, value: string | undefined) => setEdited({ ...config, [name]: value || undefined });
   return (
     <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
       <p className="text-muted sm:col-span-2">
         New agents and AI Model nodes start from it, and it drafts workflows. Those that exist keep their own.
       </p>
-      <Field label="Provider">
-        {/* Nothing else is kept, because a key is only for the provider that issued it. */}
-        <Select value={asText(config.provider)} onChange={({ target }) => setEdited({ provider: target.value })}>
-          {PROVIDERS.map(({ value, label }) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-        </Select>
-      </Field>
-      <Field label="Base URL">
-        <Input
-          spellCheck={false}
-          placeholder={config.provider === 'generic-url' ? 'https://models.example.com/v1' : 'Its usual address'}
-          value={asText(config.baseUrl ?? '')}
-          onChange={({ target }) => change('baseUrl', target.value)}
-        />
-      </Field>
-      <Field label="API key">
-        <KeyPicker
-          name={keyNameFor(config.provider)}
-          value={asText(config.apiKey ?? '')}
-          onChange={(key) => change('apiKey', key)}
-        />
-      </Field>
+      <EndpointFields config={config} onChange={setEdited} />
       <Field label="Model">
-        <ModelPicker config={config} onChange={(name) => change('model', name)} />
+        <ModelPicker config={config} onChange={(name) => setEdited({ ...config, model: name || undefined })} />
       </Field>
       <div className="grid grid-cols-1 gap-3 sm:col-span-2">
         {save.error && <Notice>{save.error.message}</Notice>}

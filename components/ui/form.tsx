@@ -3,7 +3,8 @@ import type { ApiError } from '../api/client';
 import { Notice } from './states';
 
 export function fieldError(error: ApiError | null, name: string): string | undefined {
-  return error?.field === name ? error.message : undefined;
+  // The message begins with the field's path, which its label already says.
+  return error?.field === name ? error.message.replace(`${name}: `, '') : undefined;
 }
 
 interface FormProps<Name extends string> {
