@@ -9,18 +9,27 @@ interface DialogProps {
   title: string;
   description?: ReactNode;
   wide?: boolean;
+  /** It fills the window, to leave room for a canvas, and its children are laid out in a column from edge to edge. */
+  full?: boolean;
   /** A stray click outside does not close it, because that would lose what it holds. */
   guarded?: boolean;
   children: ReactNode;
 }
 
-export function Dialog({ open, onOpenChange, title, description, wide, guarded, children }: DialogProps) {
+export function Dialog({ open, onOpenChange, title, description, wide, full, guarded, children }: DialogProps) {
   // Radix returns focus only to a Trigger, and these dialogs are opened from anywhere.
   const opener = useRef<Element>(null);
   return (
     <Radix.Root open={open} onOpenChange={onOpenChange}>
       <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-50 grid grid-cols-1 items-start justify-items-center overflow-y-auto bg-scrim p-4 sm:pt-[12vh]">
+        <Radix.Overlay
+          className={clsx(
+            'fixed inset-0 z-50 bg-scrim',
+            full
+              ? 'flex justify-center p-2 md:p-6'
+              : 'grid grid-cols-1 items-start justify-items-center overflow-y-auto p-4 sm:pt-[12vh]',
+          )}
+        >
           <Radix.Content
             {...(description ? {} : { 'aria-describedby': undefined })}
             onInteractOutside={(event) => guarded && event.preventDefault()}
@@ -28,14 +37,26 @@ export function Dialog({ open, onOpenChange, title, description, wide, guarded, 
               opener.current = document.activeElement;
             }}
             onCloseAutoFocus={() => opener.current instanceof HTMLElement && opener.current.focus()}
-            className={clsx('floating relative w-full p-5 outline-none', wide ? 'max-w-2xl' : 'max-w-md')}
+            className={clsx(
+              'floating relative w-full outline-none',
+              full ? 'flex min-w-0 max-w-[100rem] flex-col overflow-hidden' : ['p-5', wide ? 'max-w-2xl' : 'max-w-md'],
+            )}
           >
-            <Radix.Title className="wrap-anywhere pr-8 font-semibold text-base">{title}</Radix.Title>
-            {description && <Radix.Description className="mt-1 text-muted">{description}</Radix.Description>}
-            <div className="mt-4">{children}</div>
+            <div className={full ? 'shrink-0 border-b px-4 py-3' : 'mb-4'}>
+              <Radix.Title className="wrap-anywhere pr-8 font-semibold text-base">{title}</Radix.Title>
+              {description && (
+                <Radix.Description className={clsx('text-muted', full ? 'max-md:sr-only' : 'mt-1')}>
+                  {description}
+                </Radix.Description>
+              )}
+            </div>
+            {children}
             <Radix.Close
               aria-label="Close"
-              className="absolute top-4 right-4 rounded-md p-1.5 text-muted hover:bg-hover"
+              className={clsx(
+                'absolute rounded-md p-1.5 text-muted hover:bg-hover',
+                full ? 'top-2.5 right-3' : 'top-4 right-4',
+              )}
             >
               <X aria-hidden className="size-4" />
             </Radix.Close>

@@ -1,23 +1,6 @@
-import { diffWordsWithSpace } from 'diff';
 import { useMemo } from 'react';
 import type { FieldChange } from '@/lib/graph/diff';
-
-/** Past this many changed words, marking each would be slow and would read worse than the two whole texts. */
-const MOST_EDITS = 300;
-
-const asShown = (value: unknown) => (typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? ''));
-
-function piecesOf({ before, after }: FieldChange) {
-  // Quotes tell the text "5" from the number, and show an empty text.
-  const quoted = asShown(before) === asShown(after);
-  const [old = '', fresh = ''] = [before, after].map((side) => (quoted ? JSON.stringify(side) : asShown(side)));
-  const words = /\s/.test(old) && /\s/.test(fresh) && diffWordsWithSpace(old, fresh, { maxEditLength: MOST_EDITS });
-  const whole = [
-    { value: old, removed: true, added: false },
-    { value: fresh, removed: false, added: true },
-  ];
-  return (words || whole).filter(({ value }) => value !== '').map((piece, key) => ({ ...piece, key }));
-}
+import { piecesOf } from './pieces';
 
 function ChangedValue({ change }: { change: FieldChange }) {
   const pieces = useMemo(() => piecesOf(change), [change]);

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import { useStore } from 'zustand';
 import { Badge } from '@/components/ui/badge';
+import { Dialog } from '@/components/ui/dialog';
 import { Select } from '@/components/ui/input';
 import { ErrorState, Skeleton } from '@/components/ui/states';
 import { Time } from '@/components/ui/time';
@@ -9,7 +10,6 @@ import { useSession, useStudio } from '../state/context';
 import { Comparison } from './comparison';
 import { useVersion, useVersions } from './use-versions';
 import { VersionActions } from './version-actions';
-import { WideDialog } from './wide-dialog';
 
 /** Stands where a version's id does. */
 const DRAFT = 'draft';
@@ -131,10 +131,13 @@ export function History({ onClose }: { onClose(): void }) {
   // Someone else may have published since the editor opened. If this fails, so does the list, which says why.
   useEffect(() => void autosave.flush().then(() => autosave.fetchRemote().catch(() => {})), [autosave]);
   return (
-    <WideDialog
+    <Dialog
+      full
+      guarded
+      open
       title="Version history"
       description="Each publish makes a version. Compare any two, or go back to one."
-      onClose={onClose}
+      onOpenChange={onClose}
     >
       {versions && <Browser versions={versions} live={live} onClose={onClose} />}
       {!versions && (
@@ -142,6 +145,6 @@ export function History({ onClose }: { onClose(): void }) {
           {query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Skeleton />}
         </div>
       )}
-    </WideDialog>
+    </Dialog>
   );
 }

@@ -1,12 +1,12 @@
 import { Rocket } from 'lucide-react';
 import { useState } from 'react';
 import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
 import { Input } from '@/components/ui/input';
 import { ErrorState, Notice, Skeleton } from '@/components/ui/states';
 import { useStudio } from '../state/context';
 import { Comparison } from './comparison';
 import { useVersion, useVersions } from './use-versions';
-import { WideDialog } from './wide-dialog';
 
 interface ReviewProps {
   busy: boolean;
@@ -24,10 +24,13 @@ export function Review({ busy, error, onPublish, onClose }: ReviewProps) {
   const failed = [query, published].find((read) => read.error);
   const next = versions?.[0] && `version ${versions[0].number + 1}`;
   return (
-    <WideDialog
+    <Dialog
+      full
+      guarded
+      open
       title="Review and publish"
       description={`What changes for callers${live ? `, who get version ${live.number} now` : ''}.`}
-      onClose={onClose}
+      onOpenChange={onClose}
     >
       <div className="flex min-h-0 flex-1 flex-col-reverse">
         <form
@@ -63,6 +66,6 @@ export function Review({ busy, error, onPublish, onClose }: ReviewProps) {
           </div>
         )}
       </div>
-    </WideDialog>
+    </Dialog>
   );
 }
