@@ -3,7 +3,7 @@ import { MillraceError, notFound } from '@/lib/errors';
 import { acceptInput } from '@/lib/graph/inputs';
 import type { JsonObject } from '@/lib/json';
 import type { Reader } from '@/lib/platform/database';
-import { describeViolations, validateJson } from '@/lib/schema';
+import { validateJson } from '@/lib/schema';
 import { newestFirst, type Page, type PageRequest, toPage } from '../paging';
 import { leaveSignal } from '../runs/signals';
 import type { Store } from '../store';
@@ -32,6 +32,12 @@ function toView(
   };
 }
 
+/** Names the argument as the form does: `copies`, not `$.copies`. */
+function inFormWords({ path, message }: ReturnType<typeof validateJson>[number]): string {
+  const name = path.replace(/^\$(?:\.|\["([^"\\]*)"\])?/, '$1');
+  return name ? `Change "${name}": ${message}` : message;
+}
+
 function approvedValues({ fields, tool }: ApprovalView, values: JsonObject, omit: string[]): JsonObject {
   if (!tool) return acceptInput(fields, values) as JsonObject;
   const fixed = [...Object.keys(values), ...omit].find((name) => Object.hasOwn(tool.fixed, name));
@@ -40,7 +46,7 @@ function approvedValues({ fields, tool }: ApprovalView, values: JsonObject, omit
   const violations = validateJson(tool.schema, merged);
   if (fixed === undefined && violations.length === 0) return merged;
   const message =
-    fixed === undefined ? describeViolations(violations) : `"${fixed}" is fixed by the workflow's author.`;
+    fixed === undefined ? violations.map(inFormWords).join(' ') : `"${fixed}" is fixed by the workflow's author.`;
   throw new MillraceError('INVALID_INPUT', message, { details: { field: fixed ?? violations[0]?.path } });
 }
 
