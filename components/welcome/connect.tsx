@@ -38,10 +38,15 @@ function Outcome({ provider, models: { data, error, isFetching } }: Pick<Connect
   if (!isOllama) return <Notice tone={error ? 'danger' : 'warning'}>{error?.message ?? 'It lists no models.'}</Notice>;
   return (
     <>
-      {error && <Notice tone="warning">{error.message}</Notice>}
+      {error && (
+        <Notice tone="warning">
+          <p className="font-medium">No Ollama was found.</p>
+          <p className="text-xs">{error.message}</p>
+        </Notice>
+      )}
       <p className="text-muted">
         {error
-          ? 'Install Ollama from ollama.com and start it, then get a model:'
+          ? 'Install Ollama from ollama.com, or choose another provider above. Once it runs, get a model:'
           : 'Ollama is running, but has no model yet. Get one:'}
       </p>
       <Snippet text="ollama pull qwen2.5:1.5b" />
