@@ -47,6 +47,8 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
   carries?: Slot;
   /** A function says whether the slot is required, given the config as written. */
   slots?: Partial<Record<Slot, 'required' | 'optional' | ((config: JsonObject) => boolean)>>;
+  /** Its model is not one for chat, so the workspace's default will not do. */
+  needsSpecialModel?: boolean;
 
   // The rest are given the config as written, with defaults. It may still be invalid.
   ports?(config: JsonObject): string[];
@@ -65,6 +67,8 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
 export interface InnerNode extends Pick<WorkflowNode, 'id' | 'type' | 'config'> {
   /** The field that holds it, where its problems are shown. */
   field: string;
+  /** The object in that field from whose members `config` was put together, if it is not written out as it is. */
+  takenFrom?: JsonObject;
 }
 
 export interface NodeDefinition<Config extends z.ZodObject<Shape> = z.ZodObject<Shape>> extends NodeSpec<Config> {

@@ -37,8 +37,8 @@ export function idFault(file: WorkflowFile, id: string): string | undefined {
   return nameFault(id) ?? (namesInUse(file).has(id) ? `Another node or variable is named "${id}".` : undefined);
 }
 
-/** The configs of inner nodes, as they are written inside their owner's, each with its renamed copy. */
-type Inner = ReadonlyMap<unknown, unknown>;
+/** The objects that hold the configs of inner nodes inside their owner's, each with the renamed config. */
+type Inner = ReadonlyMap<unknown, JsonObject>;
 
 function renameInValue(
   field: Field | undefined,
@@ -47,14 +47,16 @@ function renameInValue(
   inner: Inner,
   path: string[] = [],
 ): unknown {
-  if (inner.has(value)) return inner.get(value);
-  if (field?.literal || field?.isLiteralPart?.(path)) return value;
+  const config = inner.get(value);
+  if (!config && (field?.literal || field?.isLiteralPart?.(path))) return value;
   if (typeof value === 'string') return renameInTemplate(value, renames);
   const inPart = (part: unknown, key: string | number) =>
     renameInValue(field, part, renames, inner, [...path, `${key}`]);
   if (Array.isArray(value)) return value.map(inPart);
   if (!isObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, inPart(member, key)]));
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => [key, fieldOf(config, key) ?? inPart(member, key)]),
+  );
 }
 
 function renameInField(field: Field | undefined, value: unknown, renames: Renames, inner: Inner): unknown {
@@ -69,7 +71,7 @@ function renameInField(field: Field | undefined, value: unknown, renames: Rename
 function renameInConfig({ type, config }: WorkflowNode, catalogue: Catalogue, renames: Renames): JsonObject {
   const definition = catalogue.get(type);
   const nodes = definition?.inner?.(withDefaults(definition.fields, config)) ?? [];
-  const inner = new Map(nodes.map((node) => [node.config, renameInConfig(node, catalogue, renames)]));
+  const inner = new Map(nodes.map((node) => [node.takenFrom ?? node.config, renameInConfig(node, catalogue, renames)]));
   const fieldNamed = (name: string) => definition?.fields.find((field) => field.name === name);
   return Object.fromEntries(
     Object.entries(config).map(([name, value]) => [name, renameInField(fieldNamed(name), value, renames, inner)]),
