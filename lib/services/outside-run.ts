@@ -1,0 +1,54 @@
+// Uses a node's config where there is no run: to test a model, say, or to list a server's tools.
+import { MillraceError } from '@/lib/errors';
+import type { Environment } from '@/lib/graph/graph';
+import { missingResources, type Problem, type Resource } from '@/lib/graph/problems';
+import type { Variables } from './variables';
+import type { createVault } from './vault';
+
+export interface SecretKeeper {
+  learn(names: string[], revealed: ReadonlyMap<string, string>): void;
+  get(name: string): string;
+  maskText(text: string): string;
+}
+
+const NO_DATA = { input: undefined, workflowInput: undefined, loop: undefined, outputOf: () => undefined };
+
+/** One node's compiled config, and what it names in the workspace. */
+interface Written<Config> {
+  resources: Resource[];
+  credentials: string[];
+  read(context: typeof NO_DATA & { environment: Environment }): Config;
+}
+
+export function failsChecks(problems: Problem[]): MillraceError {
+  const message = problems.map((problem) => problem.message).join(' ');
+  return new MillraceError('CHECKS_FAILED', message, { details: { problems } });
+}
+
+/** Finds the variables and credentials that a config names, and gives the way to use it. Throws if one is missing. */
+export async function prepare<Config>(
+  { resources, credentials, read }: Written<Config>,
+  { variables, vault }: { variables: Variables; vault: ReturnType<typeof createVault> },
+) {
+  const [{ values }, revealed] = await Promise.all([variables.current(), vault.reveal(credentials)]);
+  const missing = missingResources(resources, ({ kind, name }) =>
+    (kind === 'credential' ? revealed : values).has(name),
+  );
+  if (missing.length > 0) throw failsChecks(missing);
+
+  /** A failure of `work` comes back as a failed check, with its secrets masked. */
+  return async <Result>(secrets: SecretKeeper, work: (config: Config) => Promise<Result>): Promise<Result> => {
+    secrets.learn(credentials, revealed);
+    const environment: Environment = {
+      runId: '',
+      variable: (name) => values.get(name),
+      credential: (name) => secrets.get(name),
+    };
+    try {
+      return await work(read({ ...NO_DATA, environment }));
+    } catch (error) {
+      if (!(error instanceof MillraceError) || error.code === 'DATABASE_UNAVAILABLE') throw error;
+      throw failsChecks([{ code: error.code, message: secrets.maskText(error.message), blocking: true }]);
+    }
+  };
+}
