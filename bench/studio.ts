@@ -1,5 +1,6 @@
 // npm run bench -- studio. It needs Chromium, on the PATH or named by MILLRACE_TEST_CHROMIUM.
 import { chromium, type Page } from 'playwright-core';
+import { newAgentFile } from '@/lib/graph/editing/agent';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { findChromium } from '@/lib/platform/chromium';
 import { client } from '@/tests/support/client';
@@ -14,6 +15,12 @@ const STEPS = 10_000;
 const RUNS = 100_000;
 const CLIENTS = 32;
 const SENTENCE = 'Thank the customer by name, say what was done about the order, and offer further help. ';
+const TOOL = {
+  type: 'function',
+  name: 'double',
+  parameters: { type: 'object', properties: { n: { type: 'number' } }, required: ['n'] },
+  code: 'return args.n * 2;',
+};
 
 type Product = Awaited<ReturnType<typeof startProduct>>;
 type Report = (what: string, measured: number, target?: number) => void;
@@ -94,6 +101,21 @@ async function measureEditor(page: Page, post: Post, report: Report): Promise<vo
   report('Typing, zoomed in, p95 ms a frame', await typing(page, 'n140'), 32);
 }
 
+async function measureAgent(page: Page, post: Post, report: Report): Promise<void> {
+  const file = newAgentFile('Helper', { provider: 'ollama', model: 'any' });
+  const nodes = file.nodes.map((entry) =>
+    entry.type === 'ai-agent' ? { ...entry, config: { ...entry.config, tools: [TOOL] } } : entry,
+  );
+  const { id } = await post('/workflows', { ...file, nodes });
+  await page.goto(`/workflows/${id}`);
+  const instructions = page.getByRole('textbox', { name: 'Instructions' });
+  await instructions.fill(SENTENCE);
+  report('Script that opens an agent and takes its instructions, kB', await scriptKb(page), 1500);
+  await instructions.pressSequentially('{{ ');
+  await page.getByRole('listbox').waitFor();
+  report('Script once its instructions hold a template, kB', await scriptKb(page));
+}
+
 /** From the address bar to the first row on screen: the middle one of five. */
 async function opening(page: Page, path: string, row: string): Promise<number> {
   const times: number[] = [];
@@ -150,6 +172,7 @@ export async function measureStudio(): Promise<void> {
       const page = await browser.newPage({ baseURL: product.origin, viewport: { width: 1440, height: 900 } });
       const post = await signUp(page, product);
       await measureEditor(page, post, report);
+      await measureAgent(page, post, report);
       await measureRuns(page, post, report);
     } finally {
       await browser.close();

@@ -1,4 +1,4 @@
-import dynamic from 'next/dynamic';
+import { onFirstUse } from '@/components/on-first-use';
 import type { ApprovalView } from '@/lib/services/approvals/schema';
 import { useApiList } from '../api/queries';
 import { formatCount } from '../format';
@@ -7,9 +7,7 @@ import { Notice, Skeleton } from '../ui/states';
 const MOST_SHOWN = 10;
 
 // Its form brings the schema library, which most runs never need.
-const ApprovalCard = dynamic(async () => (await import('./approval-card')).ApprovalCard, {
-  loading: () => <Skeleton rows={2} />,
-});
+const ApprovalCard = onFirstUse(async () => (await import('./approval-card')).ApprovalCard, <Skeleton rows={2} />);
 
 /** What a run is waiting to be told, oldest first, to be answered in place. */
 export function RunQuestions({ runId }: { runId: string }) {

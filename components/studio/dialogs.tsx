@@ -1,17 +1,22 @@
-import { DraftDialog } from './drafting';
+import { onFirstUse } from '@/components/on-first-use';
 import { useSession, useStudio } from './state/context';
-import { VersionHistory } from './versions';
-import { ExportDraft } from './versions/export';
+
+const History = onFirstUse(async () => (await import('./versions/history')).History);
+const Drafting = onFirstUse(async () => (await import('./drafting/dialog')).Drafting);
+const ExportDialog = onFirstUse(async () => (await import('@/components/workflows/export')).ExportDialog);
 
 export function Dialogs() {
-  const { store } = useSession();
+  const { store, workflowId, autosave } = useSession();
   const dialog = useStudio((state) => state.dialog);
+  const name = useStudio(({ file }) => file.name);
   const close = () => store.setState({ dialog: undefined });
   return (
     <>
-      <VersionHistory open={dialog === 'versions'} onOpenChange={close} />
-      <DraftDialog open={dialog === 'draft'} onOpenChange={close} />
-      {dialog === 'export' && <ExportDraft onClose={close} />}
+      {dialog === 'versions' && <History onClose={close} />}
+      {dialog === 'draft' && <Drafting onClose={close} />}
+      {dialog === 'export' && (
+        <ExportDialog id={workflowId} name={name} prepare={() => autosave.settle()} onClose={close} />
+      )}
     </>
   );
 }

@@ -55,33 +55,39 @@ function TitleBar() {
   return (
     <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 gap-y-1.5 border-b bg-surface px-4 py-1.5">
       <title>{`${name} · Millrace`}</title>
-      <Link href="/workflows" prefetch={false} className="text-muted hover:text-ink max-sm:hidden">
-        Workflows
-      </Link>
-      <span aria-hidden className="text-line-strong max-sm:hidden">
-        /
-      </span>
-      <h1 className="-ml-1.5 flex min-w-0 max-w-80">
-        <button
-          type="button"
-          title="Name, description and budget"
-          onClick={() => store.setState({ selection: new Set(), wanted: { field: 'workflow' } })}
-          className="h-7 truncate rounded-md px-1.5 font-semibold hover:bg-hover"
+      <div className="flex min-w-0 flex-1 items-center gap-2 max-sm:basis-full">
+        <Link href="/workflows" prefetch={false} className="text-muted hover:text-ink max-sm:hidden">
+          Workflows
+        </Link>
+        <span aria-hidden className="text-line-strong max-sm:hidden">
+          /
+        </span>
+        <h1 className="-ml-1.5 flex min-w-12 max-w-80">
+          <button
+            type="button"
+            title="Name, description and budget"
+            onClick={() => store.setState({ selection: new Set(), wanted: { field: 'workflow' } })}
+            className="h-7 truncate rounded-md px-1.5 font-semibold hover:bg-hover"
+          >
+            {name}
+          </button>
+        </h1>
+        <Badge tone={publishedVersion === null ? 'neutral' : 'success'}>
+          {publishedVersion === null ? 'Draft' : `Version ${publishedVersion} live`}
+        </Badge>
+        {publishedVersion !== null && hasChanges && (
+          <span className="flex max-lg:hidden">
+            <Badge>Unpublished changes</Badge>
+          </span>
+        )}
+        <span
+          role="status"
+          aria-label="Save status"
+          className={`flex-1 whitespace-nowrap text-xs ${kind === 'failed' || kind === 'conflict' ? 'text-danger' : 'text-faint'}`}
         >
-          {name}
-        </button>
-      </h1>
-      <Badge tone={publishedVersion === null ? 'neutral' : 'success'}>
-        {publishedVersion === null ? 'Draft' : `Version ${publishedVersion} live`}
-      </Badge>
-      {publishedVersion !== null && hasChanges && <Badge>Unpublished changes</Badge>}
-      <span
-        role="status"
-        aria-label="Save status"
-        className={`flex-1 whitespace-nowrap text-xs ${kind === 'failed' || kind === 'conflict' ? 'text-danger' : 'text-faint'}`}
-      >
-        {SAVE_WORDS[kind]}
-      </span>
+          {SAVE_WORDS[kind]}
+        </span>
+      </div>
       {budgetUsd !== undefined && (
         <span className="mr-1 whitespace-nowrap text-muted text-xs max-lg:hidden">
           At most <span className="money">{formatCost(budgetUsd)}</span> a run
@@ -105,7 +111,7 @@ function TitleBar() {
       </Menu>
       <PlaygroundButton />
       <Tooltip label={test.label} shortcut={describeKeys(test.keys)}>
-        <Button icon={test.icon} onClick={test.run}>
+        <Button icon={test.icon} onClick={test.run} className="max-sm:ml-auto">
           Test
         </Button>
       </Tooltip>

@@ -1,11 +1,11 @@
 import { Rocket, Terminal } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import Link from 'next/link';
 import { useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/queries';
 import { formatCount } from '@/components/format';
+import { onFirstUse } from '@/components/on-first-use';
 import { Button, IconButton } from '@/components/ui/button';
 import { Snippet } from '@/components/ui/copy';
 import { Dialog } from '@/components/ui/dialog';
@@ -20,7 +20,7 @@ import { useSession, useStudio } from './state/context';
 import { blockingCount } from './state/store';
 import { AFTER_PUBLISHING, useVersion, useVersions } from './versions/use-versions';
 
-const Review = dynamic(() => import('./versions/review').then((loaded) => loaded.Review), { ssr: false });
+const Review = onFirstUse(async () => (await import('./versions/review')).Review);
 
 /** Reads the published file, because the draft may ask for other inputs by now. */
 function HowToCall() {

@@ -1,7 +1,6 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import { ReactFlowProvider } from '@xyflow/react';
 import { FileQuestion, LoaderCircle } from 'lucide-react';
 import Link from 'next/link';
 import { useEffect, useState } from 'react';
@@ -14,6 +13,7 @@ import { type Session, SessionContext } from './state/context';
 import { placed } from './state/placing';
 import { createStudioStore } from './state/store';
 import { TestRunProvider } from './state/test-run';
+import { createView } from './state/view';
 import { Workbench } from './workbench';
 
 async function readDraft(id: string) {
@@ -25,7 +25,7 @@ type Draft = Awaited<ReturnType<typeof readDraft>>;
 
 function openSession({ workflow, file }: Draft): Session {
   const store = createStudioStore(file);
-  return { workflowId: workflow.id, store, autosave: new Autosave(store, workflow) };
+  return { workflowId: workflow.id, store, view: createView(), autosave: new Autosave(store, workflow) };
 }
 
 function Editor({ draft }: { draft: Draft }) {
@@ -33,11 +33,9 @@ function Editor({ draft }: { draft: Draft }) {
   useEffect(() => session.autosave.watch(), [session]);
   return (
     <SessionContext value={session}>
-      <ReactFlowProvider>
-        <TestRunProvider>
-          <Workbench />
-        </TestRunProvider>
-      </ReactFlowProvider>
+      <TestRunProvider>
+        <Workbench />
+      </TestRunProvider>
     </SessionContext>
   );
 }

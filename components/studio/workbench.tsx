@@ -1,8 +1,7 @@
-import dynamic from 'next/dynamic';
+import { onFirstUse } from '@/components/on-first-use';
 import { Skeleton } from '@/components/ui/states';
 import { TabPanel, Tabs } from '@/components/ui/tabs';
 import { isAgent } from '@/lib/graph/editing/agent';
-import { Canvas } from './canvas/canvas';
 import { CommandMenu } from './commands/command-menu';
 import { Palette } from './commands/palette';
 import { useShortcuts } from './commands/use-shortcuts';
@@ -17,13 +16,14 @@ import { useSession, useStudio } from './state/context';
 import { showsCanvas } from './state/store';
 import { useChecks } from './state/use-checks';
 
-const AgentConfiguration = dynamic(async () => (await import('./agent')).AgentConfiguration, {
-  loading: () => (
-    <div className="mx-auto max-w-2xl p-4">
-      <Skeleton />
-    </div>
-  ),
-});
+// An agent without a flow never needs the one, nor a workflow the other.
+const Canvas = onFirstUse(async () => (await import('./canvas/canvas')).Canvas, <div className="h-full bg-canvas" />);
+const AgentConfiguration = onFirstUse(
+  async () => (await import('./agent')).AgentConfiguration,
+  <div className="mx-auto max-w-2xl p-4">
+    <Skeleton />
+  </div>,
+);
 
 const PANEL = 'flex min-h-0 flex-1 outline-none max-md:flex-col';
 

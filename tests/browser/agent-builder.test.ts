@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { newAgentFile } from '@/lib/graph/editing/agent';
 import { newServer, saying } from '../mcp/servers';
 import { callsOnce } from '../support/agent';
+import { until } from '../support/app';
 import { describeInBrowser, expectAccessible, PHONE } from '../support/browser';
 import { fakeCompletions } from '../support/fake-completions';
 import { line, node } from '../support/flows';
@@ -68,6 +69,23 @@ describeInBrowser(
       await saved((file) => file.nodes[1].config.memory).toBeUndefined();
       await say('Third');
       expect(JSON.stringify(model.requests[2].messages)).not.toContain('First');
+    });
+
+    it('loses no key when plain instructions become a template, however late the editor for those arrives', async () => {
+      const { page, saved } = await openAgent(site, (await fakeCompletions()).config);
+      await box(page, 'History limit').waitFor();
+      await box(page, 'Model').waitFor();
+      const held = [];
+      await page.route('**/*.js', (route) => held.push(route));
+      await box(page, 'Instructions').fill('Greet  warmly.');
+      for (const _ of ' warmly.') await page.keyboard.press('ArrowLeft');
+      await page.keyboard.type('{{ begin.mes');
+      await until(() => held.length > 0, 'the request for the editor');
+      await page.route('**/*.js', (route) => route.continue());
+      for (const route of held) await route.continue();
+      await page.getByRole('option', { name: 'message' }).click();
+      await page.keyboard.type(' }}');
+      await saved((file) => file.nodes[1].config.system).toBe('Greet {{ begin.message }} warmly.');
     });
 
     it('gets a function, with built arguments of which one is fixed', async () => {

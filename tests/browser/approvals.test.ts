@@ -4,6 +4,7 @@ import { until } from '../support/app';
 import { describeInBrowser, expectAccessible, OPERATOR, PHONE } from '../support/browser';
 import { ask, line, post, withModel } from '../support/flows';
 import { serve } from '../support/loopback';
+import { loseScript } from './editor';
 
 describeInBrowser(
   'the inbox',
@@ -80,7 +81,7 @@ describeInBrowser(
       await card.getByLabel('copies').fill('9');
       expect(await card.getByRole('checkbox').isDisabled()).toBe(true);
       await card.getByRole('button', { name: 'Approve with changes' }).tap();
-      await card.getByRole('alert').getByText('copies').waitFor();
+      await card.getByRole('alert').getByText('Change "copies": 9 is greater than 3.').waitFor();
       await expectAccessible(page);
       await card.getByLabel('copies').fill('2');
       await card.getByRole('button', { name: 'Approve with changes' }).tap();
@@ -96,7 +97,12 @@ describeInBrowser(
     it('asks about a write that a crash cut short, and does not send it again when told not to', async () => {
       const silentShop = await serve(() => {});
       const run = await site.api.run(await site.api.publish(line([post('charge', silentShop)])), {}, 0);
-      const page = await site.open(`/runs/${run.id}`);
+      const page = await site.open('/approvals');
+      // As when the server dies before the page has fetched its canvas.
+      await loseScript(page, 'react-flow__pane');
+      await page.goto(`/runs/${run.id}`);
+      await page.getByText('The flow could not be drawn').waitFor();
+      await page.unrouteAll({ behavior: 'wait' });
       await until(() => silentShop.calls.length === 1, 'the request');
       await page.getByRole('treeitem', { name: /Running.*charge/ }).waitFor();
       await site.product.kill();
@@ -108,7 +114,7 @@ describeInBrowser(
       await page.getByRole('button', { name: 'Do not send' }).click();
       await page.getByText('OUTCOME_UNKNOWN').first().waitFor();
       expect(silentShop.calls).toHaveLength(1);
-    }, 60_000);
+    });
   },
   { settings: { MILLRACE_ALLOW_HOSTS: '127.0.0.1' } },
 );

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { describeInBrowser, expectAccessible } from '../support/browser';
-import { line, set } from '../support/flows';
-import { openEditor, press, select, textbox } from './editor';
+import { line, node, set } from '../support/flows';
+import { inspector, loseScript, openEditor, press, select, textbox } from './editor';
 
 const FILE = line([set('a', 1)]);
 const name = (file) => file.name;
@@ -21,6 +21,14 @@ describeInBrowser('the editor’s saving', (site) => {
     await page.getByText('A workflow needs a name.').waitFor();
     await saved((file) => [file.name, file.budgetUsd, file.budgetTokens]).toEqual(['Flow', 0.05, undefined]);
     await expectAccessible(page);
+  });
+
+  it('goes on saving when the text editor cannot be fetched', async () => {
+    const { page, saved } = await openEditor(site, line([node('a', 'message', { text: 'Hi' })]));
+    await loseScript(page, 'cm-scroller');
+    await select(page, 'a');
+    await inspector(page).locator('textarea[aria-label=Text]').fill('Hello');
+    await saved((file) => file.nodes[1].config.text).toBe('Hello');
   });
 
   it('asks before it overwrites another editor, and can keep either draft', async () => {
@@ -92,7 +100,7 @@ describeInBrowser('the editor’s saving', (site) => {
     await page.route(/_next|api/, (route) => route.abort());
     await textbox(page, 'Name').fill('Offline');
     await select(page, 'a');
-    await page.getByRole('heading', { name: 'This could not be loaded' }).waitFor();
+    await inspector(page).getByText('could not be loaded').waitFor();
     await page.unrouteAll();
     await page.goto(path);
     await saved(name).toBe('Offline');

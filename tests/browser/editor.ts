@@ -38,6 +38,13 @@ export async function openEditor(site: Site, file: WorkflowFile, options?: Brows
   };
 }
 
+/** From now on, each script that holds this text fails to arrive. */
+export const loseScript = (page: Page, text: string) =>
+  page.route('**/*.js', async (route) => {
+    const response = await route.fetch();
+    await ((await response.text()).includes(text) ? route.abort() : route.fulfill({ response }));
+  });
+
 export async function centreOf(locator: Locator) {
   const { x, y, width, height } = (await locator.boundingBox()) ?? expect.fail('It is not on screen.');
   return { x: x + width / 2, y: y + height / 2 };

@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest';
-import { describeInBrowser, expectAccessible } from '../support/browser';
+import { describeInBrowser, expectAccessible, PHONE } from '../support/browser';
 import { chunk, fakeCompletions } from '../support/fake-completions';
 import { ask, flow, get, line, node, set } from '../support/flows';
 import { sendEvents, sendJson, serve } from '../support/loopback';
+import { card, centreOf } from './editor';
 
 const DOT = 'R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7';
 
@@ -25,6 +26,14 @@ describeInBrowser(
       await status(page, 'Succeeded');
       await region(page, 'Run output').getByText('Hello world').waitFor();
       await expectAccessible(page);
+    });
+
+    it('fits the flow anew when the window changes size', async () => {
+      const run = await site.api.runOnce(line([set('a', 1), set('b', 2), set('c', 3)]));
+      const page = await site.open(`/runs/${run.id}`, { viewport: { width: 1800, height: 900 } });
+      await card(page, 'c').waitFor();
+      await page.setViewportSize(PHONE.viewport);
+      await expect.poll(async () => (await centreOf(card(page, 'c'))).x).toBeLessThan(PHONE.viewport.width);
     });
 
     it('shows a reply as it streams, and then what it cost', async () => {

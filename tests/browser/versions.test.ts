@@ -4,7 +4,7 @@ import { EXAMPLE } from '@/lib/services/drafting/prompt';
 import { saying } from '../api/samples';
 import { describeInBrowser, expectAccessible } from '../support/browser';
 import { fakeCompletions } from '../support/fake-completions';
-import { card, DESK, pickFromMenu, press, select } from './editor';
+import { card, DESK, pickFromMenu, press, select, textbox } from './editor';
 
 const ONE = saying('Hello there, and welcome');
 const TWO = {
@@ -95,6 +95,15 @@ describeInBrowser(
       await poll(ids).toEqual(['begin', 'say', 'call']);
       await page.keyboard.press('ControlOrMeta+z');
       await poll(ids).toEqual(['begin', 'say']);
+    });
+
+    it('exports from the editor with the edit that was just made', async () => {
+      const { page } = await open(await site.api.publish(ONE));
+      await textbox(page, 'Name').fill('Renamed');
+      await press(page, 'More');
+      await page.getByRole('menuitem', { name: 'Export as a file' }).click();
+      const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'Download')]);
+      expect(download.suggestedFilename()).toBe('Renamed.millrace.json');
     });
 
     it('says that drafting needs a default model', async () => {

@@ -2,15 +2,16 @@ import { Workflow } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
 import { EmptyState } from '@/components/ui/states';
 import { loopOf } from '@/lib/graph/editing/agent';
-import type { Field } from '@/lib/graph/fields';
+import { type Field, fieldsOf } from '@/lib/graph/fields';
 import type { WorkflowNode } from '@/lib/graph/workflow';
+import { memoryFields } from '@/lib/nodes/ai/agent-memory/definition';
 import { MoreOptions } from '../inspector/editors/parts';
 import { useWantedField } from '../inspector/inspector';
 import { NodeProblems } from '../inspector/node-settings';
 import { fieldsOfNode, Parameters, useFolding } from '../inspector/parameter';
 import { BudgetFields, IdentityFields } from '../inspector/workflow-fields';
 import { useStudio } from '../state/context';
-import { TemplatesOf } from '../templates/context';
+import { ProseContext, TemplatesOf } from '../templates/context';
 
 /** The agent's fields by where they are shown. Any that is not named here goes under "More options". */
 const PLACES = {
@@ -21,10 +22,13 @@ const PLACES = {
   budget: ['maxIterations'],
 };
 
+/** The usual session key suits every chat, so it is kept out of the way. */
+const MEMORY_FIELDS = fieldsOf(memoryFields).map((own) => ({ ...own, advanced: own.name === 'sessionKey' }));
+
 /** What reads better here than on the canvas. */
 const WORDING: Record<string, Partial<Field>> = {
   system: { help: undefined, placeholder: 'You answer questions about our orders. Be brief and friendly.' },
-  memory: { label: 'Remember the conversation', help: undefined },
+  memory: { label: 'Remember the conversation', help: undefined, fields: MEMORY_FIELDS },
 };
 
 function Part({ title, about, children }: { title: string; about: string; children: ReactNode }) {
@@ -105,7 +109,9 @@ export function AgentConfiguration() {
     <div ref={panel} className="@container relative h-full min-h-0 w-full overflow-y-auto">
       {loop ? (
         <div data-form className="mx-auto max-w-4xl divide-y px-4 pb-10 md:px-8">
-          <Loop {...loop} />
+          <ProseContext value>
+            <Loop {...loop} />
+          </ProseContext>
         </div>
       ) : (
         <EmptyState icon={Workflow} title="A flow replaces the loop">

@@ -1,4 +1,4 @@
-import { Panel } from '@xyflow/react';
+import { Panel, ReactFlowProvider } from '@xyflow/react';
 import { type DragEvent, type KeyboardEvent, memo } from 'react';
 import { Button } from '@/components/ui/button';
 import { Kbd } from '@/components/ui/kbd';
@@ -14,8 +14,8 @@ import { EditingContext } from './editing';
 import { dragged, useElements } from './elements';
 import { Overview, Surface } from './surface';
 import { Toolbar } from './toolbar';
+import { useCamera, useSteadyCentre } from './use-camera';
 import { useGestures } from './use-gestures';
-import { useSteadyCentre, useView } from './use-view';
 
 const PAN_BUTTONS = [1];
 const MULTI_SELECT_KEYS = ['Shift', 'Meta', 'Control'];
@@ -48,7 +48,7 @@ const Furniture = memo(function Furniture() {
   );
 });
 
-export function Canvas() {
+function Drawing() {
   const file = useStudio((state) => state.file);
   const selection = useStudio((state) => state.selection);
   const activity = useStudio((state) => state.activity);
@@ -57,7 +57,7 @@ export function Canvas() {
   const { store } = useSession();
   const { drag, handlers } = useGestures();
   const addNode = useAddNode();
-  const view = useView();
+  const camera = useCamera();
   useSteadyCentre();
 
   function resizeByKey(event: KeyboardEvent): void {
@@ -76,7 +76,7 @@ export function Canvas() {
     const key = (event.target as Element).closest<HTMLElement>('.react-flow__edge')?.dataset.id;
     const edge = edges.find(({ id, data }) => id === key && !data?.edge.slot);
     const anchor = edge && ({ kind: 'edge', key: edge.id } as const);
-    const at = view.cardAt({ x: event.clientX, y: event.clientY });
+    const at = camera.cardAt({ x: event.clientX, y: event.clientY });
     addNode(definition, anchor && fitsAnchor(definition, anchor) ? { anchor } : { at });
   }
 
@@ -101,5 +101,13 @@ export function Canvas() {
         </Surface>
       </ContextMenu>
     </EditingContext>
+  );
+}
+
+export function Canvas() {
+  return (
+    <ReactFlowProvider>
+      <Drawing />
+    </ReactFlowProvider>
   );
 }

@@ -1,3 +1,4 @@
+import { useReactFlow } from '@xyflow/react';
 import { DropdownMenu } from 'radix-ui';
 import { Fragment, type MouseEvent, type ReactNode, useRef, useState } from 'react';
 import { MenuSeparator } from '@/components/ui/menu';
@@ -8,7 +9,6 @@ import { type Commands, useCommands } from '../commands/use-commands';
 import { useSession } from '../state/context';
 import { onlySelectedEdge, onlySelectedNode, type StudioState } from '../state/store';
 import { focusNode } from './focus';
-import { useView } from './use-view';
 
 function sectionsFor(state: StudioState): (keyof Commands)[][] {
   if (state.selection.size === 0)
@@ -23,7 +23,7 @@ function sectionsFor(state: StudioState): (keyof Commands)[][] {
 /** Offers what can be done with whatever is right-clicked inside it. The menu key and a long press count too. */
 export function ContextMenu({ children }: { children: ReactNode }) {
   const { store } = useSession();
-  const view = useView();
+  const flow = useReactFlow();
   const commands = useCommands();
   const [point, setPoint] = useState<Point>();
   const chosen = useRef<() => void>(undefined);
@@ -79,7 +79,8 @@ export function ContextMenu({ children }: { children: ReactNode }) {
                       key={name}
                       command={commands[name]}
                       onSelect={() => {
-                        chosen.current = () => (commands[name].runAt ?? commands[name].run)(view.pointAt(point));
+                        chosen.current = () =>
+                          (commands[name].runAt ?? commands[name].run)(flow.screenToFlowPosition(point));
                       }}
                     />
                   ))}

@@ -22,7 +22,6 @@ import { removeNodes } from '@/lib/graph/editing/nodes';
 import { addNotes, carryNotes, NOTE, noteKey, notesIn, removeNotes } from '@/lib/graph/editing/notes';
 import { freeSpot } from '@/lib/graph/editing/placement';
 import { catalogue } from '@/lib/nodes/catalogue';
-import type { View } from '../canvas/use-view';
 import { loadLayout } from '../state/placing';
 import {
   onlySelectedEdge,
@@ -32,6 +31,7 @@ import {
   selectedNodes,
   showsCanvas,
 } from '../state/store';
+import type { View } from '../state/view';
 import { only } from './command';
 import { togglePalette } from './palette-fold';
 import type { Clipboard } from './use-clipboard';

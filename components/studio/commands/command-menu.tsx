@@ -6,7 +6,6 @@ import { portsOf } from '@/lib/graph/node';
 import { DEFAULT_PORT, SLOTS, type WorkflowEdge, type WorkflowFile, type WorkflowNode } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { focusNode } from '../canvas/focus';
-import { useView } from '../canvas/use-view';
 import { NodeIcon } from '../node-icon';
 import { titleOf } from '../node-text';
 import { useSession, useStudio } from '../state/context';
@@ -91,7 +90,7 @@ function ConnectList({ id }: { id: string }) {
 
 function CommandList() {
   const state = useSession().store.getState();
-  const view = useView();
+  const { view } = useSession();
   const commands = Object.entries(useCommands())
     .filter(([, command]) => isAvailable(command, state))
     .map(([key, { label, icon: Icon, keys, run }]) => ({

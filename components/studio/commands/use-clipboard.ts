@@ -6,7 +6,6 @@ import { allBoxes, noteKey } from '@/lib/graph/editing/notes';
 import { type WorkflowFile, workflowFile } from '@/lib/graph/workflow';
 import { checkLimits } from '@/lib/json';
 import { catalogue } from '@/lib/nodes/catalogue';
-import { useView } from '../canvas/use-view';
 import { useSession } from '../state/context';
 import { placed } from '../state/placing';
 
@@ -22,8 +21,7 @@ function parse(text: string): WorkflowFile | undefined {
 
 /** Nodes travel as the text of a workflow file, so they can be pasted in another tab, or into a message. */
 export function useClipboard() {
-  const { store } = useSession();
-  const view = useView();
+  const { store, view } = useSession();
   return useMemo(() => {
     function selected(): WorkflowFile | undefined {
       const { file, selection } = store.getState();

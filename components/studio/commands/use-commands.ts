@@ -13,7 +13,6 @@ import {
 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useMemo } from 'react';
-import { useView } from '../canvas/use-view';
 import { debugCommands } from '../dock/debug-commands';
 import { useSession } from '../state/context';
 import { showsCanvas } from '../state/store';
@@ -26,10 +25,9 @@ import { useClipboard } from './use-clipboard';
 export function useCommands() {
   const session = useSession();
   const router = useRouter();
-  const view = useView();
   const clipboard = useClipboard();
   return useMemo(() => {
-    const { store, autosave, workflowId } = session;
+    const { store, view, autosave, workflowId } = session;
     const { select } = store.getState();
     const history = store.temporal.getState();
     const commands = {
@@ -73,7 +71,7 @@ export function useCommands() {
       },
     } satisfies Record<string, Command>;
     return commands as Record<keyof typeof commands, Command>;
-  }, [session, router, view, clipboard]);
+  }, [session, router, clipboard]);
 }
 
 export type Commands = ReturnType<typeof useCommands>;

@@ -1,14 +1,12 @@
 import { CircleAlert, CircleCheck, TriangleAlert } from 'lucide-react';
 import { Badge } from '@/components/ui/badge';
 import type { Problem } from '@/lib/graph/problems';
-import { useView } from '../canvas/use-view';
 import { useSession, useStudio } from '../state/context';
 
 const MOST_SHOWN = 100;
 
 export function Checks() {
-  const { store } = useSession();
-  const view = useView();
+  const { store, view } = useSession();
   const problems = useStudio((state) => state.problems);
   if (problems.length === 0) {
     return (

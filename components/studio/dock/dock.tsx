@@ -1,15 +1,16 @@
 import { ChevronDown, CircleCheck } from 'lucide-react';
-import dynamic from 'next/dynamic';
+import { useState } from 'react';
+import { onFirstUse } from '@/components/on-first-use';
 import { Badge } from '@/components/ui/badge';
 import { IconButton } from '@/components/ui/button';
 import { useSession, useStudio } from '../state/context';
 import { blockingCount, type StudioState } from '../state/store';
 import { useTestRun } from '../state/test-run';
 import { Checks } from './checks';
-import { TestForm } from './test-form';
 
-const RunFacts = dynamic(async () => (await import('./test-result')).RunFacts, { ssr: false });
-const TestResult = dynamic(async () => (await import('./test-result')).TestResult, { ssr: false });
+const TestForm = onFirstUse(async () => (await import('./test-form')).TestForm, <div />);
+const RunFacts = onFirstUse(async () => (await import('./test-result')).RunFacts);
+const TestResult = onFirstUse(async () => (await import('./test-result')).TestResult);
 
 const TOGGLE =
   '-mb-px flex h-9 shrink-0 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted hover:text-ink aria-expanded:border-accent aria-expanded:text-ink';
@@ -25,6 +26,8 @@ export function Dock() {
   const dock = useStudio((state) => state.dock);
   const blocking = useStudio(blockingCount);
   const warnings = useStudio(({ problems }) => problems.length) - blocking;
+  const [wasOpened, setOpened] = useState(false);
+  if (dock === 'test' && !wasOpened) setOpened(true);
   const toggle = (panel: StudioState['dock']) => ({
     className: TOGGLE,
     'aria-expanded': dock === panel,
@@ -63,7 +66,7 @@ export function Dock() {
         hidden={dock !== 'test'}
         className="grid h-[min(18rem,34vh)] *:min-w-0 @max-lg:overflow-y-auto @lg:grid-cols-[2fr_3fr] @lg:divide-x @lg:*:overflow-y-auto"
       >
-        <TestForm />
+        {wasOpened && <TestForm />}
         {dock === 'test' && <TestResult />}
       </div>
     </section>

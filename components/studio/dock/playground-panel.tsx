@@ -1,19 +1,16 @@
 import { MessagesSquare } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import { useSearchParams } from 'next/navigation';
 import { useCallback } from 'react';
-import { Contained } from '@/components/contained';
 import { formatCount } from '@/components/format';
+import { onFirstUse } from '@/components/on-first-use';
 import { setSearchParams } from '@/components/search-params';
 import { Button } from '@/components/ui/button';
-import { ErrorState, Notice } from '@/components/ui/states';
+import { Notice } from '@/components/ui/states';
 import { useSession, useStudio } from '../state/context';
-import { blockingCount } from '../state/store';
+import { blockingCount, showsCanvas } from '../state/store';
 import { startTest } from './step-actions';
 
-const Playground = dynamic(async () => (await import('@/components/chat/playground')).Playground, { ssr: false });
-
-const NOT_LOADED = { message: 'The Playground could not be opened. Check your connection.' };
+const Playground = onFirstUse(async () => (await import('@/components/chat/playground')).Playground);
 
 export const usePlaygroundOpen = () => useSearchParams().get('panel') === 'playground';
 
@@ -41,7 +38,10 @@ export function PlaygroundPanel() {
   const inputs = useStudio(({ compiled }) => compiled.inputs);
   const blocking = useStudio(blockingCount);
   const problem = useStudio(({ problems }) => problems.find(({ blocking }) => blocking)?.message);
-  const show = useCallback((runId: string) => store.setState({ runId }), [store]);
+  const show = useCallback(
+    (runId: string) => store.setState((state) => ({ runId, dock: showsCanvas(state) ? state.dock : 'test' })),
+    [store],
+  );
   const obstacle = blocking > 0 && (
     <Notice tone="warning">
       Fix {formatCount(blocking, 'problem')} first. {problem}
@@ -53,16 +53,14 @@ export function PlaygroundPanel() {
       data-form
       className="flex min-h-0 shrink-0 flex-col bg-surface max-md:fixed max-md:inset-0 max-md:z-30 md:w-88 md:border-l 2xl:w-104"
     >
-      <Contained fallback={<ErrorState error={NOT_LOADED} onRetry={() => location.reload()} />}>
-        <Playground
-          workflowId={workflowId}
-          inputs={inputs}
-          obstacle={obstacle}
-          start={(input) => startTest(session, { input })}
-          onShow={show}
-          onClose={togglePlayground}
-        />
-      </Contained>
+      <Playground
+        workflowId={workflowId}
+        inputs={inputs}
+        obstacle={obstacle}
+        start={(input) => startTest(session, { input })}
+        onShow={show}
+        onClose={togglePlayground}
+      />
     </aside>
   );
 }

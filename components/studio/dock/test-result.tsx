@@ -14,7 +14,6 @@ import { Button, IconButton } from '@/components/ui/button';
 import { Notice, Skeleton } from '@/components/ui/states';
 import { findNode } from '@/lib/graph/editing/nodes';
 import type { RunView } from '@/lib/services/runs/schema';
-import { useView } from '../canvas/use-view';
 import { useSession, useStudio } from '../state/context';
 import { useTestRun } from '../state/test-run';
 
@@ -34,8 +33,7 @@ export function RunFacts({ run }: { run: RunView }) {
 }
 
 function Outcome({ run }: { run: RunView }) {
-  const { store } = useSession();
-  const view = useView();
+  const { store, view } = useSession();
   const isWaiting = useStudio(({ activity }) => [...activity.values()].some(({ status }) => status === 'waiting'));
   const failed = useStudio(({ file }) => findNode(file, run.error?.node)?.id);
   function showStep(node: string): void {

@@ -1,7 +1,8 @@
+import clsx from 'clsx';
 import { Layers } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import { type RefObject, useEffect, useRef, useState } from 'react';
 import { formatCount } from '@/components/format';
+import { onFirstUse } from '@/components/on-first-use';
 import { Button } from '@/components/ui/button';
 import { EmptyState, Skeleton } from '@/components/ui/states';
 import { useCommands } from '../commands/use-commands';
@@ -12,15 +13,14 @@ import { CONTROLS } from './editors/props';
 import { WorkflowPanel } from './workflow-panel';
 
 // The forms are fetched with the first selection, so that the canvas opens without them.
-const NodePanel = dynamic(async () => (await import('./node-panel')).NodePanel, {
-  loading: () => (
-    <div data-form className="p-4">
-      <div aria-busy>
-        <Skeleton />
-      </div>
+const NodePanel = onFirstUse(
+  async () => (await import('./node-panel')).NodePanel,
+  <div data-form className="p-4">
+    <div aria-busy>
+      <Skeleton />
     </div>
-  ),
-});
+  </div>,
+);
 
 function SeveralPanel({ count }: { count: number }) {
   const { duplicate, remove } = useCommands();
@@ -69,6 +69,8 @@ export function Inspector() {
   const node = useStudio(onlySelectedNode);
   const edge = useStudio(onlySelectedEdge);
   const count = useStudio((state) => selectedNodes(state).length);
+  // A phone has no room for the canvas, the dock and the workflow's settings at once.
+  const yields = useStudio(({ dock, selection, wanted }) => dock !== undefined && selection.size === 0 && !wanted);
   const panel = useRef<HTMLElement>(null);
   useWantedField(panel);
   // A renamed node is still the same node: its form keeps its place and its cursor.
@@ -79,7 +81,10 @@ export function Inspector() {
     <aside
       ref={panel}
       aria-label="Inspector"
-      className="flex min-h-0 shrink-0 flex-col bg-surface max-md:h-2/5 max-md:border-t md:w-88 md:border-l 2xl:w-100"
+      className={clsx(
+        'flex min-h-0 shrink-0 flex-col bg-surface max-md:h-2/5 max-md:border-t md:w-88 md:border-l 2xl:w-100',
+        yields && 'max-md:not-focus-within:hidden',
+      )}
     >
       {node && <NodePanel key={key} node={node} onRename={(id) => setRenamed({ id, key: key ?? id })} />}
       {edge && <EdgePanel edge={edge} />}

@@ -2,10 +2,12 @@ import { createContext, use } from 'react';
 import { useStore } from 'zustand';
 import type { Autosave } from './autosave';
 import type { StudioState, StudioStore } from './store';
+import type { createView } from './view';
 
 export interface Session {
   workflowId: string;
   store: StudioStore;
+  view: ReturnType<typeof createView>;
   autosave: Autosave;
 }
 

@@ -15,6 +15,9 @@ interface Templates {
 
 const TemplatesContext = createContext<Templates>({ vocabulary: undefined, insert: { current: undefined } });
 
+/** Marks a form that is mostly prose and has no table of references: its fields are plain until they hold a template. */
+export const ProseContext = createContext(false);
+
 export const useTemplates = () => use(TemplatesContext);
 
 /** Gives the fields inside it the names of one node. A carrier has those of the first node that it serves. */

@@ -1,12 +1,16 @@
 import clsx from 'clsx';
-import { lazy, Suspense, useDeferredValue, useMemo } from 'react';
+import { lazy, Suspense, use, useDeferredValue, useMemo, useRef, useState } from 'react';
+import { Contained } from '@/components/contained';
 import { isTemplate } from '@/lib/expression';
 import type { Field } from '@/lib/graph/fields';
-import { useTemplates } from './context';
+import { ProseContext, useTemplates } from './context';
+import { PlainField } from './plain-field';
 import { glimpse } from './vocabulary';
 
-// CodeMirror is a fifth of the editor's script, and the canvas has no need of it.
+// CodeMirror is a fifth of the editor's script, and neither the canvas nor plain prose has need of it.
 const CodeField = lazy(() => import('./code-field'));
+
+const OPENING = /[{$]\{/;
 
 /** Makes CodeMirror look like any other control. */
 export const EDITOR_FRAME =
@@ -40,6 +44,18 @@ function Preview({ field: { editor, rewrite }, text }: { field: TemplateInputPro
 export function TemplateInput({ field, value, onChange }: TemplateInputProps) {
   const bare = field.editor === 'expression';
   const settled = useDeferredValue(value);
+  const [hasHeldTemplate, setHeldTemplate] = useState(!use(ProseContext) || bare || OPENING.test(value));
+  if (!hasHeldTemplate && OPENING.test(value)) setHeldTemplate(true);
+  // Deferred, so that typing goes on in the plain field while the editor's script arrives.
+  const isRich = useDeferredValue(hasHeldTemplate);
+  const control = {
+    label: field.label,
+    value,
+    onChange,
+    placeholder: field.placeholder,
+    multiline: ['longText', 'value', 'values'].includes(field.editor),
+    cursor: useRef<number>(undefined),
+  };
   return (
     <div className={EDITOR_FRAME}>
       <div
@@ -49,27 +65,24 @@ export function TemplateInput({ field, value, onChange }: TemplateInputProps) {
           field.editor === 'longText' && '[--least-height:70px]',
         )}
       >
-        <Suspense
-          fallback={
-            <div
-              aria-busy
-              className="wrap-anywhere min-h-[var(--least-height,30px)] whitespace-pre-wrap py-1.25 leading-5"
-            >
-              {value}
-            </div>
-          }
-        >
-          <CodeField
-            key={field.editor}
-            label={field.label}
-            value={value}
-            onChange={onChange}
-            placeholder={field.placeholder}
-            bare={bare}
-            multiline={['longText', 'value', 'values'].includes(field.editor)}
-            secret={field.secret === true}
-          />
-        </Suspense>
+        <Contained fallback={<PlainField {...control} />}>
+          <Suspense
+            fallback={
+              <div
+                aria-busy
+                className="wrap-anywhere min-h-[var(--least-height,30px)] whitespace-pre-wrap py-1.25 leading-5"
+              >
+                {value}
+              </div>
+            }
+          >
+            {isRich ? (
+              <CodeField key={field.editor} {...control} bare={bare} secret={field.secret === true} />
+            ) : (
+              <PlainField {...control} />
+            )}
+          </Suspense>
+        </Contained>
       </div>
       {(bare ? settled !== '' : isTemplate(settled)) && <Preview field={field} text={settled} />}
     </div>

@@ -1,16 +1,25 @@
-import { acceptCompletion, closeCompletion, completionKeymap, currentCompletions } from '@codemirror/autocomplete';
+import {
+  acceptCompletion,
+  closeCompletion,
+  completionKeymap,
+  currentCompletions,
+  startCompletion,
+} from '@codemirror/autocomplete';
 import { history, historyKeymap } from '@codemirror/commands';
 import { Annotation, Compartment, EditorState, type Extension, Transaction } from '@codemirror/state';
 import { EditorView, keymap, placeholder as showPlaceholder } from '@codemirror/view';
-import { useEffectEvent, useLayoutEffect, useRef } from 'react';
+import { type RefObject, useEffectEvent, useLayoutEffect, useRef } from 'react';
 import { useFieldControl } from '@/components/ui/field';
 import { theme } from './language';
+import { oneLine } from './plain-field';
 
 export interface TextControl {
   label: string;
   value: string;
   onChange(text: string): void;
   placeholder?: string;
+  /** Where the cursor is in a plain field that this one replaces, if it is there. */
+  cursor?: RefObject<number | undefined>;
 }
 
 const fromOutside = Annotation.define<boolean>();
@@ -25,7 +34,7 @@ const completing = keymap.of([
 
 /** CodeMirror as a form control, inside the element that gets the ref. `extend` is asked once, when it is shown. */
 export function useCodeMirror(control: TextControl, multiline: boolean, extend: () => Extension) {
-  const { label, value, onChange, placeholder } = control;
+  const { label, value, onChange, placeholder, cursor } = control;
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
   const { 'aria-describedby': describedBy, 'aria-invalid': invalid } = useFieldControl();
@@ -42,9 +51,7 @@ export function useCodeMirror(control: TextControl, multiline: boolean, extend: 
         EditorView.lineWrapping,
         // A carriage return that the file holds is kept. One that comes with pasted text is not.
         EditorState.lineSeparator.of('\n'),
-        EditorView.clipboardInputFilter.of((text) =>
-          multiline ? text.replace(/\r\n?/g, '\n') : text.replace(/^[\r\n]+|[\r\n]+$/g, '').replace(/[\r\n]+/g, ' '),
-        ),
+        EditorView.clipboardInputFilter.of((text) => (multiline ? text.replace(/\r\n?/g, '\n') : oneLine(text))),
         completing,
         ownExtensions(),
         keymap.of(historyKeymap),
@@ -77,6 +84,15 @@ export function useCodeMirror(control: TextControl, multiline: boolean, extend: 
     const extensions = [EditorView.contentAttributes.of(attributes), placeholder ? showPlaceholder(placeholder) : []];
     editor.current?.dispatch({ effects: labelling.reconfigure(extensions) });
   }, [label, multiline, invalid, describedBy, placeholder]);
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view || cursor?.current === undefined) return;
+    view.dispatch({ selection: { anchor: Math.min(cursor.current, view.state.doc.length) } });
+    cursor.current = undefined;
+    view.focus();
+    if (/(\{\{|\$\{)[^}]*$/.test(view.state.sliceDoc(0, view.state.selection.main.head))) startCompletion(view);
+  }, [cursor]);
 
   return host;
 }

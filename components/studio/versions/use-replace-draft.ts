@@ -1,13 +1,11 @@
 import { toast } from '@/components/ui/toast';
 import { hasFlow, isAgent } from '@/lib/graph/editing/agent';
 import type { WorkflowFile } from '@/lib/graph/workflow';
-import { useView } from '../canvas/use-view';
 import { useSession } from '../state/context';
 
 /** Replaces the whole draft in one edit, shows the result, and offers the way back. */
 export function useReplaceDraft() {
-  const { store } = useSession();
-  const view = useView();
+  const { store, view } = useSession();
   function replace(change: (file: WorkflowFile) => WorkflowFile): void {
     const { edit, select } = store.getState();
     select([]);

@@ -1,8 +1,8 @@
 'use client';
 
-import { type NodeChange, Panel, ReactFlowProvider, useReactFlow } from '@xyflow/react';
+import { type NodeChange, Panel, ReactFlowProvider, useReactFlow, useReactFlowStoreApi } from '@xyflow/react';
 import { Maximize, ZoomIn, ZoomOut } from 'lucide-react';
-import { useMemo } from 'react';
+import { useEffect, useMemo } from 'react';
 import { IconButton } from '@/components/ui/button';
 import { findNode } from '@/lib/graph/editing/nodes';
 import { layOutMissing } from '@/lib/graph/layout';
@@ -10,9 +10,12 @@ import type { WorkflowFile } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { EditingContext } from '../canvas/editing';
 import { type Scene, useElements } from '../canvas/elements';
-import { FIT, GLIDE, Surface } from '../canvas/surface';
+import { GLIDE, Surface } from '../canvas/surface';
 
 export type { Mark } from '../canvas/elements';
+
+/** Tighter than the editor's, since a viewer's box is often low and has no toolbar across it. */
+const FIT = { padding: '24px', maxZoom: 1 } as const;
 
 interface FlowViewerProps extends Pick<Scene, 'activity' | 'marks'> {
   file: WorkflowFile;
@@ -22,8 +25,17 @@ interface FlowViewerProps extends Pick<Scene, 'activity' | 'marks'> {
   onSelect?(id: string | undefined): void;
 }
 
-function ZoomButtons() {
+/** The zoom buttons. The flow is also fitted anew whenever its box changes size. */
+function Camera() {
   const flow = useReactFlow();
+  const { viewportStore } = useReactFlowStoreApi();
+  useEffect(
+    () =>
+      viewportStore.subscribe(({ width, height }, before) => {
+        if (width !== before.width || height !== before.height) void flow.fitView(FIT);
+      }),
+    [flow, viewportStore],
+  );
   return (
     <Panel position="bottom-left" className="card m-3! flex p-0.5">
       <IconButton icon={ZoomOut} label="Zoom out" onClick={() => flow.zoomOut(GLIDE)} />
@@ -51,6 +63,7 @@ export function FlowViewer({ file, activity, marks, selected, onSelect }: FlowVi
         <Surface
           aria-label={`Flow of ${file.name}`}
           {...elements}
+          fitViewOptions={FIT}
           nodesDraggable={false}
           nodesConnectable={false}
           edgesFocusable={false}
@@ -60,7 +73,7 @@ export function FlowViewer({ file, activity, marks, selected, onSelect }: FlowVi
           onNodeClick={(_, { id }) => id === selected && onSelect?.(id)}
           onPaneClick={() => onSelect?.(undefined)}
         >
-          <ZoomButtons />
+          <Camera />
         </Surface>
       </ReactFlowProvider>
     </EditingContext>

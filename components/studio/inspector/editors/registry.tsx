@@ -1,4 +1,6 @@
 import { type ComponentType, lazy, Suspense } from 'react';
+import { Contained } from '@/components/contained';
+import { NOT_LOADED } from '@/components/on-first-use';
 import type { Editor, Field } from '@/lib/graph/fields';
 import { CodeEditor } from './code';
 import { FileEditor } from './file';
@@ -51,8 +53,10 @@ export const entryOf = ({ editor }: Field) => EDITORS[editor];
 export function FieldEditor(props: EditorProps) {
   const { Control } = entryOf(props.field);
   return (
-    <Suspense fallback={<div aria-busy className="h-8 rounded-md bg-hover" />}>
-      <Control {...props} />
-    </Suspense>
+    <Contained fallback={NOT_LOADED}>
+      <Suspense fallback={<div aria-busy className="h-8 rounded-md bg-hover" />}>
+        <Control {...props} />
+      </Suspense>
+    </Contained>
   );
 }

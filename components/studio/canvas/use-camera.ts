@@ -1,5 +1,5 @@
 import { useReactFlow, useReactFlowStoreApi } from '@xyflow/react';
-import { useEffect, useMemo } from 'react';
+import { useEffect, useLayoutEffect, useMemo } from 'react';
 import { type Box, boundsOf, CARD, type Point } from '@/lib/graph/editing/geometry';
 import { allBoxes } from '@/lib/graph/editing/notes';
 import { catalogue } from '@/lib/nodes/catalogue';
@@ -14,11 +14,11 @@ function shiftInto(start: number, length: number, room: number): number {
 }
 
 /** Moves the camera. It reads the file rather than the drawn nodes, so it is right straight after an edit. */
-export function useView() {
+export function useCamera() {
   const flow = useReactFlow();
   const { viewportStore } = useReactFlowStoreApi();
-  const { store } = useSession();
-  return useMemo(() => {
+  const { store, view } = useSession();
+  const camera = useMemo(() => {
     function boundsOfNodes(ids: Iterable<string>): Box | undefined {
       const boxes = allBoxes(store.getState().file, catalogue);
       const found = [...ids].flatMap((id) => boxes.get(id) ?? []);
@@ -28,7 +28,6 @@ export function useView() {
       fit: () => requestAnimationFrame(() => flow.fitView({ ...FIT, ...GLIDE })),
       zoomIn: () => flow.zoomIn(GLIDE),
       zoomOut: () => flow.zoomOut(GLIDE),
-      pointAt: (screen: Point): Point => flow.screenToFlowPosition(screen),
       /** Where a card goes to have its header under a point of the screen. */
       cardAt(screen: Point): Point {
         const { x, y } = flow.screenToFlowPosition(screen);
@@ -50,9 +49,9 @@ export function useView() {
       },
     };
   }, [flow, viewportStore, store]);
+  useLayoutEffect(() => view.attach(camera), [view, camera]);
+  return camera;
 }
-
-export type View = ReturnType<typeof useView>;
 
 /** Keeps the middle of the view in the middle as the panel under the canvas opens and folds. */
 export function useSteadyCentre(): void {
