@@ -8,7 +8,8 @@ import type { Outbound } from '@/lib/platform/outbound';
 import { Secrets } from '@/lib/platform/secrets';
 import type { createModels } from '../models';
 import { withMeter } from '../models/meter';
-import { compileModel, modelFailsChecks } from '../models/written';
+import { compileModel } from '../models/written';
+import { failsChecks } from '../outside-run';
 import type { Store } from '../store';
 import { type KeptModel, keptModel, writtenModel } from './model';
 import { beginMove, retire } from './moving';
@@ -23,7 +24,7 @@ const OWN_CODES = /^(NOT_FOUND|INVALID_REQUEST|MODEL_MISMATCH|STORE_\w+|DATABASE
 
 function asProblem(error: unknown, secrets = new Secrets()): never {
   if (!(error instanceof MillraceError) || OWN_CODES.test(error.code)) throw error;
-  throw modelFailsChecks([{ code: error.code, message: secrets.maskText(error.message), blocking: true }]);
+  throw failsChecks([{ code: error.code, message: secrets.maskText(error.message), blocking: true }]);
 }
 
 async function viewOf(scope: Scope, store: StoreRow): Promise<StoreView> {
@@ -54,7 +55,7 @@ export function createStores(scope: Scope, tables: Store, models: ReturnType<typ
     const kept = await models.use(written, 'store', means, async (model) => keptModel(model, revealed));
     if (!kept.incomplete) return kept;
     const message = 'A store cannot hold a key. Add the key under Credentials, and write ${credential.NAME}.';
-    throw modelFailsChecks([{ code: 'LITERAL_SECRET', field: 'apiKey', message, blocking: true }]);
+    throw failsChecks([{ code: 'LITERAL_SECRET', field: 'apiKey', message, blocking: true }]);
   }
 
   /** Its calls enter the ledger under `purpose`. */

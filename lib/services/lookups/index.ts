@@ -1,15 +1,12 @@
 import type { Mcp } from '@/lib/ai/mcp';
 import { quote } from '@/lib/ai/quote';
-import { MillraceError } from '@/lib/errors';
 import { compile } from '@/lib/graph/compile';
-import type { Environment } from '@/lib/graph/graph';
-import { missingResources, type Resource } from '@/lib/graph/problems';
 import type { JsonObject } from '@/lib/json';
 import { catalogue } from '@/lib/nodes/catalogue';
 import type { Outbound } from '@/lib/platform/outbound';
 import { Secrets } from '@/lib/platform/secrets';
 import type { WorkspaceServices } from '..';
-import { modelFailsChecks as failsChecks } from '../models/written';
+import { failsChecks, prepare } from '../outside-run';
 import type { PriceView, ServerTool } from './schema';
 
 const LIST_TIMEOUT_MS = 15_000;
@@ -36,9 +33,7 @@ function compileServer({ url, bearer, command, args, env }: JsonObject) {
   const { graph, problems, resources } = compile({ format: 1, name: '', description: '', nodes, edges }, catalogue);
   const node = graph?.body.nodes.find(({ id }) => id === 'server');
   if (!graph || !node) throw failsChecks(problems.filter(({ blocking }) => blocking));
-  const outsideRun = { input: undefined, workflowInput: undefined, loop: undefined, outputOf: () => undefined };
-  const resolve = (environment: Environment) => node.config({ ...outsideRun, environment });
-  return { resources, credentials: graph.credentials, resolve };
+  return { resources, credentials: graph.credentials, read: node.config };
 }
 
 export async function toolsOfServer(
@@ -46,29 +41,9 @@ export async function toolsOfServer(
   written: JsonObject,
   mcp: Mcp,
 ): Promise<ServerTool[]> {
-  const { resources, credentials, resolve } = compileServer(written);
-  const [{ values }, revealed] = await Promise.all([
-    workspace.variables.current(),
-    workspace.vault.reveal(credentials),
-  ]);
-  const missing = missingResources(resources, ({ kind, name }: Resource) =>
-    (kind === 'credential' ? revealed : values).has(name),
-  );
-  if (missing.length > 0) throw failsChecks(missing);
-
+  const withServer = await prepare(compileServer(written), workspace);
   const secrets = new Secrets();
-  secrets.learn(credentials, revealed);
   const mask = (text: string) => secrets.maskText(text);
-  try {
-    const server = resolve({
-      runId: '',
-      variable: (name) => values.get(name),
-      credential: (name) => secrets.get(name),
-    });
-    const options = { timeoutMs: LIST_TIMEOUT_MS, signal: new AbortController().signal, mask };
-    return secrets.mask(await mcp.listTools(server, options));
-  } catch (error) {
-    if (!(error instanceof MillraceError)) throw error;
-    throw failsChecks([{ code: error.code, message: mask(error.message), blocking: true }]);
-  }
+  const options = { timeoutMs: LIST_TIMEOUT_MS, signal: new AbortController().signal, mask };
+  return withServer(secrets, async (server) => secrets.mask(await mcp.listTools(server, options)));
 }

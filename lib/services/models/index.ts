@@ -1,37 +1,23 @@
 import { type Caller, listModels, type ModelConfig, testModel } from '@/lib/ai';
-import { MillraceError } from '@/lib/errors';
-import { missingResources, type Resource } from '@/lib/graph/problems';
 import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import type { Outbound } from '@/lib/platform/outbound';
+import { failsChecks, prepare, type SecretKeeper } from '../outside-run';
 import { withinSize } from '../size';
 import type { Store } from '../store';
 import type { Variables } from '../variables';
 import type { createVault } from '../vault';
 import { withMeter } from './meter';
 import type { DefaultModelView, ModelListView, ModelTestView } from './schema';
-import { compileModel, modelFailsChecks } from './written';
+import { compileModel } from './written';
 
 /** What a call outside any run borrows from the runtime: the guard, and a new keeper of secrets. */
 export interface Means {
   outbound: Outbound;
-  secrets: {
-    learn(names: string[], revealed: ReadonlyMap<string, string>): void;
-    get(name: string): string;
-    maskText(text: string): string;
-  };
+  secrets: SecretKeeper;
 }
 
 export function createModels(store: Store, variables: Variables, vault: ReturnType<typeof createVault>) {
-  async function checked(written: JsonObject) {
-    const compiled = compileModel(written);
-    const [{ values }, revealed] = await Promise.all([variables.current(), vault.reveal(compiled.credentials)]);
-    const exists = ({ kind, name }: Resource) => (kind === 'credential' ? revealed : values).has(name);
-    const missing = missingResources(compiled.resources, exists);
-    if (missing.length > 0) throw modelFailsChecks(missing);
-    return { ...compiled, values, revealed };
-  }
-
   /** Resolves a model as written and lends it to `work`, whose calls enter the ledger under `purpose`. */
   async function use<Result>(
     written: JsonObject,
@@ -39,23 +25,12 @@ export function createModels(store: Store, variables: Variables, vault: ReturnTy
     { outbound, secrets }: Means,
     work: (model: ModelConfig, caller: Caller) => Promise<Result>,
   ): Promise<Result> {
-    const { resolve, credentials, values, revealed } = await checked(written);
-    secrets.learn(credentials, revealed);
+    const withModel = await prepare(compileModel(written), { variables, vault });
     const mask = (text: string) => secrets.maskText(text);
     const unwatched = { signal: new AbortController().signal, listening: false, stream() {}, note() {} };
-    return withMeter(store, purpose, async (meter) => {
-      try {
-        const model = resolve({
-          runId: '',
-          variable: (name) => values.get(name),
-          credential: (name) => secrets.get(name),
-        });
-        return await work(model, { ...unwatched, outbound, meter, mask });
-      } catch (error) {
-        if (!(error instanceof MillraceError) || error.code === 'DATABASE_UNAVAILABLE') throw error;
-        throw modelFailsChecks([{ code: error.code, message: mask(error.message), blocking: true }]);
-      }
-    });
+    return withMeter(store, purpose, (meter) =>
+      withModel(secrets, (model) => work(model, { ...unwatched, outbound, meter, mask })),
+    );
   }
 
   const saveDefault = (defaultModel: string | null) =>
@@ -83,11 +58,13 @@ export function createModels(store: Store, variables: Variables, vault: ReturnTy
 
     async setDefault(model: JsonObject): Promise<DefaultModelView> {
       const json = withinSize(JSON.stringify(model), LIMITS.variableBytes, 'default model');
-      const literal = (await checked(model)).warnings.find(({ code }) => code === 'LITERAL_SECRET');
+      const written = compileModel(model);
+      await prepare(written, { variables, vault });
+      const literal = written.warnings.find(({ code }) => code === 'LITERAL_SECRET');
       if (literal) {
         const message =
           'A default model cannot hold a key. Add the key under Credentials, and write ${credential.NAME}.';
-        throw modelFailsChecks([{ ...literal, message, blocking: true }]);
+        throw failsChecks([{ ...literal, message, blocking: true }]);
       }
       await saveDefault(json);
       return { model };
