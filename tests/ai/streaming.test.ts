@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { add, agent } from '../support/agent';
 import { until } from '../support/app';
 import { describeOnSqlite } from '../support/database';
 import { chunk, fakeCompletions } from '../support/fake-completions';
@@ -44,6 +45,19 @@ async function follow(api, nodes, edges, isEnough = (_token) => false) {
 }
 
 describeOnSqlite('streaming', (fresh) => {
+  test('what an agent says before it uses a tool is a paragraph of its own', async () => {
+    const { api } = await scenario(fresh);
+    const model = await fakeCompletions(({ messages }, response) => {
+      if (messages.at(-1).role === 'tool') return { say: 'It is 3.' };
+      const call = { index: 0, id: 'one', type: 'function', function: { name: 'add', arguments: '{"a":1,"b":2}' } };
+      sendEvents(response, [chunk({ content: 'Adding.' }), chunk({ tool_calls: [call] }), chunk({}, 'tool_calls')]);
+      response.end('data: [DONE]\n\n');
+    });
+    const nodes = [agent({ tools: [add] }), node('llm', 'ai-model', model.config)];
+    const { tokens } = await follow(api, nodes, 'gate.approved>agent llm>agent@model');
+    expect(tokens.map(({ text }) => text).join('')).toBe('Adding.\n\nIt is 3.');
+  });
+
   test("after a classifier, the chosen branch's first token shows before its model ends, without its reasoning", async () => {
     const { api } = await scenario(fresh);
     const model = await haltingModel(['<th', 'ink>Hm', 'm</thi', 'nk>', 'First'], [' and last']);

@@ -39,7 +39,7 @@ describeInBrowser(
       await expectAccessible(page);
     });
 
-    it('shows a form for every node type', { timeout: 90_000 }, async () => {
+    it('shows a form for every node type', async () => {
       const nodes = [...catalogue.keys()].map((type, index) => node(`n${index}`, type));
       const { page } = await openEditor(site, flow(nodes, ''));
       for (const { id, type } of nodes) {
@@ -75,6 +75,17 @@ describeInBrowser(
       await textbox(page, 'Model').fill('gpt-4o-mini');
       await inspector(page).getByText('$0.15 in, $0.60 out, per million tokens').waitFor();
       await saved(config(2)).toEqual({ provider: 'openai', model: 'gpt-4o-mini' });
+    });
+
+    it("gives a node that cannot use a chat model the default's provider, and asks for a name", async () => {
+      const { config: chat } = await fakeCompletions();
+      await site.api.ok('PUT', '/workspace/default-model', { model: chat });
+      onTestFinished(() => site.api.ok('DELETE', '/workspace/default-model'));
+      const { page, saved } = await openEditor(site, line([node('embed', 'ai-embeddings')]));
+      await select(page, 'embed');
+      await press(page, 'Add AI Model');
+      await saved(config(2)).toEqual({ provider: chat.provider, baseUrl: chat.baseUrl });
+      await inspector(page).getByText('Fill in "Model".').waitFor();
     });
 
     it('falls back to a name and then to another provider, in the order given', async () => {

@@ -12,6 +12,8 @@ it("renames a node in the config of an agent's tool, but not in code", () => {
       config: { url: `{{ ${id}.url }}` },
       fixed: { key: `{{ ${id}.key }}` },
     },
+    { type: 'mcp', url: `{{ ${id}.url }}`, only: ['{{ shop.url }}'], fixed: { key: `{{ ${id}.key }}` } },
+    { type: 'mcp', command: 'serve', args: [`{{ ${id}.path }}`], env: { KEY: `{{ ${id}.key }}` } },
     { type: 'node', name: 'run', nodeType: 'code', config: { code: 'return "{{ shop.url }}";' } },
   ];
   const file = line([set('shop', {}), node('agent', 'ai-agent', { tools: toolsReading('shop') })]);

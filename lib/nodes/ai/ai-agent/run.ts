@@ -78,7 +78,7 @@ class Turn {
     const ask = async (earlier: Message[]) =>
       withinLimit(await askModel(step, { system, messages: [...earlier, ...messages], tools }, config));
     for (let round = 1; ; round++) {
-      const result = await step.once(`model:${round}`, () => recall.fitted(ask));
+      const result = await step.once(`model:${round}`, async () => this.endParagraph(await recall.fitted(ask)));
       this.rounds.push(result);
       const isLast = result.toolCalls.length === 0;
       // Providers refuse a history with an empty message, so one in memory would fail every later turn.
@@ -98,6 +98,13 @@ class Turn {
         return this.output(direct, 'direct-output');
       }
     }
+  }
+
+  /** Keeps what a round said on the way to its tools apart from what the next one streams. */
+  private endParagraph(result: ChatResult): ChatResult {
+    const goesOn = result.toolCalls.length > 0 && result.reply.trim() !== '';
+    if (goesOn && this.step.listening) this.step.stream('reply', '\n\n');
+    return result;
   }
 
   /** One after another, in the model's order, since a later write may count on an earlier one. Gives any direct output. */

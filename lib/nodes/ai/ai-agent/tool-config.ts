@@ -78,7 +78,7 @@ function nodesOf(entry: JsonObject, index: number): Omit<InnerNode, 'field'>[] {
     const call = { tool: '{{ $json.tool }}', arguments: '{{ $json.arguments }}', readOnly: '{{ $json.readOnly }}' };
     const ids = mcpNodeIds(index);
     return [
-      { id: ids.list, type, config: { ...server, operation: 'list' } },
+      { id: ids.list, type, config: { ...server, operation: 'list' }, takenFrom: entry },
       { id: ids.call, type, config: { ...server, ...call } },
     ];
   }

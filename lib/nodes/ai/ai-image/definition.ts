@@ -12,6 +12,7 @@ export const aiImage = defineNode({
   icon: 'image-plus',
   effect: 'composed',
   slots: { model: 'required' },
+  needsSpecialModel: true,
   config: z.object({
     prompt: field.longText('Prompt'),
     size: field.text('Size', { help: 'Width x height in pixels, or auto.' }).default('1024x1024'),

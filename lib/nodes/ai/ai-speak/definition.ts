@@ -13,6 +13,7 @@ export const aiSpeak = defineNode({
   icon: 'speech',
   effect: 'composed',
   slots: { model: 'required' },
+  needsSpecialModel: true,
   config: z.object({
     text: upstreamText,
     voice: field.text('Voice', { help: 'Any that the endpoint offers.' }).default('alloy'),

@@ -12,6 +12,7 @@ export const aiTranscribe = defineNode({
   icon: 'mic',
   effect: 'composed',
   slots: { model: 'required' },
+  needsSpecialModel: true,
   config: z.object({
     audio: upstreamFile('Audio', 'A file or its id.'),
     language: field

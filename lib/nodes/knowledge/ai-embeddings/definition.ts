@@ -14,6 +14,7 @@ export const aiEmbeddings = defineNode({
   icon: 'binary',
   effect: 'composed',
   slots: { model: 'required' },
+  needsSpecialModel: true,
   config: z.object({
     texts: field
       .custom('Texts', 'value', texts, { help: 'One text, or a list. A store embeds by itself, without this node.' })

@@ -26,6 +26,7 @@ export const vectorStore = defineNode({
   effect: 'idempotent',
   effectOf: ({ operation }) => (operation === 'query' ? 'composed' : 'idempotent'),
   slots: { model: (config) => !is('delete')(config) },
+  needsSpecialModel: true,
   config: z.object({
     store: field.custom('Store', 'store', storeName, { help: 'The first insert makes it. All workflows share it.' }),
     operation: field.choice('Operation', ['query', 'insert', 'delete'], { literal: true }).default('query'),
