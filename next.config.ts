@@ -4,7 +4,7 @@ const config: NextConfig = {
   poweredByHeader: false,
   // `npm run typecheck` does this, and a user's first start should not wait for it.
   typescript: { ignoreBuildErrors: true },
-  experimental: { turbopackSourceMaps: false },
+  experimental: { turbopackSourceMaps: false, turbopackMinifyBeforeChunking: false, turbopackMangleExportNames: true },
   turbopack: { resolveAlias: { '@/lib/schema/faults': { browser: './lib/schema/late-faults.ts' } } },
   redirects: async () => [{ source: '/', destination: '/workflows', permanent: false }],
 };
