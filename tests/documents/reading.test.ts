@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { readDocument } from '@/lib/documents';
 import { docx, pdf, say, textRow, xlsx, zip } from './files';
@@ -69,6 +70,17 @@ describe('a PDF', () => {
     );
   });
 
+  test('keeps a power apart from its base', async () => {
+    const content = say(`${BODY}.`, 50, 730) + say('10', 50, 700) + say('6', 62.3, 704, 7) + say('cells', 70, 700);
+    expect(await textOf('dose.pdf', pdf([{ content }]))).toContain('10^6 cells');
+  });
+
+  test('lists a page whose scan cannot be decoded, though a stamp on it can be read', async () => {
+    const broken = { entries: `${image.entries}/Filter/JPXDecode`, data: Buffer.from('junk') };
+    const content = `q 600 0 0 800 0 0 cm /I Do Q ${say('Page 7', 5, 5)}`;
+    expect((await read('a.pdf', pdf([{ image: broken, content }]))).pagesWithoutText).toEqual([1]);
+  });
+
   test('gives what was typed into its form', async () => {
     const entries = '/Annots[<</Subtype/Widget/FT/Tx/T(Order)/V(A-17)/Rect[0 0 90 20]>>]';
     expect(await textOf('form.pdf', pdf([{ content: say('Form', 50, 700), entries }]))).toBe('Form\n\nOrder: A-17');
@@ -109,7 +121,15 @@ test('a web page gives its title, its links and its content without menus or scr
   });
 });
 
+test('a power, and a price that is struck out, do not read as other numbers', async () => {
+  const html =
+    '<p>10<sup>6</sup> cells on the 2<sup>nd</sup><sup>[1]</sup>, $19<sup>99</sup>, <s>$20</s> $10, 1<sub>2</sub></p>';
+  expect(await textOf('a.html', html)).toBe('10^6 cells on the 2nd[1], $19^99, ~~$20~~ $10, 1_2');
+});
+
 test.each([
+  ['UTF-8 with a line in Windows-1252', Buffer.from('Caf\xc3\xa9 \xe2\x82\xac5\nZo\xeb', 'latin1'), 'Café €5\nZoë'],
+  ['UTF-8 that is cut inside a letter', Buffer.from('Договор принят').subarray(0, -1), 'Договор приняÑ'],
   ['UTF-8 with a mark', Buffer.from('\ufeffCafé €5\r\nok'), 'Café €5\nok'],
   ['UTF-16', Buffer.from('\ufeffCafé €5', 'utf16le'), 'Café €5'],
   ['UTF-16 without a mark', Buffer.from('Café €5', 'utf16le').swap16(), 'Café €5'],
@@ -130,7 +150,20 @@ const office = (stream) =>
 const bomb = zip({ 'word/document.xml': randomBytes(400_000).toString('hex') });
 bomb.writeUInt32LE(300 * 2 ** 20, bomb.indexOf('PK\x01\x02') + 24);
 
+/** Stored without compression, so that the digit can be changed as a failing disk would change it. */
+const flipped = (file) =>
+  Buffer.from(
+    Buffer.from(zipSync(unzipSync(file), { level: 0 }))
+      .toString('latin1')
+      .replace('1000', '9000'),
+    'latin1',
+  );
+const { 'xl/s1.xml': _, ...withoutSheet } = unzipSync(xlsx({ One: textRow('a'), Two: textRow('b') }));
+
 test.each([
+  ['flipped.xlsx', 'DOCUMENT_DAMAGED', flipped(xlsx({ Fees: textRow('1000') }))],
+  ['flipped.docx', 'DOCUMENT_DAMAGED', flipped(docx('<w:p><w:r><w:t>1000</w:t></w:r></w:p>'))],
+  ['partial.xlsx', 'DOCUMENT_DAMAGED', zipSync(withoutSheet)],
   ['empty.txt', 'NO_TEXT', ' \n'],
   ['blank.pdf', 'NO_TEXT', pdf([{}])],
   ['blank.docx', 'NO_TEXT', docx('<w:p/>')],

@@ -1,6 +1,7 @@
+import { crc32 } from 'node:zlib';
 import { unzipSync } from 'fflate';
 import { formatBytes, LIMITS } from '@/lib/limits';
-import { tooLarge } from '../errors';
+import { damaged, tooLarge } from '../errors';
 import type { Source } from '../types';
 
 /** The names in a zip file. Nothing is unpacked to learn that it would be too large. */
@@ -18,6 +19,14 @@ export function entriesOf({ name, bytes }: Source): string[] {
   return names;
 }
 
-export function entryOf({ bytes }: Source, path: string): Uint8Array | undefined {
-  return Object.values(unzipSync(bytes, { filter: ({ name }) => name.toLowerCase() === path.toLowerCase() }))[0];
+/** Damaged data often unpacks, to other letters. fflate tells no checksums, so each is looked for from the file's end. */
+export function unpack({ name, bytes }: Source, isWanted: (path: string) => boolean): Uint8Array[] {
+  const contents = Object.values(unzipSync(bytes, { filter: (entry) => isWanted(entry.name.toLowerCase()) }));
+  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const checksum = Buffer.alloc(4);
+  for (const content of contents) {
+    checksum.writeUInt32LE(crc32(content));
+    if (file.lastIndexOf(checksum) < 0) throw damaged(name);
+  }
+  return contents;
 }

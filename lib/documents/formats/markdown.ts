@@ -46,6 +46,12 @@ export function toMarkdown(html: string, { links }: { links: boolean }): string 
     turndown.addRule(String(filter), { filter, replacement });
   rule('table', table);
   rule('pre', codeBlock);
+  // Without a sign, 10 to the power of 6 would read as 106.
+  rule(['sup', 'sub'], (content, { nodeName, previousSibling }) => {
+    const joinsDigits = /\d$/.test(previousSibling?.textContent ?? '') && /^[-−]?\d/.test(content);
+    return joinsDigits ? (nodeName === 'SUP' ? '^' : '_') + content : content;
+  });
+  rule(['s', 'del'], (content) => content.trim() && `~~${content}~~`);
   rule(['b', 'strong', 'i', 'em'], (content) => content);
   rule(
     ['h1', 'h2', 'h3', 'h4', 'h5', 'h6'],

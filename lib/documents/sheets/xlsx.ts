@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { Parser } from 'htmlparser2';
 import { LIMITS } from '@/lib/limits';
 import { damaged, tooLarge } from '../errors';
-import { entryOf } from '../formats/archive';
+import { unpack } from '../formats/archive';
 import type { Cell, Grid, Source } from '../types';
 import { isFilled } from './header';
 import { builtInFormat, numberReader } from './number-formats';
@@ -25,10 +25,10 @@ const local = (name: string) => name.slice(name.indexOf(':') + 1);
 const unescaped = (text: string) =>
   text.replace(/_x([\da-f]{4})_/gi, (_, code) => String.fromCharCode(Number.parseInt(code, 16)));
 
-/** Does nothing if the part is absent. */
-function visit(source: Source, path: string, { open, close }: Visitor): void {
-  const content = entryOf(source, path);
-  if (!content) return;
+/** False if the part is absent. */
+function visit(source: Source, path: string, { open, close }: Visitor): boolean {
+  const [content] = unpack(source, (name) => name === path.toLowerCase());
+  if (!content) return false;
   let [text, phonetic] = ['', false];
   const parser = new Parser(
     {
@@ -48,6 +48,7 @@ function visit(source: Source, path: string, { open, close }: Visitor): void {
     { xmlMode: true },
   );
   parser.end(new TextDecoder().decode(content).replaceAll('\r\n', '\n'));
+  return true;
 }
 
 function sharedStrings(source: Source, path: string): string[] {
@@ -92,7 +93,7 @@ function gridOf(source: Source, path: string, read: (text: string, cell: Attribu
   let row: Grid[number] = { number: 0, cells: [] };
   let cell: Attributes = {};
   let [column, written, size] = [-1, '', 0];
-  visit(source, path, {
+  const exists = visit(source, path, {
     open(tag, attributes) {
       if (tag === 'row') [row, column] = [{ number: Number(attributes.r ?? row.number + 1), cells: [] }, -1];
       if (tag === 'c') [cell, column, written] = [attributes, attributes.r ? columnOf(attributes.r) : column + 1, ''];
@@ -108,6 +109,7 @@ function gridOf(source: Source, path: string, read: (text: string, cell: Attribu
       if (size > LIMITS.sheetCells) throw tooLarge(source.name, `a sheet has more than ${LIMITS.sheetCells} cells`);
     },
   });
+  if (!exists) throw damaged(source.name, 'one of its sheets is missing');
   return grid;
 }
 

@@ -21,14 +21,14 @@ async function formValues(page: PDFPageProxy): Promise<string> {
   return [...new Set(lines)].join('\n');
 }
 
-/** Empty when the page shows something without text in it, and undefined when there is nothing to recognise. */
-async function recognisePage(name: string, page: PDFPageProxy, hasText: boolean): Promise<string | undefined> {
+/** Empty when no text is found, null when the picture cannot be decoded, and undefined when there is nothing to recognise. */
+async function recognisePage(name: string, page: PDFPageProxy, hasText: boolean) {
   const { pictures, cover, blank } = await picturesOf(page);
   if (hasText ? cover < SCAN_COVER : blank) return undefined;
   if (pictures.length === 0) return '';
   const scan = await scanOf(page, pictures);
   if (scan) return (await import('../ocr')).recognise(scan);
-  if (hasText) return '';
+  if (hasText) return null;
   const reason = `page ${page.pageNumber} has no text layer, and its picture cannot be decoded. Print it to a new PDF.`;
   throw unreadable('NO_TEXT', name, reason);
 }
@@ -38,7 +38,7 @@ export async function readPdf({ name, bytes }: Source): Promise<Contents> {
     throw error.name === 'PasswordException' ? locked(name) : error;
   });
   try {
-    const pages: { lines: Line[]; values: string; recognised?: string }[] = [];
+    const pages: { lines: Line[]; values: string; recognised?: string | null }[] = [];
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
       const lines = await linesOf(page);
@@ -58,7 +58,7 @@ export async function readPdf({ name, bytes }: Source): Promise<Contents> {
       return { page: index + 1, text, ...(isNew && { ocr: true }) };
     });
     const pagesWithoutText = pages.flatMap(({ recognised }, index) =>
-      recognised === '' && !parts[index]?.text ? index + 1 : [],
+      recognised === null || (recognised === '' && !parts[index]?.text) ? index + 1 : [],
     );
     const title = fieldOf((await pdf.getMetadata()).info, 'Title');
     return { title: typeof title === 'string' ? title.trim() : undefined, parts, pagesWithoutText };

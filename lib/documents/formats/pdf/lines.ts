@@ -19,6 +19,7 @@ export interface Line {
 const WORD_GAP = 0.15;
 const CELL_GAP = 1;
 const SAME_LINE = 0.6;
+const RAISED = 0.2;
 const BULLET = /^([•◦▪■●·*–\uf0b7-]|\(?(\d{1,2}|[a-z])[.)])$/;
 
 function append({ cells, size }: Line, run: Run): void {
@@ -48,8 +49,17 @@ export async function linesOf(page: PDFPageProxy): Promise<Line[]> {
       lines.push(line);
       longest = 0;
     }
+    // Without a sign, 10 to the power of 6 would read as 106.
+    const last = line.cells.at(-1);
+    const isRaised = size < line.size && y - line.y > RAISED * line.size;
+    const isPower =
+      isRaised &&
+      last &&
+      left - last.right <= WORD_GAP * line.size &&
+      /\d$/.test(last.text) &&
+      /^[-−]?\d/.test(item.str);
     if (item.str.length > longest) [longest, line.size, line.y] = [item.str.length, size, y];
-    append(line, { text: item.str, left, right: left + item.width });
+    append(line, { text: isPower ? `^${item.str}` : item.str, left, right: left + item.width });
   }
   return lines;
 }
