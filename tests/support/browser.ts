@@ -13,12 +13,14 @@ import {
   type Page,
   request,
 } from 'playwright-core';
-import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { until } from './app';
 import { describeWithProgram } from './programs';
 
 /** The first start builds the product. */
 const START_MS = 300_000;
+/** Each wait has its own, shorter limit. This one only has to hold their sum on a busy machine. */
+const TEST_MS = 120_000;
 
 export const OPERATOR = { name: 'Operator', email: 'operator@example.com', password: 'a long enough password' };
 export const PHONE = { viewport: { width: 375, height: 740 }, isMobile: true, hasTouch: true };
@@ -132,6 +134,7 @@ export function describeInBrowser(
   define: (site: Site) => void,
   { fresh, settings = {} }: SiteOptions = {},
 ) {
+  vi.setConfig({ testTimeout: TEST_MS });
   describeWithProgram('chromium', name, (executablePath) => {
     let browser: Browser | undefined;
     let http: APIRequestContext | undefined;
