@@ -51,7 +51,8 @@ export function Composer({ onSend, onStop, held, children }: ComposerProps) {
             icon={Square}
             label="Stop"
             className="*:size-3 *:fill-current"
-            onClick={onStop}
+            // It takes the place of Send, so the second half of a double click would land on it.
+            onClick={({ detail }) => detail < 2 && onStop()}
           />
         ) : (
           <IconButton variant="primary" icon={ArrowUp} label="Send" shortcut="↵" disabled={!ready} onClick={send} />

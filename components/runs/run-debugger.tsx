@@ -68,7 +68,7 @@ export function RunDebugger({ run, error, ...live }: LiveRun & { run: RunView })
   return (
     <div className="flex flex-col lg:h-full lg:min-h-0">
       <RunHeader run={run} version={version.data} basedOn={beginning?.basedOn} />
-      <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[minmax(0,1fr)_clamp(22rem,36%,40rem)] lg:grid-rows-[minmax(0,2fr)_minmax(0,3fr)]">
+      <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[minmax(0,1fr)_clamp(22rem,36%,40rem)] lg:grid-rows-2">
         <div hidden={!hasCanvas} className="relative border-b bg-canvas max-lg:h-56">
           <Contained fallback={NO_CANVAS}>
             {file && hasCanvas ? (
