@@ -1,9 +1,26 @@
+import { randomBytes } from 'node:crypto';
 import { RUN } from '@/lib/engine/address';
 import { History } from '@/lib/engine/history';
 import type { Sql, Statement } from '@/lib/platform/database';
+import { UNSTARTED } from '@/lib/services/knowledge/placements';
 
 /** A failed run counts, since it can be resumed. */
 export const MAY_GO_ON = `"status" NOT IN ('succeeded', 'cancelled')`;
+
+/** A vector service holds what the original has written since. So each store fills a new namespace. */
+function refillStores(): Statement[] {
+  const atService = `"config" LIKE '%"url":%'`;
+  return [
+    {
+      sql: `UPDATE "KnowledgeBackend" SET "id" = "id" || ?, "progress" = ? WHERE ${atService} AND "role" <> 'retired'`,
+      params: [randomBytes(4).toString('hex'), JSON.stringify(UNSTARTED)],
+    },
+    {
+      sql: `UPDATE "KnowledgeStore" SET "dueAt" = ? WHERE "id" IN (SELECT "storeId" FROM "KnowledgeBackend" WHERE ${atService})`,
+      params: [new Date()],
+    },
+  ];
+}
 
 /** Makes every run that may have gone on elsewhere ask before each of its writes. No server may be using the database. */
 export function markRestored(): Statement[] {
@@ -23,6 +40,7 @@ export function markRestored(): Statement[] {
         WHERE "id" IN (SELECT "runId" FROM "Approval" WHERE "status" = 'open' AND "kind" = 'outcome-unknown')`,
       params: [new Date()],
     },
+    ...refillStores(),
   ];
 }
 
