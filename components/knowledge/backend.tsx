@@ -84,7 +84,7 @@ export function BackendSwitch({ store }: { store: StoreView }) {
   );
 }
 
-export function Move({ store: { move, backend } }: { store: StoreView }) {
+export function Move({ store: { move } }: { store: StoreView }) {
   if (!move) return null;
   const title = `Moving to ${BACKENDS[move.to.type].name}`;
   return (
@@ -97,7 +97,7 @@ export function Move({ store: { move, backend } }: { store: StoreView }) {
       </p>
       <ProgressBar label={title} done={move.moved} total={move.total} />
       <p className="text-faint text-xs">
-        {BACKENDS[backend.type].name} answers queries until it is done. Nothing is embedded again.
+        The present backend answers queries until it is done. Nothing is embedded again.
       </p>
       {move.error && <Notice tone="warning">{move.error} It will be tried again.</Notice>}
     </section>
