@@ -1,5 +1,6 @@
 import { Workflow } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { useRef } from 'react';
+import { FormSection } from '@/components/ui/form-section';
 import { EmptyState } from '@/components/ui/states';
 import { loopOf } from '@/lib/graph/editing/agent';
 import { type Field, fieldsOf } from '@/lib/graph/fields';
@@ -31,18 +32,6 @@ const WORDING: Record<string, Partial<Field>> = {
   memory: { label: 'Remember the conversation', help: undefined, fields: MEMORY_FIELDS },
 };
 
-function Part({ title, about, children }: { title: string; about: string; children: ReactNode }) {
-  return (
-    <section aria-label={title} className="grid @2xl:grid-cols-[12rem_minmax(0,1fr)] grid-cols-1 gap-x-8 gap-y-3 py-6">
-      <header>
-        <h2 className="font-semibold">{title}</h2>
-        <p className="mt-0.5 text-muted text-xs leading-5">{about}</p>
-      </header>
-      <div className="grid grid-cols-1 content-start gap-4">{children}</div>
-    </section>
-  );
-}
-
 function Folded({ node, fields }: { node: WorkflowNode; fields: Field[] }) {
   return (
     <MoreOptions {...useFolding(node, fields)}>
@@ -66,36 +55,36 @@ function Loop({ agent, model }: { agent: WorkflowNode; model: WorkflowNode }) {
         <NodeProblems node={agent} />
         <NodeProblems node={model} />
       </div>
-      <Part title="Instructions" about="Who the agent is, and what it is for.">
+      <FormSection title="Instructions" about="Who the agent is, and what it is for.">
         <div className="contents [--most-height:32rem] [&>[data-field=system]>div>label]:sr-only">
           {placed(PLACES.instructions)}
         </div>
-      </Part>
-      <Part title="Model" about="What it thinks with. Keys stay in Credentials.">
+      </FormSection>
+      <FormSection title="Model" about="What it thinks with. Keys stay in Credentials.">
         <div className="grid @lg:grid-cols-2 grid-cols-1 items-start gap-4 *:data-[field=models]:col-span-full">
           <Parameters node={model} fields={ofModel.filter(({ advanced }) => !advanced)} />
         </div>
         <Folded node={model} fields={ofModel.filter(({ advanced }) => advanced)} />
-      </Part>
-      <Part title="Tools" about="What it can do besides talk. It decides when to use each.">
+      </FormSection>
+      <FormSection title="Tools" about="What it can do besides talk. It decides when to use each.">
         <div className="contents [&>[data-field=tools]>div>label]:sr-only">{placed(PLACES.tools)}</div>
-      </Part>
-      <Part title="Memory" about="Earlier turns of the same session go with each message.">
+      </FormSection>
+      <FormSection title="Memory" about="Earlier turns of the same session go with each message.">
         {placed(PLACES.memory)}
-      </Part>
-      <Part title="Approval" about="A call waits in the chat and in Approvals until someone decides.">
+      </FormSection>
+      <FormSection title="Approval" about="A call waits in the chat and in Approvals until someone decides.">
         {placed(PLACES.approval)}
-      </Part>
-      <Part title="Budget" about="Hard limits for each message.">
+      </FormSection>
+      <FormSection title="Budget" about="Hard limits for each message.">
         <BudgetFields />
         {placed(PLACES.budget)}
-      </Part>
-      <Part title="About" about="How people and other agents know it.">
+      </FormSection>
+      <FormSection title="About" about="How people and other agents know it.">
         <div data-field="workflow" className="contents">
           <IdentityFields />
         </div>
         <Folded node={agent} fields={rest} />
-      </Part>
+      </FormSection>
     </TemplatesOf>
   );
 }
