@@ -11,6 +11,7 @@ it('listens on loopback and uses SQLite when nothing is set, or is set to nothin
     logLevel: 'info',
     indexMemoryBytes: 2 ** 31,
     mcpCommands: [],
+    traces: false,
   };
   expect(readSettings({})).toEqual(defaults);
   expect(readSettings({ PORT: '', DATABASE_URL: '', MILLRACE_ALLOW_HOSTS: '' })).toEqual(defaults);

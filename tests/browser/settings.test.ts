@@ -119,7 +119,7 @@ describeInBrowser('the workspace pages', (site) => {
     for (const path of ['/workflows', '/runs', '/approvals', '/variables', '/credentials', '/keys', '/settings']) {
       await page.goto(path);
       await page.getByRole('heading', { level: 1 }).waitFor();
-      await page.getByRole('status', { name: 'Loading' }).waitFor({ state: 'detached' });
+      await page.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
       await expectAccessible(page);
       expect(await page.getByRole('main').evaluate((main) => main.scrollWidth - main.clientWidth), path).toBe(0);
     }

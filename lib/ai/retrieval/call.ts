@@ -1,4 +1,4 @@
-import type { Budget, Charge } from '@/lib/engine/spending';
+import type { Budget, Charge, Operation } from '@/lib/engine/spending';
 import { MillraceError } from '@/lib/errors';
 import { fieldOf } from '@/lib/json';
 import { readBody } from '@/lib/platform/outbound';
@@ -16,6 +16,7 @@ const TOO_MUCH = [400, 413, 422];
 
 /** A request that reads text and writes none: for embeddings, or for a ranking. */
 export interface ReadingCall<Result> {
+  operation: Operation;
   path: string;
   body: object;
   /** No tokenizer makes more tokens than there are bytes. */
@@ -37,7 +38,7 @@ function countedTokens(answer: unknown): number | undefined {
 /** One request, from its reservation to its settlement. */
 export async function readingCall<Result>(
   endpoint: Endpoint,
-  { path, body, mostTokens, read }: ReadingCall<Result>,
+  { operation, path, body, mostTokens, read }: ReadingCall<Result>,
   budget: Budget,
   caller: Caller,
 ): Promise<Result | ModelFailure> {
@@ -55,7 +56,7 @@ export async function readingCall<Result>(
   });
   const price = tariff && { ...tariff.ceiling(mostTokens), outputTokenNanos: 0 };
   const estimate = chargeFor(Math.ceil(mostTokens / LIKELY_BYTES_PER_TOKEN));
-  const bound = { provider, model, inputTokens: mostTokens, outputTokens: 0, capped: true, price, estimate };
+  const bound = { provider, model, operation, inputTokens: mostTokens, outputTokens: 0, capped: true, price, estimate };
   const reservation = await caller.meter.reserve(bound, budget);
 
   let outcome: Charge | 'refused' | 'lost' = 'refused';
