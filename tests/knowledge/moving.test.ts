@@ -1,11 +1,11 @@
 import { expect, it } from 'vitest';
 import { refusal } from '../api/suite';
 import { until } from '../support/app';
-import { describeOnBothDatabases, describeOnSqlite } from '../support/database';
+import { describeOnBothDatabases, describeOnPostgresql, describeOnSqlite } from '../support/database';
 import { latch, scenario } from '../support/scenario';
 import { fakeHttpBackend, fakePinecone, KEY } from './fake-backends';
 import { fakeEmbedder } from './fake-embedder';
-import { newStore, numbered, upkeepDone } from './stores';
+import { newStore, numbered, rowsOf, upkeepDone } from './stores';
 
 async function filled(fresh, documents, { settings, dimensions } = {}) {
   const { app, api } = await scenario(fresh, settings);
@@ -105,6 +105,20 @@ describeOnSqlite('a store and its backend', (fresh) => {
     expect(await nearest(store, 'kept')).toBe('Kept all the same');
   });
 
+  it('says that its backend has lost its vectors, also after a later write, and can fill it anew', async () => {
+    const documents = numbered(20);
+    const { app, api, store } = await filled(fresh, documents);
+    const backend = await fakePinecone();
+    await store.moveTo(backend.config);
+    backend.namespaces.clear();
+    await store.insert([{ source: 'new', text: 'Written afterwards' }]);
+    await upkeepDone(app);
+    const { body } = await api.request('POST', `${store.path}/query`, { query: documents[7].text, keywordWeight: 0 });
+    expect(body.error?.message).toMatch(/has lost/);
+    await store.moveTo(backend.config);
+    expect(await nearest(store, documents[7].text)).toBe(documents[7].text);
+  });
+
   it('stays where it is when the backend will not do', async () => {
     const { store, api } = await filled(fresh, numbered(2), { dimensions: 32 });
     const { config } = await fakePinecone();
@@ -140,5 +154,20 @@ describeOnSqlite('a store and its backend', (fresh) => {
     const backend = await fakePinecone();
     await store.moveTo(backend.config);
     expect([backend.size(), upserts(backend).length, backend.faults]).toEqual([256, 2, []]);
+  });
+});
+
+describeOnPostgresql('a store on pgvector', (fresh) => {
+  it('does not begin a lost table again with only the next write', async () => {
+    const documents = numbered(20);
+    const { app, store } = await filled(fresh, documents);
+    await store.moveTo({ type: 'pgvector' });
+    await upkeepDone(app);
+    await rowsOf(app, 'DROP SCHEMA millrace_vectors CASCADE');
+    await rowsOf(app, 'CREATE SCHEMA millrace_vectors');
+    await store.insert([{ source: 'new', text: 'Written afterwards' }]);
+    expect(await until(async () => (await store.view()).backendError, 'the error')).toMatch(/table is missing/);
+    await store.moveTo({ type: 'pgvector' });
+    expect(await nearest(store, documents[7].text)).toBe(documents[7].text);
   });
 });

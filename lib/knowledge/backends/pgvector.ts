@@ -24,8 +24,10 @@ function pathOf(filter: Condition[]): string {
   return clauses.join(' && ') || 'true';
 }
 
+const missing = () => backendError("The store's pgvector table is missing. Set its backend again to fill a new one.");
+
 /** A table of its own in Millrace's PostgreSQL. `id` is made by the server. Half precision only picks candidates. */
-export function pgvectorBackend(sql: Sql, id: string): Backend {
+export function pgvectorBackend(sql: Sql, id: string, isNew: boolean): Backend {
   const table = `millrace_vectors."${id}"`;
   const literal = (vector: Float32Array) => `[${Array.from(vector, (value) => Math.round(value * 1e6) / 1e6)}]`;
   const define = (...statements: string[]) =>
@@ -58,7 +60,11 @@ export function pgvectorBackend(sql: Sql, id: string): Backend {
     },
 
     async put(records) {
-      if (records[0] && !(await exists())) await create(records[0].vector.length);
+      if (records[0] && !(await exists())) {
+        // A table begun again now would hold only the newest chunks.
+        if (!isNew) throw missing();
+        await create(records[0].vector.length);
+      }
       const rows = records.map(({ key, fields, vector }) => ({ key, fields, vector: literal(vector) }));
       const insert = `INSERT INTO ${table} SELECT "key", "fields", "vector"::halfvec
         FROM json_to_recordset(?::json) AS given("key" text, "fields" jsonb, "vector" text) ON CONFLICT DO NOTHING`;
@@ -71,9 +77,7 @@ export function pgvectorBackend(sql: Sql, id: string): Backend {
     },
 
     async nearest(vector, count, filter) {
-      if (!(await exists())) {
-        throw backendError("The store's pgvector table is missing. Set its backend again to fill a new one.");
-      }
+      if (!(await exists())) throw missing();
       const keys = async (where: string, order: string, param: Param) => {
         const text = `SELECT "key" FROM ${table} WHERE ${where} ORDER BY ${order} LIMIT ?`;
         return (await sql.query<{ key: string }>(text, [param, literal(vector), count])).map(({ key }) => key);

@@ -33,6 +33,8 @@ export interface Candidates {
   scores: Map<string, number>;
   /** How many of those offered are live and meet the filter. */
   accepted: number;
+  /** How many chunks the vector side brought, from the backend and from memory. */
+  reached: number;
 }
 
 export interface Size {

@@ -61,22 +61,36 @@ export class StoreIndex {
       if ((scores[row] as number) > best.floor && allowed[row]) best.offer(row, scores[row] as number);
     }
     const rows = [...accepted.slice(0, depth), ...nearest, ...best.rows];
-    return { scores: new Map(rows.map((row) => [this.keyOf(row), scores[row] ?? 0])), accepted: accepted.length };
+    return {
+      scores: new Map(rows.map((row) => [this.keyOf(row), scores[row] ?? 0])),
+      accepted: accepted.length,
+      reached: new Set([...accepted, ...nearest]).size,
+    };
   }
 
   private allowedBy(filter: Condition[]): Uint8Array {
     if (filter.length === 0) return this.live;
     const allowed = this.live.slice(0, this.owners.length);
     for (const condition of filter) {
-      const [read, test] = [this.reader(condition.field), testOf(condition)];
-      for (let row = 0; row < allowed.length; row++) if (allowed[row] && !test(read(row))) allowed[row] = 0;
+      const [holders, test] = this.testerOf(condition);
+      // Neighbours mostly share what is tested.
+      let [tested, passes] = [undefined as unknown, false];
+      for (let row = 0; row < allowed.length; row++) {
+        if (holders[row] !== tested) {
+          tested = holders[row];
+          passes = test(tested);
+        }
+        if (!passes) allowed[row] = 0;
+      }
     }
     return allowed;
   }
 
-  private reader(field: string): (row: number) => unknown {
-    if (field === 'source') return (row) => this.owners[row]?.source;
-    return field === 'page' ? (row) => this.pages[row] : (row) => fieldOf(this.metadata[row], field);
+  /** What holds the field for each row, and the test of one of those. */
+  private testerOf(condition: Condition): [unknown[], (holder: unknown) => boolean] {
+    const [{ field }, test] = [condition, testOf(condition)];
+    if (field === 'page') return [this.pages, test];
+    return [field === 'source' ? this.owners : this.metadata, (holder) => test(fieldOf(holder, field))];
   }
 
   private keyOf(row: number): string {

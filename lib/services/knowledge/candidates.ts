@@ -1,5 +1,6 @@
 import { MillraceError } from '@/lib/errors';
 import { MOST_NEAREST } from '@/lib/knowledge/backends/types';
+import { backendError } from '@/lib/knowledge/backends/wire';
 import type { Lookup } from '@/lib/knowledge/memory/protocol';
 import { dot, fromBytes } from '@/lib/knowledge/vector';
 import { withIndex } from './indexing';
@@ -38,6 +39,17 @@ async function pick(scope: Scope, store: StoreRow, remote: Placement | undefined
     const found = await withIndex(scope, store, { remote, settled }, (index) =>
       vector && index.settled > settled ? undefined : index.find({ ...wanted, offered }),
     );
+    // It gave all that it has, and that is far less than it was sent. A graph may miss a few.
+    if (
+      backend &&
+      found &&
+      filter.length === 0 &&
+      offered.length < count &&
+      found.reached < Math.min(depth, store.chunks) / 2
+    ) {
+      if ((await storeById(scope, store.id)).revision !== store.revision) return undefined;
+      throw backendError(`The backend of the store "${store.name}" has lost vectors. Set it again, to fill it anew.`);
+    }
     if (!found || found.accepted >= depth || offered.length < count || count === MOST_NEAREST) return found?.scores;
   }
 }

@@ -96,7 +96,8 @@ async function writeKnown(scope: Scope, writing: Writing, drafts: Draft[]): Prom
 function publish(scope: Scope, { store, writer }: Writing, drafts: Draft[]): Promise<number> {
   const ours = new Map(drafts.map(({ sourceId, id }) => [sourceId, id]));
   return commit(scope, store.id, [...ours.keys()], (editions, sourceIds) => {
-    const coming = editions.filter(({ id, sourceId }) => id === ours.get(sourceId));
+    const byId = new Map(editions.map((one) => [one.id, one]));
+    const coming = sourceIds.flatMap((sourceId) => byId.get(String(ours.get(sourceId))) ?? []);
     if (coming.length < sourceIds.length) throw interrupted();
     const going = editions.filter(
       (one) => one.state === 'live' || (one.writer === writer && one.id < String(ours.get(one.sourceId))),

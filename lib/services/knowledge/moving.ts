@@ -22,7 +22,7 @@ export function retire(storeId: string, role: Placement['role']): Statement {
 /** Checks the backend and records the wish, in place of any move under way. Upkeep does the rest. */
 export async function beginMove(scope: Scope, store: StoreRow, config: BackendConfig, line: Line): Promise<void> {
   const place = { id: newId('bk'), storeId: store.id };
-  const backend = await openBackend(scope, { ...place, config }, line);
+  const backend = await openBackend(scope, { ...place, config, progress: UNSTARTED }, line);
   if (backend) await backend.check(store.dimensions);
   else checkRoom(scope, store, store.dimensions ?? 0);
   const state = { role: 'filling', config: JSON.stringify(config), progress: JSON.stringify(UNSTARTED) };

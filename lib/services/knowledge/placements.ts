@@ -74,12 +74,12 @@ export interface Line {
 /** Nothing for the embedded backend, whose vectors are in the store's index. */
 export async function openBackend(
   scope: Scope,
-  { id, storeId, config }: Pick<Placement, 'id' | 'storeId' | 'config'>,
+  { id, storeId, config, progress }: Pick<Placement, 'id' | 'storeId' | 'config' | 'progress'>,
   { outbound, signal }: Line,
 ): Promise<Backend | undefined> {
   if (config.type === 'embedded') return undefined;
   if (config.type === 'pgvector') {
-    if (scope.onPostgresql) return pgvectorBackend(scope.sql, id);
+    if (scope.onPostgresql) return pgvectorBackend(scope.sql, id, progress.sent === 0);
     throw new MillraceError('BACKEND_ERROR', 'pgvector needs Millrace to run on PostgreSQL. This server uses SQLite.');
   }
   const names = CREDENTIAL.exec(config.apiKey ?? '')?.slice(1) ?? [];
