@@ -23,7 +23,10 @@ export function fromBytes(bytes: Uint8Array): Float32Array {
 /** Each vector is scaled to use all 8 bits. A cosine does not change with scale. */
 export function quantise(vector: Float32Array, bytes: Int8Array = new Int8Array(vector.length)): Int8Array {
   let largest = 0;
-  for (let at = 0; at < vector.length; at++) largest = Math.max(largest, Math.abs(vector[at] as number));
+  for (let at = 0; at < vector.length; at++) {
+    const size = Math.abs(vector[at] as number);
+    if (size > largest) largest = size;
+  }
   const scale = 127 / largest;
   for (let at = 0; at < vector.length; at++) bytes[at] = Math.floor((vector[at] as number) * scale + 0.5);
   return bytes;

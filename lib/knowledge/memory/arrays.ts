@@ -1,4 +1,4 @@
-type Numbers = Int8Array | Uint8Array | Uint32Array;
+type Numbers = Int8Array | Uint8Array | Uint32Array | Float32Array;
 
 /** The array itself if it has room for `length`, or else a copy that has. */
 export function withRoom<Kind extends Numbers>(array: Kind, length: number, most = Number.POSITIVE_INFINITY): Kind {

@@ -1,31 +1,19 @@
 import { DROPPED, withRoom } from './arrays';
+import { Lexicon } from './lexicon';
 import { Postings } from './postings';
-import { queryTerms, termsOf, wordsOf } from './terms';
+import { queryTerms } from './terms';
 
 const [K1, B] = [1.2, 0.75];
 /** A posting is a row, and in its low bits how often the term is in it. BM25 has all but saturated by then. */
 const COUNT_BITS = 6;
 const MOST_COUNT = 2 ** COUNT_BITS - 1;
-const TERM_BYTES = 96;
-const KNOWN_WORDS = 100_000;
 
-/** Stemming takes far longer than a look-up. One cache serves all stores. */
-const analysed = new Map<string, string[]>();
-/** A piece of a string keeps the whole alive. */
-const detached = (text: string) => Buffer.from(text).toString();
-
-function analyse(word: string): string[] {
-  let terms = analysed.get(word);
-  if (terms) return terms;
-  terms = termsOf(word).map(detached);
-  if (analysed.size === KNOWN_WORDS) analysed.clear();
-  if (terms.length <= 1 && word.length <= 32) analysed.set(detached(word), terms);
-  return terms;
-}
+/** One for all queries. At a million rows, a new one each time keeps the collector going through the whole heap. */
+let scratch = new Float32Array(0);
 
 /** BM25 over one store. Scores depend only on the rows that are live, so every process gives the same. */
 export class Keywords {
-  private terms = new Map<string, number>();
+  private lexicon = new Lexicon();
   private postings = new Postings();
   private lengths = new Uint32Array(16);
   private counts = new Uint32Array(64);
@@ -34,25 +22,21 @@ export class Keywords {
   private liveLength = 0;
 
   get bytes(): number {
-    return this.postings.bytes + this.lengths.byteLength + this.terms.size * TERM_BYTES;
+    return this.postings.bytes + this.lengths.byteLength + this.lexicon.bytes;
   }
 
   /** It becomes the next row. */
   add(text: string): void {
-    const present: number[] = [];
-    let length = 0;
-    for (const word of wordsOf(text)) {
-      for (const term of analyse(word)) {
-        const list = this.terms.get(term) ?? this.learn(term);
-        if ((this.counts[list] as number)++ === 0) present.push(list);
-        length++;
-      }
+    const lists = this.lexicon.read(text);
+    this.counts = withRoom(this.counts, this.lexicon.terms.size);
+    const { counts } = this;
+    for (const list of lists) (counts[list] as number)++;
+    for (const list of lists) {
+      if (counts[list] === 0) continue;
+      this.postings.append(list, (this.rows << COUNT_BITS) | Math.min(counts[list] as number, MOST_COUNT));
+      counts[list] = 0;
     }
-    for (const list of present) {
-      this.postings.append(list, (this.rows << COUNT_BITS) | Math.min(this.counts[list] as number, MOST_COUNT));
-      this.counts[list] = 0;
-    }
-    this.addRow(length);
+    this.addRow(lists.length);
   }
 
   remove(row: number): void {
@@ -60,12 +44,13 @@ export class Keywords {
     this.liveLength -= this.lengths[row] as number;
   }
 
-  /** The score of every row, live or not. */
+  /** The score of every row, live or not. It holds until the next call. */
   score(query: string, live: Uint8Array): Float32Array {
     const { lengths, liveRows } = this;
-    const scores = new Float32Array(this.rows);
+    scratch = withRoom(scratch, this.rows);
+    const scores = scratch.subarray(0, this.rows).fill(0);
     const [base, perTerm] = [K1 * (1 - B), (K1 * B * liveRows) / (this.liveLength || 1)];
-    for (const list of queryTerms(query).flatMap((term) => this.terms.get(term) ?? [])) {
+    for (const list of queryTerms(query).flatMap((term) => this.lexicon.terms.get(term) ?? [])) {
       const holders = this.holders(list, live);
       const weight = (K1 + 1) * Math.log(1 + (liveRows - holders + 0.5) / (holders + 0.5));
       this.postings.read(list, (pool, from, to) => {
@@ -81,13 +66,13 @@ export class Keywords {
 
   renumbered(places: Int32Array): Keywords {
     const next = new Keywords();
-    for (const [term, list] of this.terms) {
+    for (const [term, list] of this.lexicon.terms) {
       let kept: number | undefined;
       this.postings.read(list, (pool, from, to) => {
         for (let at = from; at < to; at++) {
           const place = places[(pool[at] as number) >>> COUNT_BITS] as number;
           if (place === DROPPED) continue;
-          kept ??= next.learn(term);
+          kept ??= next.lexicon.numberOf(term);
           next.postings.append(kept, (place << COUNT_BITS) | ((pool[at] as number) & MOST_COUNT));
         }
       });
@@ -103,13 +88,6 @@ export class Keywords {
       for (let at = from; at < to; at++) holders += live[(pool[at] as number) >>> COUNT_BITS] as number;
     });
     return holders;
-  }
-
-  private learn(term: string): number {
-    const list = this.terms.size;
-    this.terms.set(term, list);
-    this.counts = withRoom(this.counts, list + 1);
-    return list;
   }
 
   private addRow(length: number): void {

@@ -26,7 +26,7 @@ export class Postings {
 
   append(list: number, value: number): void {
     const at = list * CELLS;
-    this.lists = withRoom(this.lists, at + CELLS);
+    if (at >= this.lists.length) this.lists = withRoom(this.lists, at + CELLS);
     const { lists } = this;
     if (lists[at + TAIL] === lists[at + END]) this.addSlice(at);
     this.pool[(lists[at + TAIL] as number)++] = value;

@@ -16,10 +16,7 @@ const FILLERS = new Set(
   ),
 );
 
-export function wordsOf(text: string): string[] {
-  const isAscii = Buffer.byteLength(text) === text.length;
-  return (isAscii ? text.toLowerCase().match(/[a-z0-9]+/g) : text.normalize('NFKC').toLowerCase().match(WORD)) ?? [];
-}
+export const wordsOf = (text: string): string[] => text.normalize('NFKC').toLowerCase().match(WORD) ?? [];
 
 /** A script that does not mark where words end gives each character, and each pair of neighbours. */
 export function termsOf(word: string): string[] {

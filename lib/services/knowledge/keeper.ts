@@ -3,11 +3,13 @@ import type { Log } from '@/lib/platform/log';
 import type { Outbound } from '@/lib/platform/outbound';
 import type { Line } from './placements';
 import type { Scope } from './scope';
-import { UPKEEP_PATIENCE_MS } from './stores';
-import { expire, keepUp } from './upkeep';
+import { storeById, UPKEEP_PATIENCE_MS } from './stores';
+import { expire, keepUp, prepareIndex } from './upkeep';
 
 const SWEEP_MS = 1000;
 const EXPIRY_MS = 3_600_000;
+/** A smaller store's index is built in a moment. */
+const WARMED_CHUNKS = 5000;
 
 type Found = { workspaceId: string; storeId: string };
 
@@ -29,6 +31,7 @@ export class Keeper {
     // What a crash interrupted need not wait its turn.
     this.run('sweep', () => this.sweep(Date.now() + 2 * UPKEEP_PATIENCE_MS));
     this.run('expiry', () => this.expireAll());
+    this.run('warming', () => this.warm());
     this.timers = [
       setInterval(() => this.run('sweep', () => this.sweep(Date.now())), SWEEP_MS).unref(),
       setInterval(() => this.run('expiry', () => this.expireAll()), EXPIRY_MS).unref(),
@@ -70,6 +73,18 @@ export class Keeper {
       'UPDATE "KnowledgeStore" SET "dueAt" = ? WHERE "dueAt" <= ? RETURNING "workspaceId", "id" AS "storeId"';
     for (const found of await this.sql.mutate<Found>(claim, [new Date(Date.now() + UPKEEP_PATIENCE_MS), ...due]))
       this.attend(found);
+  }
+
+  /** Builds the indexes that a query would wait longest for, until half of the memory is taken. */
+  private async warm(): Promise<void> {
+    const text = `SELECT "workspaceId", "id" AS "storeId" FROM "KnowledgeStore"
+      WHERE "name" IS NOT NULL AND "chunks" >= ${WARMED_CHUNKS} ORDER BY "chunks" DESC`;
+    let used = 0;
+    for (const { workspaceId, storeId } of await this.sql.query<Found>(text, [])) {
+      const scope = this.scopeOf(workspaceId);
+      if (used > scope.shelf.capacity / 2) return;
+      used += await prepareIndex(scope, await storeById(scope, storeId), this.line);
+    }
   }
 
   private async expireAll(): Promise<void> {

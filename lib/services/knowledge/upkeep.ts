@@ -7,7 +7,7 @@ import { advance } from './moving';
 import { type Line, openBackend, type Placement, placementsOf, remoteOf } from './placements';
 import type { Scope } from './scope';
 import { among } from './statements';
-import { selectStores } from './stores';
+import { type StoreRow, selectStores } from './stores';
 
 const DAY_MS = 86_400_000;
 const RETRY_MS = 30_000;
@@ -99,9 +99,12 @@ export async function keepUp(scope: Scope, storeId: string, line: Line): Promise
   }
   const done = 'UPDATE "KnowledgeStore" SET "dueAt" = ? WHERE "id" = ? AND "revision" = ?';
   await sql.transact([{ sql: done, params: [dueAt, storeId, store.revision] }]);
+  await prepareIndex(scope, store, line);
+}
 
-  // So that the next query need not wait for it.
-  const remote = await remoteOf(scope, storeId);
-  if (remote) shelf.forget(storeId);
-  await withIndex(scope, store, { remote, signal: line.signal }, () => {});
+/** So that the next query need not wait for it. Gives its size in bytes. */
+export async function prepareIndex(scope: Scope, store: StoreRow, { signal }: Line): Promise<number> {
+  const remote = await remoteOf(scope, store.id);
+  if (remote) scope.shelf.forget(store.id);
+  return withIndex(scope, store, { remote, signal }, ({ bytes }) => bytes);
 }
