@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import { Slots } from '../slots';
@@ -6,6 +7,15 @@ import { type Bounds, ParserProcess } from './parser-process';
 import type { Jobs } from './protocol';
 
 const IDLE_MS = 30_000;
+const LARGE_CHARACTERS = 2 ** 20;
+const TURN_MS = 5;
+
+/** Receiving, parsing and storing a large result each hold the main thread, so other runs get turns between them. */
+async function parse(json: string) {
+  if (json.length < LARGE_CHARACTERS) return JSON.parse(json);
+  await sleep(TURN_MS);
+  return sleep(TURN_MS, JSON.parse(json));
+}
 
 /** Processes start on demand, and end when they have had nothing to do for a while. */
 export class ParserPool {
@@ -24,7 +34,7 @@ export class ParserPool {
       const outcome = await parser.run({ job, name: input.name, input }, reader.signal);
       if (!parser.ended) this.#rest(parser);
       if ('failure' in outcome) throw new MillraceError(outcome.failure.code, outcome.failure.message);
-      return 'bytes' in outcome ? outcome.bytes : JSON.parse(outcome.json);
+      return 'bytes' in outcome ? outcome.bytes : parse(outcome.json);
     });
   }
 
