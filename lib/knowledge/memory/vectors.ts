@@ -40,7 +40,6 @@ class Block {
       if (found.length >= Math.min(count, open)) return found;
     }
     const found: [number, number][] = [];
-    const gathered = new Block();
     for (let place = 0; open > 0; place++) {
       if (!allowed[rows[place] as number]) continue;
       gathered.add(rows[place] as number, this.vectorAt(place, query.length));
@@ -51,6 +50,9 @@ class Block {
     return found;
   }
 }
+
+/** Empty between scans. It is kept so that a query leaves no large array to collect. */
+const gathered = new Block();
 
 /** Exact search over vectors of 8 bits. There is no graph to build, and a filter cannot hide a neighbour. */
 export class Vectors {
