@@ -44,12 +44,18 @@ function inOrder(data: unknown): unknown {
 function request(isOllama: boolean, input: string[], mostTokens: number): ReadingCall<Float32Array[]> {
   if (!isOllama) {
     const read = (answer: unknown) => vectorsOf(inOrder(fieldOf(answer, 'data')), input.length);
-    return { path: '/embeddings', body: { input, encoding_format: 'base64' }, mostTokens, read };
+    return {
+      operation: 'embeddings',
+      path: '/embeddings',
+      body: { input, encoding_format: 'base64' },
+      mostTokens,
+      read,
+    };
   }
   const isLong = input.some((text) => Buffer.byteLength(text) > OLLAMA_CONTEXT.usual);
   const body = { input, truncate: false, options: { num_ctx: OLLAMA_CONTEXT[isLong ? 'large' : 'usual'] } };
   const read = (answer: unknown) => vectorsOf(fieldOf(answer, 'embeddings'), input.length);
-  return { path: '/api/embed', body, mostTokens, read };
+  return { operation: 'embeddings', path: '/api/embed', body, mostTokens, read };
 }
 
 interface Embedding {

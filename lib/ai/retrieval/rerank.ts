@@ -34,7 +34,7 @@ async function scoreAll(endpoint: Endpoint, query: string, texts: string[], budg
     name: (index) => `passage ${index + 1}`,
     async send(documents, start, mostTokens) {
       const read = (answer: unknown) => scoresOf(answer, documents.length);
-      const call = { path: '/rerank', body: { query, documents }, mostTokens, read };
+      const call = { operation: 'rerank' as const, path: '/rerank', body: { query, documents }, mostTokens, read };
       const outcome = await readingCall(endpoint, call, budget, caller);
       if (outcome instanceof ModelFailure) throw outcome;
       for (const [index, score] of outcome.entries()) scores[start + index] = score;
