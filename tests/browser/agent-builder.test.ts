@@ -8,7 +8,7 @@ import { describeInBrowser, expectAccessible, PHONE } from '../support/browser';
 import { fakeCompletions } from '../support/fake-completions';
 import { line, node } from '../support/flows';
 import { sendJson, serve } from '../support/loopback';
-import { DESK, press } from './editor';
+import { DESK, expectLightScript, press } from './editor';
 
 const box = (scope, name) => scope.getByRole('textbox', { name, exact: true });
 
@@ -50,6 +50,7 @@ describeInBrowser(
         nodes: [{}, { config: { system: 'Speak of mills.', approval: 'all', memory: { historyLimit: 3 } } }, {}],
       };
       await saved((file) => file).toMatchObject(configured);
+      await expectLightScript(page);
       await expectAccessible(page);
       await say('First');
       await say('Second');

@@ -2,7 +2,19 @@ import { expect, it } from 'vitest';
 import { edgeKey } from '@/lib/graph/editing/edges';
 import { describeInBrowser, expectAccessible } from '../support/browser';
 import { flow, line, node, set } from '../support/flows';
-import { card, centreOf, drag, inspector, openEditor, pickFromMenu, port, press, select, textbox } from './editor';
+import {
+  card,
+  centreOf,
+  drag,
+  expectLightScript,
+  inspector,
+  openEditor,
+  pickFromMenu,
+  port,
+  press,
+  select,
+  textbox,
+} from './editor';
 
 const edges = (file) => file.edges.map(edgeKey);
 const ids = (file) => file.nodes.map(({ id }) => id);
@@ -207,14 +219,6 @@ describeInBrowser('the editor’s canvas', (site) => {
 
   it('opens with under 1.5 MB of script', async () => {
     const { page } = await openEditor(site, line([node('say', 'message')]));
-    await page.waitForLoadState('networkidle');
-    const bytes = await page.evaluate(() =>
-      performance
-        .getEntriesByType('resource')
-        .filter(({ name }) => name.endsWith('.js'))
-        .reduce((sum, script) => sum + script.decodedBodySize, 0),
-    );
-    expect(bytes).toBeGreaterThan(500_000);
-    expect(bytes).toBeLessThan(1_500_000);
+    await expectLightScript(page);
   });
 });

@@ -189,7 +189,7 @@ describeInBrowser(
       const { page, saved } = await openEditor(site, line([node('call', 'mcp', { url })]));
       await select(page, 'call');
       await press(page, 'Browse tools');
-      await page.getByRole('option', { name: 'ping' }).click();
+      await page.getByRole('option', { name: 'ping', exact: true }).click();
       await press(page, 'Add times to Arguments');
       await saved(config(1)).toEqual({ url, tool: 'ping', arguments: { times: 0 } });
     });

@@ -56,3 +56,15 @@ export async function drag(page: Page, locator: Locator, to: { x: number; y: num
   await page.mouse.move(to.x, to.y, { steps: 20 });
   await page.mouse.up();
 }
+
+export async function expectLightScript(page: Page) {
+  await page.waitForLoadState('networkidle');
+  const bytes = await page.evaluate(() =>
+    performance
+      .getEntriesByType('resource')
+      .filter(({ name }) => name.endsWith('.js'))
+      .reduce((sum, script) => sum + script.decodedBodySize, 0),
+  );
+  expect(bytes).toBeGreaterThan(500_000);
+  expect(bytes).toBeLessThan(1_500_000);
+}
