@@ -111,6 +111,8 @@ export const LIMITS = {
   toolCallsPerReply: 128,
   /** Turns of memory that an agent is given. */
   memoryTurns: 1000,
+  /** Those turns together. Older ones are left out. */
+  memoryBytes: 16 * MIB,
   /** A workspace's open MCP sessions. A further call waits for one to come free. */
   mcpSessionsPerWorkspace: 16,
   /** MCP servers that one process has started. A further call waits likewise. */

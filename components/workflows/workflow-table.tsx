@@ -17,7 +17,7 @@ function State({ publishedVersion, hasChanges }: WorkflowSummary) {
   if (publishedVersion === null) return <Badge>Draft</Badge>;
   return (
     <span className="flex gap-1.5">
-      <Badge tone="accent">Published v{publishedVersion}</Badge>
+      <Badge tone="success">Version {publishedVersion} live</Badge>
       {hasChanges && <Badge className="max-sm:hidden">Edited since</Badge>}
     </span>
   );

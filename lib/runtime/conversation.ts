@@ -4,6 +4,7 @@ import type { Message } from '@/lib/ai';
 import { isInside } from '@/lib/engine/address';
 import type { MemorySpec } from '@/lib/engine/memory';
 import { MillraceError } from '@/lib/errors';
+import { LIMITS } from '@/lib/limits';
 import type { OpenTurn } from '@/lib/nodes/runner';
 import type { Param } from '@/lib/platform/database';
 import type { Execution } from './execution';
@@ -22,8 +23,10 @@ const TAKE_PLACE = `INSERT INTO "MemoryTurn" ("workspaceId", "session", "positio
 const OWN_PLACE = `SELECT "position" FROM "MemoryTurn" WHERE ${OWN_TURN}`;
 const UNDER_WAY = `SELECT "runId", "step" FROM "MemoryTurn" AS "turn" WHERE ${SESSION} AND "position" < ? AND "messages" IS NULL
   AND EXISTS (SELECT 1 FROM "Run" WHERE "Run"."id" = "turn"."runId" AND "status" = 'running')`;
-const KEPT = `SELECT "messages" FROM "MemoryTurn" WHERE ${SESSION} AND "position" < ? AND "messages" IS NOT NULL
-  ORDER BY "position" DESC LIMIT ?`;
+const LATEST = `SELECT "position", SUM(OCTET_LENGTH("messages")) OVER (ORDER BY "position" DESC) AS "bytes" FROM "MemoryTurn"
+  WHERE ${SESSION} AND "position" < ? AND "messages" IS NOT NULL ORDER BY "position" DESC LIMIT ?`;
+const KEPT = `SELECT "messages" FROM "MemoryTurn" WHERE ${SESSION}
+  AND "position" IN (SELECT "position" FROM (${LATEST}) AS "latest" WHERE "bytes" <= ?) ORDER BY "position"`;
 const LAST_POSITION = 2 ** 31 - 1;
 
 /**
@@ -113,9 +116,11 @@ export class Conversation {
   private async turnsBefore(position: number): Promise<Message[][]> {
     const rows = await this.execution.host.sql.query<{ messages: string }>(KEPT, [
       ...this.session,
+      ...this.session,
       position,
       this.spec.historyLimit,
+      LIMITS.memoryBytes,
     ]);
-    return rows.reverse().map(({ messages }) => JSON.parse(messages));
+    return rows.map(({ messages }) => JSON.parse(messages));
   }
 }

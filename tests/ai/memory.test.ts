@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { LIMITS } from '@/lib/limits';
 import { add, agent, scriptedModel } from '../support/agent';
 import { until } from '../support/app';
 import { describeOnBothDatabases } from '../support/database';
@@ -15,6 +16,16 @@ const remembering = (model, memory, config) =>
 const chat = async (api, id, message, sessionId = 's') => outputOf(await api.run(id, { message, sessionId })).reply;
 
 describeOnBothDatabases('memory', (fresh) => {
+  test('the oldest turns are left out once the history passes its limit of size', async () => {
+    const { api, app } = await scenario(fresh);
+    const id = await api.publish(remembering(await listening()));
+    for (const message of ['one', 'two', 'three']) await chat(api, id, message);
+    const padding = ' '.repeat(Math.floor(LIMITS.memoryBytes * 0.4));
+    const sql = 'UPDATE "MemoryTurn" SET "messages" = "messages" || ?';
+    await app.server.platform.database.sql.transact([{ sql, params: [padding] }]);
+    expect(await chat(api, id, 'four')).toBe('two,three,four');
+  });
+
   test('two messages at once to one session keep their order, and other sessions do not wait', async () => {
     const { api } = await scenario(fresh);
     const held = latch();

@@ -35,7 +35,7 @@ export function Dock() {
   });
   return (
     <section aria-label="Checks and tests" className="@container shrink-0 border-t bg-surface">
-      <div className={`flex items-center gap-4 px-4 ${dock ? 'border-b' : ''}`}>
+      <div className={`flex flex-wrap items-center gap-x-4 px-4 ${dock ? 'border-b' : ''}`}>
         <button type="button" {...toggle('checks')}>
           Checks
           {blocking > 0 && <Badge tone="danger">{blocking} blocking</Badge>}
@@ -45,7 +45,7 @@ export function Dock() {
         <button type="button" {...toggle('test')}>
           Test run
         </button>
-        <div className="flex min-w-0 flex-1 justify-end">
+        <div className="flex flex-1 justify-end whitespace-nowrap py-1.5">
           <TestRunFacts />
         </div>
         {dock && (

@@ -25,9 +25,7 @@ export function RunFacts({ run }: { run: RunView }) {
       className="flex min-w-0 items-center gap-2 text-muted text-xs tabular-nums"
     >
       <StatusBadge status={run.status} />
-      <span className="truncate">
-        <FactList durationMs={durationOf(run)} usage={run.usage} />
-      </span>
+      <FactList durationMs={durationOf(run)} usage={run.usage} />
     </span>
   );
 }
