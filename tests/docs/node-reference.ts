@@ -41,9 +41,8 @@ const heading = (category: string) =>
 
 function table(rows: string[][]): string {
   const [head = [], ...body] = rows.map((row) => row.map((cell) => cell.replaceAll('|', '\\|').replaceAll('\n', ' ')));
-  const widths = head.map((title, column) => Math.max(3, title.length, ...body.map((row) => row[column]?.length ?? 0)));
-  const line = (row: string[]) => `| ${widths.map((width, column) => (row[column] ?? '').padEnd(width)).join(' | ')} |`;
-  return [head, widths.map((width) => '-'.repeat(width)), ...body].map(line).join('\n');
+  const line = (row: string[]) => `| ${row.join(' | ')} |`;
+  return [line(head), `|${'---|'.repeat(head.length)}`, ...body.map(line)].join('\n');
 }
 
 function numberKind({ schema, unit }: Field): string {
