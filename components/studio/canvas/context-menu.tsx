@@ -44,6 +44,11 @@ export function ContextMenu({ children }: { children: ReactNode }) {
   function closed(event: Event): void {
     event.preventDefault();
     if (document.activeElement === document.body) focusNode(onlySelectedNode(store.getState())?.id);
+    runChoice();
+  }
+
+  // Also before the next press, which on a busy machine can come first and change the selection that the choice is for.
+  function runChoice(): void {
     chosen.current?.();
     chosen.current = undefined;
   }
@@ -54,7 +59,7 @@ export function ContextMenu({ children }: { children: ReactNode }) {
     .filter((names) => names.length > 0);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the events of the canvas inside it.
-    <div className="size-full" onContextMenu={open}>
+    <div className="size-full" onContextMenu={open} onPointerDownCapture={runChoice}>
       {children}
       {point && (
         <DropdownMenu.Root key={`${point.x} ${point.y}`} open modal={false} onOpenChange={() => setPoint(undefined)}>

@@ -48,12 +48,14 @@ export function useGestures() {
       const ids = moves.map(({ id }) => id);
       const moving = withContents(file, ids);
       // An arrow key's step is smaller than the pull of a neighbour, so only the pointer is pulled into line.
-      const to = first.dragging || boxesAtStart ? inLine(first.position, boxes, moving) : first.position;
+      const byPointer = first.dragging || boxesAtStart;
+      const to = byPointer ? inLine(first.position, boxes, moving) : first.position;
       const by = { x: to.x - from.x, y: to.y - from.y };
       boxesAtStart = first.dragging ? boxes : undefined;
       setDrag(first.dragging ? { ids: moving, by } : undefined);
+      // Presses of a key add up to one move, and each drag is a move of its own.
       if (!first.dragging && (by.x || by.y))
-        edit(() => shiftNotes(dropNodes(file, ids, by, catalogue), moving, by), `move ${ids}`);
+        edit(() => shiftNotes(dropNodes(file, ids, by, catalogue), moving, by), byPointer ? undefined : `move ${ids}`);
     }
 
     function applyResizing(changes: NodeChange[]): void {
