@@ -1,7 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
@@ -15,6 +14,7 @@ import {
 } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { until } from './app';
+import { freePorts } from './daemon';
 import { describeWithProgram } from './programs';
 
 /** The first start builds the product. */
@@ -25,17 +25,9 @@ const TEST_MS = 120_000;
 export const OPERATOR = { name: 'Operator', email: 'operator@example.com', password: 'a long enough password' };
 export const PHONE = { viewport: { width: 375, height: 740 }, isMobile: true, hasTouch: true };
 
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), 'close');
-  return port;
-}
-
 /** `npm start`, as a user runs it, on a new data folder. It keeps its port across restarts. */
 async function prepareProduct(settings: Record<string, string>) {
-  const port = await freePort();
+  const [port] = await freePorts(1);
   const dataDir = mkdtempSync(join(tmpdir(), 'millrace-browser-'));
   const inherited = Object.entries(process.env).filter(([name]) => !/^(MILLRACE_|DATABASE_URL$)/.test(name));
   const env = { ...Object.fromEntries(inherited), PORT: `${port}`, MILLRACE_DATA_DIR: dataDir, ...settings };
