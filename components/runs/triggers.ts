@@ -1,3 +1,16 @@
 import type { Trigger } from '@/lib/services/runs/schema';
 
-export const TRIGGER_NAMES: Record<Trigger, string> = { api: 'API', test: 'Test', ingestion: 'Ingestion' };
+export const TRIGGER_NAMES: Record<Trigger, string> = {
+  api: 'API',
+  test: 'Test',
+  ingestion: 'Ingestion',
+  chat: 'Web chat',
+  webhook: 'Webhook',
+  form: 'Form',
+  schedule: 'Schedule',
+  mail: 'Mail',
+  failure: 'Failed run',
+  openai: 'OpenAI API',
+  mcp: 'MCP',
+  copilot: 'Copilot',
+};

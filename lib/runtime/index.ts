@@ -25,6 +25,8 @@ const GRACE_MS = 25_000;
 export interface RunRequest {
   version: CompiledVersion;
   trigger: Trigger;
+  /** The API key or the channel that starts it, whose cap it counts against. */
+  source?: string | undefined;
   input: unknown;
   stream: boolean;
   /** An earlier run to take results from. */
@@ -140,7 +142,7 @@ export class Runtime {
 
   private async begin(
     workspace: WorkspaceServices,
-    { version, trigger, input, stream, reuse }: RunRequest,
+    { version, trigger, source, input, stream, reuse }: RunRequest,
     { idempotencyKey, awaited }: Caller,
   ): Promise<RunView> {
     const { executions } = this;
@@ -163,6 +165,7 @@ export class Runtime {
       workflowId,
       versionId,
       trigger,
+      source: source ?? null,
       createdAt: history.run.startedAt,
     };
     const beginsHere = (awaited || stream || this.driver.beginsEveryRun) && !executions.places.isFull(workspace.id);

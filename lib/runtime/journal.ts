@@ -13,6 +13,8 @@ export interface RunIdentity {
   workflowId: string;
   versionId: string;
   trigger: Trigger;
+  /** The API key or the channel that started it. */
+  source: string | null;
   createdAt: number;
 }
 
@@ -45,15 +47,16 @@ export const FIRST_FENCE = 1;
 
 export function insertRun(run: RunIdentity, state: RunState): Statement {
   return {
-    sql: `INSERT INTO "Run" ("id", "workspaceId", "workflowId", "versionId", "trigger", "createdAt", "fence",
+    sql: `INSERT INTO "Run" ("id", "workspaceId", "workflowId", "versionId", "trigger", "source", "createdAt", "fence",
       "status", "output", "error", "totalTokens", "costNanos", "endedAt", "leased", "dueAt")
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
     params: [
       run.id,
       run.workspaceId,
       run.workflowId,
       run.versionId,
       run.trigger,
+      run.source,
       date(run.createdAt),
       FIRST_FENCE,
       ...stateParams(state),
@@ -160,8 +163,8 @@ export type RunLease = RunIdentity & { status: RunStatus; fence: number; leased:
 
 export async function readLease(sql: Sql, runId: string): Promise<RunLease | undefined> {
   const rows = await sql.query<RunLease>(
-    `SELECT "id", "workspaceId", "workflowId", "versionId", "trigger", "createdAt", "status", "fence", "leased", "dueAt"
-      FROM "Run" WHERE "id" = ?`,
+    `SELECT "id", "workspaceId", "workflowId", "versionId", "trigger", "source", "createdAt", "status", "fence",
+      "leased", "dueAt" FROM "Run" WHERE "id" = ?`,
     [runId],
   );
   return rows[0];

@@ -5,7 +5,13 @@ import { ROOT } from '../stages/run.mjs';
 export const PROVIDERS = ['sqlite', 'postgresql'];
 export const MIGRATIONS = join(ROOT, 'prisma/migrations');
 
-export const readSchema = () => readFileSync(join(ROOT, 'prisma/schema.prisma'), 'utf8');
+export function readSchema() {
+  const folder = join(ROOT, 'prisma/schema');
+  return readdirSync(folder)
+    .sort()
+    .map((name) => readFileSync(join(folder, name), 'utf8'))
+    .join('\n');
+}
 
 /** The schema is written for SQLite. Its provider and its client's folder are the only places that say so. */
 export function schemaFor(provider, schema) {

@@ -5,7 +5,20 @@ import { fileReference } from '@/lib/graph/file-reference';
 export const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
 
-export const TRIGGERS = ['api', 'test', 'ingestion'] as const;
+export const TRIGGERS = [
+  'api',
+  'test',
+  'ingestion',
+  'chat',
+  'webhook',
+  'form',
+  'schedule',
+  'mail',
+  'failure',
+  'openai',
+  'mcp',
+  'copilot',
+] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 
 const time = z.iso.datetime();

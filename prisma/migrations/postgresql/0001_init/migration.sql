@@ -16,233 +16,6 @@ CREATE TABLE "Tally" (
 );
 
 -- CreateTable
-CREATE TABLE "User" (
-    "id" TEXT COLLATE "C" NOT NULL,
-    "email" TEXT COLLATE "C" NOT NULL,
-    "name" TEXT COLLATE "C" NOT NULL,
-    "passwordHash" TEXT COLLATE "C" NOT NULL,
-    "isOperator" BOOLEAN NOT NULL DEFAULT false,
-    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
-
-    CONSTRAINT "User_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "Workspace" (
-    "id" TEXT COLLATE "C" NOT NULL,
-    "name" TEXT COLLATE "C" NOT NULL,
-    "variablesRevision" INTEGER NOT NULL DEFAULT 0,
-    "defaultModel" TEXT COLLATE "C",
-    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
-
-    CONSTRAINT "Workspace_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "Membership" (
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "userId" TEXT COLLATE "C" NOT NULL,
-    "role" TEXT COLLATE "C" NOT NULL,
-
-    CONSTRAINT "Membership_pkey" PRIMARY KEY ("workspaceId","userId")
-);
-
--- CreateTable
-CREATE TABLE "ApiKey" (
-    "id" TEXT COLLATE "C" NOT NULL,
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "name" TEXT COLLATE "C" NOT NULL,
-    "hash" TEXT COLLATE "C" NOT NULL,
-    "prefix" TEXT COLLATE "C" NOT NULL,
-    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
-
-    CONSTRAINT "ApiKey_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "Credential" (
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "name" TEXT COLLATE "C" NOT NULL,
-    "type" TEXT COLLATE "C" NOT NULL,
-    "ciphertext" TEXT COLLATE "C" NOT NULL,
-    "updatedAt" TIMESTAMP(3) NOT NULL,
-
-    CONSTRAINT "Credential_pkey" PRIMARY KEY ("workspaceId","name")
-);
-
--- CreateTable
-CREATE TABLE "VariableRevision" (
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "name" TEXT COLLATE "C" NOT NULL,
-    "revision" INTEGER NOT NULL,
-    "type" TEXT COLLATE "C" NOT NULL,
-    "value" TEXT COLLATE "C",
-    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
-
-    CONSTRAINT "VariableRevision_pkey" PRIMARY KEY ("workspaceId","name","revision")
-);
-
--- CreateTable
-CREATE TABLE "Workflow" (
-    "id" TEXT COLLATE "C" NOT NULL,
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "name" TEXT COLLATE "C" NOT NULL,
-    "description" TEXT COLLATE "C" NOT NULL,
-    "folder" TEXT COLLATE "C",
-    "draft" TEXT COLLATE "C" NOT NULL,
-    "revision" INTEGER NOT NULL DEFAULT 1,
-    "publishedVersionId" TEXT COLLATE "C",
-    "draftDigest" TEXT COLLATE "C" NOT NULL DEFAULT '',
-    "publishedDigest" TEXT COLLATE "C",
-    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    "updatedAt" TIMESTAMP(3) NOT NULL,
-    "archivedAt" TIMESTAMP(3),
-    "builtIn" BOOLEAN NOT NULL DEFAULT false,
-
-    CONSTRAINT "Workflow_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "Version" (
-    "id" TEXT COLLATE "C" NOT NULL,
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "workflowId" TEXT COLLATE "C" NOT NULL,
-    "number" INTEGER,
-    "revision" INTEGER NOT NULL,
-    "file" TEXT COLLATE "C" NOT NULL,
-    "note" TEXT COLLATE "C",
-    "publishedBy" TEXT COLLATE "C",
-    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
-
-    CONSTRAINT "Version_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "Run" (
-    "id" TEXT COLLATE "C" NOT NULL,
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "workflowId" TEXT COLLATE "C" NOT NULL,
-    "versionId" TEXT COLLATE "C" NOT NULL,
-    "trigger" TEXT COLLATE "C" NOT NULL,
-    "status" TEXT COLLATE "C" NOT NULL,
-    "output" TEXT COLLATE "C",
-    "error" TEXT COLLATE "C",
-    "totalTokens" INTEGER NOT NULL DEFAULT 0,
-    "costNanos" BIGINT,
-    "createdAt" TIMESTAMP(3) NOT NULL,
-    "endedAt" TIMESTAMP(3),
-    "fence" INTEGER NOT NULL,
-    "leased" BOOLEAN NOT NULL,
-    "dueAt" TIMESTAMP(3),
-
-    CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "JournalSegment" (
-    "runId" TEXT COLLATE "C" NOT NULL,
-    "sequence" INTEGER NOT NULL,
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "body" TEXT COLLATE "C" NOT NULL,
-
-    CONSTRAINT "JournalSegment_pkey" PRIMARY KEY ("runId","sequence")
-);
-
--- CreateTable
-CREATE TABLE "IdempotencyKey" (
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "workflowId" TEXT COLLATE "C" NOT NULL,
-    "key" TEXT COLLATE "C" NOT NULL,
-    "runId" TEXT COLLATE "C" NOT NULL,
-
-    CONSTRAINT "IdempotencyKey_pkey" PRIMARY KEY ("workspaceId","workflowId","key")
-);
-
--- CreateTable
-CREATE TABLE "Signal" (
-    "id" TEXT COLLATE "C" NOT NULL,
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "runId" TEXT COLLATE "C" NOT NULL,
-    "body" TEXT COLLATE "C" NOT NULL,
-
-    CONSTRAINT "Signal_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "Approval" (
-    "id" TEXT COLLATE "C" NOT NULL,
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "workflowId" TEXT COLLATE "C" NOT NULL,
-    "runId" TEXT COLLATE "C" NOT NULL,
-    "node" TEXT COLLATE "C" NOT NULL,
-    "kind" TEXT COLLATE "C" NOT NULL,
-    "audience" TEXT COLLATE "C" NOT NULL,
-    "prompt" TEXT COLLATE "C" NOT NULL,
-    "form" TEXT COLLATE "C" NOT NULL,
-    "status" TEXT COLLATE "C" NOT NULL,
-    "values" TEXT COLLATE "C",
-    "decidedBy" TEXT COLLATE "C",
-    "createdAt" TIMESTAMP(3) NOT NULL,
-    "expiresAt" TIMESTAMP(3),
-    "decidedAt" TIMESTAMP(3),
-
-    CONSTRAINT "Approval_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "LedgerEntry" (
-    "id" TEXT COLLATE "C" NOT NULL,
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "workflowId" TEXT COLLATE "C",
-    "runId" TEXT COLLATE "C",
-    "step" TEXT COLLATE "C" NOT NULL,
-    "provider" TEXT COLLATE "C" NOT NULL,
-    "model" TEXT COLLATE "C" NOT NULL,
-    "inputTokens" INTEGER NOT NULL,
-    "outputTokens" INTEGER NOT NULL,
-    "costNanos" BIGINT,
-    "estimated" BOOLEAN NOT NULL,
-    "createdAt" TIMESTAMP(3) NOT NULL,
-
-    CONSTRAINT "LedgerEntry_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "MemoryTurn" (
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "session" TEXT COLLATE "C" NOT NULL,
-    "position" INTEGER NOT NULL,
-    "runId" TEXT COLLATE "C" NOT NULL,
-    "step" TEXT COLLATE "C" NOT NULL,
-    "messages" TEXT COLLATE "C",
-    "createdAt" TIMESTAMP(3) NOT NULL,
-
-    CONSTRAINT "MemoryTurn_pkey" PRIMARY KEY ("workspaceId","session","position")
-);
-
--- CreateTable
-CREATE TABLE "CachedReply" (
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "key" TEXT COLLATE "C" NOT NULL,
-    "reply" TEXT COLLATE "C" NOT NULL,
-    "expiresAt" TIMESTAMP(3) NOT NULL,
-
-    CONSTRAINT "CachedReply_pkey" PRIMARY KEY ("workspaceId","key")
-);
-
--- CreateTable
-CREATE TABLE "File" (
-    "id" TEXT COLLATE "C" NOT NULL,
-    "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "name" TEXT COLLATE "C" NOT NULL,
-    "mediaType" TEXT COLLATE "C" NOT NULL,
-    "bytes" INTEGER NOT NULL,
-    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
-
-    CONSTRAINT "File_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
 CREATE TABLE "KnowledgeStore" (
     "id" TEXT COLLATE "C" NOT NULL,
     "workspaceId" TEXT COLLATE "C" NOT NULL,
@@ -347,62 +120,236 @@ CREATE TABLE "KnowledgeBackend" (
     CONSTRAINT "KnowledgeBackend_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C" NOT NULL,
+    "versionId" TEXT COLLATE "C" NOT NULL,
+    "trigger" TEXT COLLATE "C" NOT NULL,
+    "source" TEXT COLLATE "C",
+    "status" TEXT COLLATE "C" NOT NULL,
+    "output" TEXT COLLATE "C",
+    "error" TEXT COLLATE "C",
+    "totalTokens" INTEGER NOT NULL DEFAULT 0,
+    "costNanos" BIGINT,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+    "endedAt" TIMESTAMP(3),
+    "fence" INTEGER NOT NULL,
+    "leased" BOOLEAN NOT NULL,
+    "dueAt" TIMESTAMP(3),
+
+    CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "JournalSegment" (
+    "runId" TEXT COLLATE "C" NOT NULL,
+    "sequence" INTEGER NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "body" TEXT COLLATE "C" NOT NULL,
+
+    CONSTRAINT "JournalSegment_pkey" PRIMARY KEY ("runId","sequence")
+);
+
+-- CreateTable
+CREATE TABLE "IdempotencyKey" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C" NOT NULL,
+    "key" TEXT COLLATE "C" NOT NULL,
+    "runId" TEXT COLLATE "C" NOT NULL,
+
+    CONSTRAINT "IdempotencyKey_pkey" PRIMARY KEY ("workspaceId","workflowId","key")
+);
+
+-- CreateTable
+CREATE TABLE "Signal" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "runId" TEXT COLLATE "C" NOT NULL,
+    "body" TEXT COLLATE "C" NOT NULL,
+
+    CONSTRAINT "Signal_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Approval" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C" NOT NULL,
+    "runId" TEXT COLLATE "C" NOT NULL,
+    "node" TEXT COLLATE "C" NOT NULL,
+    "kind" TEXT COLLATE "C" NOT NULL,
+    "audience" TEXT COLLATE "C" NOT NULL,
+    "prompt" TEXT COLLATE "C" NOT NULL,
+    "form" TEXT COLLATE "C" NOT NULL,
+    "status" TEXT COLLATE "C" NOT NULL,
+    "values" TEXT COLLATE "C",
+    "decidedBy" TEXT COLLATE "C",
+    "createdAt" TIMESTAMP(3) NOT NULL,
+    "expiresAt" TIMESTAMP(3),
+    "decidedAt" TIMESTAMP(3),
+
+    CONSTRAINT "Approval_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "MemoryTurn" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "session" TEXT COLLATE "C" NOT NULL,
+    "position" INTEGER NOT NULL,
+    "runId" TEXT COLLATE "C" NOT NULL,
+    "step" TEXT COLLATE "C" NOT NULL,
+    "messages" TEXT COLLATE "C",
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "MemoryTurn_pkey" PRIMARY KEY ("workspaceId","session","position")
+);
+
+-- CreateTable
+CREATE TABLE "CachedReply" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "key" TEXT COLLATE "C" NOT NULL,
+    "reply" TEXT COLLATE "C" NOT NULL,
+    "expiresAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "CachedReply_pkey" PRIMARY KEY ("workspaceId","key")
+);
+
+-- CreateTable
+CREATE TABLE "File" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "mediaType" TEXT COLLATE "C" NOT NULL,
+    "bytes" INTEGER NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "File_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "email" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "passwordHash" TEXT COLLATE "C" NOT NULL,
+    "isOperator" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Workspace" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "variablesRevision" INTEGER NOT NULL DEFAULT 0,
+    "defaultModel" TEXT COLLATE "C",
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Workspace_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Membership" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "userId" TEXT COLLATE "C" NOT NULL,
+    "role" TEXT COLLATE "C" NOT NULL,
+
+    CONSTRAINT "Membership_pkey" PRIMARY KEY ("workspaceId","userId")
+);
+
+-- CreateTable
+CREATE TABLE "ApiKey" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "hash" TEXT COLLATE "C" NOT NULL,
+    "prefix" TEXT COLLATE "C" NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "ApiKey_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "LedgerEntry" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C",
+    "runId" TEXT COLLATE "C",
+    "step" TEXT COLLATE "C" NOT NULL,
+    "provider" TEXT COLLATE "C" NOT NULL,
+    "model" TEXT COLLATE "C" NOT NULL,
+    "inputTokens" INTEGER NOT NULL,
+    "outputTokens" INTEGER NOT NULL,
+    "costNanos" BIGINT,
+    "estimated" BOOLEAN NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "LedgerEntry_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Credential" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "type" TEXT COLLATE "C" NOT NULL,
+    "ciphertext" TEXT COLLATE "C" NOT NULL,
+    "updatedAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Credential_pkey" PRIMARY KEY ("workspaceId","name")
+);
+
+-- CreateTable
+CREATE TABLE "VariableRevision" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "type" TEXT COLLATE "C" NOT NULL,
+    "value" TEXT COLLATE "C",
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "VariableRevision_pkey" PRIMARY KEY ("workspaceId","name","revision")
+);
+
+-- CreateTable
+CREATE TABLE "Workflow" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "description" TEXT COLLATE "C" NOT NULL,
+    "folder" TEXT COLLATE "C",
+    "draft" TEXT COLLATE "C" NOT NULL,
+    "revision" INTEGER NOT NULL DEFAULT 1,
+    "publishedVersionId" TEXT COLLATE "C",
+    "draftDigest" TEXT COLLATE "C" NOT NULL DEFAULT '',
+    "publishedDigest" TEXT COLLATE "C",
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMP(3) NOT NULL,
+    "archivedAt" TIMESTAMP(3),
+    "builtIn" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "Workflow_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Version" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C" NOT NULL,
+    "number" INTEGER,
+    "revision" INTEGER NOT NULL,
+    "file" TEXT COLLATE "C" NOT NULL,
+    "note" TEXT COLLATE "C",
+    "publishedBy" TEXT COLLATE "C",
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Version_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE INDEX "Tally_endsAt_idx" ON "Tally"("endsAt");
-
--- CreateIndex
-CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
-
--- CreateIndex
-CREATE INDEX "Membership_userId_idx" ON "Membership"("userId");
-
--- CreateIndex
-CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
-
--- CreateIndex
-CREATE INDEX "ApiKey_workspaceId_idx" ON "ApiKey"("workspaceId");
-
--- CreateIndex
-CREATE INDEX "Workflow_workspaceId_updatedAt_idx" ON "Workflow"("workspaceId", "updatedAt");
-
--- CreateIndex
-CREATE UNIQUE INDEX "Version_workflowId_number_key" ON "Version"("workflowId", "number");
-
--- CreateIndex
-CREATE INDEX "Run_workspaceId_id_idx" ON "Run"("workspaceId", "id");
-
--- CreateIndex
-CREATE INDEX "Run_workflowId_id_idx" ON "Run"("workflowId", "id");
-
--- CreateIndex
-CREATE INDEX "Run_dueAt_idx" ON "Run"("dueAt");
-
--- CreateIndex
-CREATE INDEX "IdempotencyKey_runId_idx" ON "IdempotencyKey"("runId");
-
--- CreateIndex
-CREATE INDEX "Signal_runId_idx" ON "Signal"("runId");
-
--- CreateIndex
-CREATE INDEX "Approval_workspaceId_status_id_idx" ON "Approval"("workspaceId", "status", "id");
-
--- CreateIndex
-CREATE INDEX "Approval_runId_idx" ON "Approval"("runId");
-
--- CreateIndex
-CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspaceId", "createdAt");
-
--- CreateIndex
-CREATE INDEX "LedgerEntry_runId_idx" ON "LedgerEntry"("runId");
-
--- CreateIndex
-CREATE UNIQUE INDEX "MemoryTurn_runId_step_key" ON "MemoryTurn"("runId", "step");
-
--- CreateIndex
-CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
-
--- CreateIndex
-CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");
 
 -- CreateIndex
 CREATE INDEX "KnowledgeStore_dueAt_idx" ON "KnowledgeStore"("dueAt");
@@ -449,20 +396,59 @@ CREATE INDEX "KnowledgePage_sourceId_idx" ON "KnowledgePage"("sourceId");
 -- CreateIndex
 CREATE INDEX "KnowledgeBackend_storeId_idx" ON "KnowledgeBackend"("storeId");
 
--- AddForeignKey
-ALTER TABLE "Membership" ADD CONSTRAINT "Membership_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+-- CreateIndex
+CREATE INDEX "Run_workspaceId_id_idx" ON "Run"("workspaceId", "id");
 
--- AddForeignKey
-ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+-- CreateIndex
+CREATE INDEX "Run_workflowId_id_idx" ON "Run"("workflowId", "id");
 
--- AddForeignKey
-ALTER TABLE "Version" ADD CONSTRAINT "Version_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+-- CreateIndex
+CREATE INDEX "Run_dueAt_idx" ON "Run"("dueAt");
 
--- AddForeignKey
-ALTER TABLE "Run" ADD CONSTRAINT "Run_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+-- CreateIndex
+CREATE INDEX "IdempotencyKey_runId_idx" ON "IdempotencyKey"("runId");
 
--- AddForeignKey
-ALTER TABLE "Run" ADD CONSTRAINT "Run_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+-- CreateIndex
+CREATE INDEX "Signal_runId_idx" ON "Signal"("runId");
+
+-- CreateIndex
+CREATE INDEX "Approval_workspaceId_status_id_idx" ON "Approval"("workspaceId", "status", "id");
+
+-- CreateIndex
+CREATE INDEX "Approval_runId_idx" ON "Approval"("runId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "MemoryTurn_runId_step_key" ON "MemoryTurn"("runId", "step");
+
+-- CreateIndex
+CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
+
+-- CreateIndex
+CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE INDEX "Membership_userId_idx" ON "Membership"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
+
+-- CreateIndex
+CREATE INDEX "ApiKey_workspaceId_idx" ON "ApiKey"("workspaceId");
+
+-- CreateIndex
+CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspaceId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "LedgerEntry_runId_idx" ON "LedgerEntry"("runId");
+
+-- CreateIndex
+CREATE INDEX "Workflow_workspaceId_updatedAt_idx" ON "Workflow"("workspaceId", "updatedAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Version_workflowId_number_key" ON "Version"("workflowId", "number");
 
 -- AddForeignKey
 ALTER TABLE "KnowledgeEdition" ADD CONSTRAINT "KnowledgeEdition_storeId_fkey" FOREIGN KEY ("storeId") REFERENCES "KnowledgeStore"("id") ON DELETE CASCADE ON UPDATE CASCADE;
@@ -475,3 +461,18 @@ ALTER TABLE "KnowledgeIngestion" ADD CONSTRAINT "KnowledgeIngestion_storeId_fkey
 
 -- AddForeignKey
 ALTER TABLE "KnowledgePage" ADD CONSTRAINT "KnowledgePage_ingestionId_fkey" FOREIGN KEY ("ingestionId") REFERENCES "KnowledgeIngestion"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Run" ADD CONSTRAINT "Run_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Membership" ADD CONSTRAINT "Membership_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Version" ADD CONSTRAINT "Version_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -12,218 +12,6 @@ CREATE TABLE "Tally" (
 );
 
 -- CreateTable
-CREATE TABLE "User" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "email" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "passwordHash" TEXT NOT NULL,
-    "isOperator" BOOLEAN NOT NULL DEFAULT false,
-    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
-);
-
--- CreateTable
-CREATE TABLE "Workspace" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "name" TEXT NOT NULL,
-    "variablesRevision" INTEGER NOT NULL DEFAULT 0,
-    "defaultModel" TEXT,
-    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
-);
-
--- CreateTable
-CREATE TABLE "Membership" (
-    "workspaceId" TEXT NOT NULL,
-    "userId" TEXT NOT NULL,
-    "role" TEXT NOT NULL,
-
-    PRIMARY KEY ("workspaceId", "userId"),
-    CONSTRAINT "Membership_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
-    CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
-);
-
--- CreateTable
-CREATE TABLE "ApiKey" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "workspaceId" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "hash" TEXT NOT NULL,
-    "prefix" TEXT NOT NULL,
-    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
-);
-
--- CreateTable
-CREATE TABLE "Credential" (
-    "workspaceId" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "type" TEXT NOT NULL,
-    "ciphertext" TEXT NOT NULL,
-    "updatedAt" DATETIME NOT NULL,
-
-    PRIMARY KEY ("workspaceId", "name")
-);
-
--- CreateTable
-CREATE TABLE "VariableRevision" (
-    "workspaceId" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "revision" INTEGER NOT NULL,
-    "type" TEXT NOT NULL,
-    "value" TEXT,
-    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
-
-    PRIMARY KEY ("workspaceId", "name", "revision")
-);
-
--- CreateTable
-CREATE TABLE "Workflow" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "workspaceId" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "description" TEXT NOT NULL,
-    "folder" TEXT,
-    "draft" TEXT NOT NULL,
-    "revision" INTEGER NOT NULL DEFAULT 1,
-    "publishedVersionId" TEXT,
-    "draftDigest" TEXT NOT NULL DEFAULT '',
-    "publishedDigest" TEXT,
-    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
-    "updatedAt" DATETIME NOT NULL,
-    "archivedAt" DATETIME,
-    "builtIn" BOOLEAN NOT NULL DEFAULT false
-);
-
--- CreateTable
-CREATE TABLE "Version" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "workspaceId" TEXT NOT NULL,
-    "workflowId" TEXT NOT NULL,
-    "number" INTEGER,
-    "revision" INTEGER NOT NULL,
-    "file" TEXT NOT NULL,
-    "note" TEXT,
-    "publishedBy" TEXT,
-    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
-    CONSTRAINT "Version_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow" ("id") ON DELETE CASCADE ON UPDATE CASCADE
-);
-
--- CreateTable
-CREATE TABLE "Run" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "workspaceId" TEXT NOT NULL,
-    "workflowId" TEXT NOT NULL,
-    "versionId" TEXT NOT NULL,
-    "trigger" TEXT NOT NULL,
-    "status" TEXT NOT NULL,
-    "output" TEXT,
-    "error" TEXT,
-    "totalTokens" INTEGER NOT NULL DEFAULT 0,
-    "costNanos" BIGINT,
-    "createdAt" DATETIME NOT NULL,
-    "endedAt" DATETIME,
-    "fence" INTEGER NOT NULL,
-    "leased" BOOLEAN NOT NULL,
-    "dueAt" DATETIME,
-    CONSTRAINT "Run_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
-    CONSTRAINT "Run_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version" ("id") ON DELETE CASCADE ON UPDATE CASCADE
-);
-
--- CreateTable
-CREATE TABLE "JournalSegment" (
-    "runId" TEXT NOT NULL,
-    "sequence" INTEGER NOT NULL,
-    "workspaceId" TEXT NOT NULL,
-    "body" TEXT NOT NULL,
-
-    PRIMARY KEY ("runId", "sequence")
-);
-
--- CreateTable
-CREATE TABLE "IdempotencyKey" (
-    "workspaceId" TEXT NOT NULL,
-    "workflowId" TEXT NOT NULL,
-    "key" TEXT NOT NULL,
-    "runId" TEXT NOT NULL,
-
-    PRIMARY KEY ("workspaceId", "workflowId", "key")
-);
-
--- CreateTable
-CREATE TABLE "Signal" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "workspaceId" TEXT NOT NULL,
-    "runId" TEXT NOT NULL,
-    "body" TEXT NOT NULL
-);
-
--- CreateTable
-CREATE TABLE "Approval" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "workspaceId" TEXT NOT NULL,
-    "workflowId" TEXT NOT NULL,
-    "runId" TEXT NOT NULL,
-    "node" TEXT NOT NULL,
-    "kind" TEXT NOT NULL,
-    "audience" TEXT NOT NULL,
-    "prompt" TEXT NOT NULL,
-    "form" TEXT NOT NULL,
-    "status" TEXT NOT NULL,
-    "values" TEXT,
-    "decidedBy" TEXT,
-    "createdAt" DATETIME NOT NULL,
-    "expiresAt" DATETIME,
-    "decidedAt" DATETIME
-);
-
--- CreateTable
-CREATE TABLE "LedgerEntry" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "workspaceId" TEXT NOT NULL,
-    "workflowId" TEXT,
-    "runId" TEXT,
-    "step" TEXT NOT NULL,
-    "provider" TEXT NOT NULL,
-    "model" TEXT NOT NULL,
-    "inputTokens" INTEGER NOT NULL,
-    "outputTokens" INTEGER NOT NULL,
-    "costNanos" BIGINT,
-    "estimated" BOOLEAN NOT NULL,
-    "createdAt" DATETIME NOT NULL
-);
-
--- CreateTable
-CREATE TABLE "MemoryTurn" (
-    "workspaceId" TEXT NOT NULL,
-    "session" TEXT NOT NULL,
-    "position" INTEGER NOT NULL,
-    "runId" TEXT NOT NULL,
-    "step" TEXT NOT NULL,
-    "messages" TEXT,
-    "createdAt" DATETIME NOT NULL,
-
-    PRIMARY KEY ("workspaceId", "session", "position")
-);
-
--- CreateTable
-CREATE TABLE "CachedReply" (
-    "workspaceId" TEXT NOT NULL,
-    "key" TEXT NOT NULL,
-    "reply" TEXT NOT NULL,
-    "expiresAt" DATETIME NOT NULL,
-
-    PRIMARY KEY ("workspaceId", "key")
-);
-
--- CreateTable
-CREATE TABLE "File" (
-    "id" TEXT NOT NULL PRIMARY KEY,
-    "workspaceId" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "mediaType" TEXT NOT NULL,
-    "bytes" INTEGER NOT NULL,
-    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
-);
-
--- CreateTable
 CREATE TABLE "KnowledgeStore" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "workspaceId" TEXT NOT NULL,
@@ -322,62 +110,221 @@ CREATE TABLE "KnowledgeBackend" (
     "updatedAt" DATETIME NOT NULL
 );
 
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "workflowId" TEXT NOT NULL,
+    "versionId" TEXT NOT NULL,
+    "trigger" TEXT NOT NULL,
+    "source" TEXT,
+    "status" TEXT NOT NULL,
+    "output" TEXT,
+    "error" TEXT,
+    "totalTokens" INTEGER NOT NULL DEFAULT 0,
+    "costNanos" BIGINT,
+    "createdAt" DATETIME NOT NULL,
+    "endedAt" DATETIME,
+    "fence" INTEGER NOT NULL,
+    "leased" BOOLEAN NOT NULL,
+    "dueAt" DATETIME,
+    CONSTRAINT "Run_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
+    CONSTRAINT "Run_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "JournalSegment" (
+    "runId" TEXT NOT NULL,
+    "sequence" INTEGER NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "body" TEXT NOT NULL,
+
+    PRIMARY KEY ("runId", "sequence")
+);
+
+-- CreateTable
+CREATE TABLE "IdempotencyKey" (
+    "workspaceId" TEXT NOT NULL,
+    "workflowId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "workflowId", "key")
+);
+
+-- CreateTable
+CREATE TABLE "Signal" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "body" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Approval" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "workflowId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "node" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "audience" TEXT NOT NULL,
+    "prompt" TEXT NOT NULL,
+    "form" TEXT NOT NULL,
+    "status" TEXT NOT NULL,
+    "values" TEXT,
+    "decidedBy" TEXT,
+    "createdAt" DATETIME NOT NULL,
+    "expiresAt" DATETIME,
+    "decidedAt" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "MemoryTurn" (
+    "workspaceId" TEXT NOT NULL,
+    "session" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "runId" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "messages" TEXT,
+    "createdAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "session", "position")
+);
+
+-- CreateTable
+CREATE TABLE "CachedReply" (
+    "workspaceId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "reply" TEXT NOT NULL,
+    "expiresAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "key")
+);
+
+-- CreateTable
+CREATE TABLE "File" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "mediaType" TEXT NOT NULL,
+    "bytes" INTEGER NOT NULL,
+    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
+);
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "email" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "passwordHash" TEXT NOT NULL,
+    "isOperator" BOOLEAN NOT NULL DEFAULT false,
+    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
+);
+
+-- CreateTable
+CREATE TABLE "Workspace" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "name" TEXT NOT NULL,
+    "variablesRevision" INTEGER NOT NULL DEFAULT 0,
+    "defaultModel" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
+);
+
+-- CreateTable
+CREATE TABLE "Membership" (
+    "workspaceId" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "userId"),
+    CONSTRAINT "Membership_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
+    CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "ApiKey" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "prefix" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
+);
+
+-- CreateTable
+CREATE TABLE "LedgerEntry" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "workflowId" TEXT,
+    "runId" TEXT,
+    "step" TEXT NOT NULL,
+    "provider" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "inputTokens" INTEGER NOT NULL,
+    "outputTokens" INTEGER NOT NULL,
+    "costNanos" BIGINT,
+    "estimated" BOOLEAN NOT NULL,
+    "createdAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Credential" (
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "ciphertext" TEXT NOT NULL,
+    "updatedAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "name")
+);
+
+-- CreateTable
+CREATE TABLE "VariableRevision" (
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "type" TEXT NOT NULL,
+    "value" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
+
+    PRIMARY KEY ("workspaceId", "name", "revision")
+);
+
+-- CreateTable
+CREATE TABLE "Workflow" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "description" TEXT NOT NULL,
+    "folder" TEXT,
+    "draft" TEXT NOT NULL,
+    "revision" INTEGER NOT NULL DEFAULT 1,
+    "publishedVersionId" TEXT,
+    "draftDigest" TEXT NOT NULL DEFAULT '',
+    "publishedDigest" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
+    "updatedAt" DATETIME NOT NULL,
+    "archivedAt" DATETIME,
+    "builtIn" BOOLEAN NOT NULL DEFAULT false
+);
+
+-- CreateTable
+CREATE TABLE "Version" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "workflowId" TEXT NOT NULL,
+    "number" INTEGER,
+    "revision" INTEGER NOT NULL,
+    "file" TEXT NOT NULL,
+    "note" TEXT,
+    "publishedBy" TEXT,
+    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
+    CONSTRAINT "Version_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
 -- CreateIndex
 CREATE INDEX "Tally_endsAt_idx" ON "Tally"("endsAt");
-
--- CreateIndex
-CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
-
--- CreateIndex
-CREATE INDEX "Membership_userId_idx" ON "Membership"("userId");
-
--- CreateIndex
-CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
-
--- CreateIndex
-CREATE INDEX "ApiKey_workspaceId_idx" ON "ApiKey"("workspaceId");
-
--- CreateIndex
-CREATE INDEX "Workflow_workspaceId_updatedAt_idx" ON "Workflow"("workspaceId", "updatedAt");
-
--- CreateIndex
-CREATE UNIQUE INDEX "Version_workflowId_number_key" ON "Version"("workflowId", "number");
-
--- CreateIndex
-CREATE INDEX "Run_workspaceId_id_idx" ON "Run"("workspaceId", "id");
-
--- CreateIndex
-CREATE INDEX "Run_workflowId_id_idx" ON "Run"("workflowId", "id");
-
--- CreateIndex
-CREATE INDEX "Run_dueAt_idx" ON "Run"("dueAt");
-
--- CreateIndex
-CREATE INDEX "IdempotencyKey_runId_idx" ON "IdempotencyKey"("runId");
-
--- CreateIndex
-CREATE INDEX "Signal_runId_idx" ON "Signal"("runId");
-
--- CreateIndex
-CREATE INDEX "Approval_workspaceId_status_id_idx" ON "Approval"("workspaceId", "status", "id");
-
--- CreateIndex
-CREATE INDEX "Approval_runId_idx" ON "Approval"("runId");
-
--- CreateIndex
-CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspaceId", "createdAt");
-
--- CreateIndex
-CREATE INDEX "LedgerEntry_runId_idx" ON "LedgerEntry"("runId");
-
--- CreateIndex
-CREATE UNIQUE INDEX "MemoryTurn_runId_step_key" ON "MemoryTurn"("runId", "step");
-
--- CreateIndex
-CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
-
--- CreateIndex
-CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");
 
 -- CreateIndex
 CREATE INDEX "KnowledgeStore_dueAt_idx" ON "KnowledgeStore"("dueAt");
@@ -423,3 +370,57 @@ CREATE INDEX "KnowledgePage_sourceId_idx" ON "KnowledgePage"("sourceId");
 
 -- CreateIndex
 CREATE INDEX "KnowledgeBackend_storeId_idx" ON "KnowledgeBackend"("storeId");
+
+-- CreateIndex
+CREATE INDEX "Run_workspaceId_id_idx" ON "Run"("workspaceId", "id");
+
+-- CreateIndex
+CREATE INDEX "Run_workflowId_id_idx" ON "Run"("workflowId", "id");
+
+-- CreateIndex
+CREATE INDEX "Run_dueAt_idx" ON "Run"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "IdempotencyKey_runId_idx" ON "IdempotencyKey"("runId");
+
+-- CreateIndex
+CREATE INDEX "Signal_runId_idx" ON "Signal"("runId");
+
+-- CreateIndex
+CREATE INDEX "Approval_workspaceId_status_id_idx" ON "Approval"("workspaceId", "status", "id");
+
+-- CreateIndex
+CREATE INDEX "Approval_runId_idx" ON "Approval"("runId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "MemoryTurn_runId_step_key" ON "MemoryTurn"("runId", "step");
+
+-- CreateIndex
+CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
+
+-- CreateIndex
+CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE INDEX "Membership_userId_idx" ON "Membership"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
+
+-- CreateIndex
+CREATE INDEX "ApiKey_workspaceId_idx" ON "ApiKey"("workspaceId");
+
+-- CreateIndex
+CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspaceId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "LedgerEntry_runId_idx" ON "LedgerEntry"("runId");
+
+-- CreateIndex
+CREATE INDEX "Workflow_workspaceId_updatedAt_idx" ON "Workflow"("workspaceId", "updatedAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Version_workflowId_number_key" ON "Version"("workflowId", "number");
