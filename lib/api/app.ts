@@ -8,6 +8,13 @@ import type { operatorEndpoints } from './operator';
 import type { Dependencies } from './route';
 import { routes } from './routes';
 
+const firstSegment = (path: string) => path.split(/[/?]/, 2)[1];
+const ROOTS = new Set(routes.filter(({ spec }) => spec.root).map(({ spec }) => firstSegment(spec.path)));
+
+/** Whatever is not for the API is for the pages. */
+export const isForApi = (path = '') =>
+  path.startsWith('/api/') ? !path.startsWith('/api/auth/') : ROOTS.has(firstSegment(path));
+
 export function createApi(
   dependencies: Dependencies,
   endpoints: ReturnType<typeof operatorEndpoints>,
@@ -22,7 +29,7 @@ export function createApi(
   }
 
   for (const { spec, serve } of routes) {
-    app.on(spec.method, `/api/v1${spec.path.replace(/\{(\w+)\}/g, ':$1')}`, async (context) => {
+    app.on(spec.method, `${spec.root ? '' : '/api/v1'}${spec.path.replace(/\{(\w+)\}/g, ':$1')}`, async (context) => {
       await serve(context, dependencies);
       return RESPONSE_ALREADY_SENT;
     });

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { MillraceError } from '@/lib/errors';
 import type { Platform } from '@/lib/platform';
 import type { Services, WorkspaceServices } from '@/lib/services';
+import { ALL_RIGHTS, RIGHTS, RIGHTS_OF, type Right } from '@/lib/services/access/rights';
 import type { UserView } from '@/lib/services/accounts/schema';
 import { sessionCookie } from './session';
 
@@ -11,6 +12,9 @@ export interface Caller {
   actor: string;
   /** Null for an API key. */
   user: UserView | null;
+  /** Undefined for a person. */
+  keyId: string | undefined;
+  rights: readonly Right[];
 }
 
 const BEARER = /^Bearer +(\S+)$/i;
@@ -42,7 +46,13 @@ async function byCookie(headers: IncomingHttpHeaders, platform: Platform, servic
   const member = token?.sub && (await services.accounts.member(token.sub));
   if (!member) throw unauthorized();
   refuseCrossSite(headers, platform);
-  return { workspace: services.workspace(member.workspaceId), actor: member.user.email, user: member.user };
+  return {
+    workspace: services.workspace(member.workspaceId),
+    actor: member.user.email,
+    user: member.user,
+    keyId: undefined,
+    rights: RIGHTS_OF[member.role],
+  };
 }
 
 /** A request with an Authorization header is judged by that alone. */
@@ -50,6 +60,12 @@ export async function identify(headers: IncomingHttpHeaders, platform: Platform,
   if (headers.authorization === undefined) return byCookie(headers, platform, services);
   const key = BEARER.exec(headers.authorization)?.[1];
   if (key === undefined) throw unauthorized();
-  const { workspaceId, name } = await services.authenticate(key);
-  return { workspace: services.workspace(workspaceId), actor: name, user: null };
+  const { id, workspaceId, name } = await services.authenticate(key);
+  return { workspace: services.workspace(workspaceId), actor: name, user: null, keyId: id, rights: ALL_RIGHTS };
+}
+
+export function demand({ rights, user }: Caller, right: Right): void {
+  if (rights.includes(right)) return;
+  const remedy = user ? 'Ask an admin for another role.' : 'Use a key with that scope.';
+  throw new MillraceError('FORBIDDEN', `This needs the right "${right}" (${RIGHTS[right].toLowerCase()}). ${remedy}`);
 }

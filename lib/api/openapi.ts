@@ -19,7 +19,7 @@ function successOf({ response, status, produces }: RouteSpec): RouteConfig['resp
   return { 204: { description: 'Done' } };
 }
 
-function describe({ spec, isPublic }: Route): RouteConfig {
+function describe({ spec, access }: Route): RouteConfig {
   const { method, path, summary, query, headers } = spec;
   const names = path.match(/(?<=\{)\w+/g) ?? [];
   const params = spec.params ?? z.object(Object.fromEntries(names.map((name) => [name, z.string()])));
@@ -28,7 +28,8 @@ function describe({ spec, isPublic }: Route): RouteConfig {
     path,
     summary,
     tags: path.split('/').slice(1, 2),
-    ...(isPublic && { security: [] }),
+    ...(access === 'public' && { security: [] }),
+    ...(spec.root && { servers: [{ url: '/' }] }),
     request: { params, query, headers, body: bodyOf(spec) },
     responses: { ...successOf(spec), default: { description: 'An error', content: json(errorView) } },
   };

@@ -2,13 +2,15 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import { z } from 'zod';
+import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
 import type { Runtime } from '@/lib/runtime';
 import type { Services } from '@/lib/services';
+import type { Right } from '@/lib/services/access/rights';
 import { sendJson } from './answer';
 import { readJson, validate } from './body';
-import { type Caller, identify, refuseCrossSite } from './caller';
+import { type Caller, demand, identify, refuseCrossSite } from './caller';
 
 export interface Dependencies {
   platform: Platform;
@@ -18,9 +20,11 @@ export interface Dependencies {
 
 /** Gives both the checks of a request and its entry in the OpenAPI document. */
 export interface RouteSpec {
-  method: 'get' | 'post' | 'put' | 'delete';
+  method: 'get' | 'post' | 'put' | 'delete' | 'options';
   /** Below /api/v1, with parameters as `{id}`. They are any text unless `params` says more. */
   path: string;
+  /** The path is not below /api/v1, since a standard or a short link fixes it. */
+  root?: true;
   summary: string;
   params?: z.ZodObject;
   query?: z.ZodObject;
@@ -58,7 +62,8 @@ type HonoContext = Context<{ Bindings: HttpBindings }>;
 
 export interface Route {
   spec: RouteSpec;
-  isPublic: boolean;
+  /** Who may call it. */
+  access: Right | 'operator' | 'public';
   serve(context: HonoContext, dependencies: Dependencies): Promise<void>;
 }
 
@@ -81,33 +86,67 @@ function answer({ response, status, produces }: RouteSpec, outgoing: ServerRespo
 }
 
 /** A route for a signed-in person or an API key. Of tenants' data, its handler can reach only the caller's. */
-export function route<const Spec extends RouteSpec>(
+export function route<const Spec extends RouteSpec & { needs: Right }>(
   spec: Spec,
   handle: Handler<Spec, Caller & { runtime: Runtime; services: Pick<Services, 'accounts'> }>,
 ): Route {
   return {
     spec,
-    isPublic: false,
+    access: spec.needs,
     async serve(context, { platform, services, runtime }) {
-      const { workspace, actor, user } = await identify(context.env.incoming.headers, platform, services);
+      const caller = await identify(context.env.incoming.headers, platform, services);
+      demand(caller, spec.needs);
       const exchange = await read(spec, context, LIMITS.requestBytes);
-      const result = await handle(Object.assign(exchange, { workspace, actor, user, runtime, services }));
-      answer(spec, exchange.outgoing, result);
+      answer(spec, exchange.outgoing, await handle(Object.assign(exchange, caller, { runtime, services })));
     },
   };
 }
 
+/** A route for the signed-in operator, who sees all workspaces. */
+export function operatorRoute<const Spec extends RouteSpec>(
+  spec: Spec,
+  handle: Handler<Spec, Pick<Caller, 'actor'> & Dependencies>,
+): Route {
+  return {
+    spec,
+    access: 'operator',
+    async serve(context, dependencies) {
+      const { user, actor } = await identify(
+        context.env.incoming.headers,
+        dependencies.platform,
+        dependencies.services,
+      );
+      if (!user?.isOperator) throw new MillraceError('FORBIDDEN', 'Only the operator, signed in, can do this.');
+      const exchange = await read(spec, context, LIMITS.requestBytes);
+      answer(spec, exchange.outgoing, await handle({ ...exchange, ...dependencies, actor }));
+    },
+  };
+}
+
+/** A route for Millrace's own pages, before anyone has signed in. */
 export function publicRoute<const Spec extends RouteSpec>(
   spec: Spec,
   handle: Handler<Spec, { services: Pick<Services, 'accounts'> }>,
 ): Route {
   return {
     spec,
-    isPublic: true,
+    access: 'public',
     async serve(context, { platform, services }) {
       if (spec.method !== 'get') refuseCrossSite(context.env.incoming.headers, platform);
       const exchange = await read(spec, context, LIMITS.publicRequestBytes);
       answer(spec, exchange.outgoing, await handle({ ...exchange, services }));
+    },
+  };
+}
+
+/** A route that any site or program may call. It reads no cookie: its handler proves the caller by a token or signature. */
+export function channelRoute<const Spec extends RouteSpec>(spec: Spec, handle: Handler<Spec, Dependencies>): Route {
+  return {
+    spec,
+    access: 'public',
+    async serve(context, dependencies) {
+      const exchange = await read(spec, context, LIMITS.publicRequestBytes);
+      answer(spec, exchange.outgoing, await handle(Object.assign(exchange, dependencies)));
     },
   };
 }

@@ -11,7 +11,7 @@ import { EmbeddedDriver } from '@/lib/runtime/embedded-driver';
 import { createServices } from '@/lib/services';
 import { openTelemetry } from '@/lib/telemetry';
 import { sendJson } from './answer';
-import { createApi } from './app';
+import { createApi, isForApi } from './app';
 import { sendError } from './errors';
 import { listen } from './listener';
 import { type Cluster, LIVENESS_PATH, operatorEndpoints } from './operator';
@@ -24,8 +24,6 @@ function refuse({ log }: Platform, code: string, message: string): RequestListen
 
 const OUSTED =
   'Another Millrace server took this PostgreSQL database while the connection to it was lost, so this one has stopped.';
-
-const isForApi = (path = '') => path.startsWith('/api/') && !path.startsWith('/api/auth/');
 
 /** Gives the driver for an installation whose settings name Inngest. */
 type Connect = (platform: Platform, settings: InngestSettings) => Cluster | Promise<Cluster>;

@@ -1,13 +1,12 @@
-import { MillraceError } from '@/lib/errors';
 import { instanceInput, instanceView, meView, setup, signUp } from '@/lib/services/accounts/schema';
-import { publicRoute, route } from '../route';
+import { operatorRoute, publicRoute, route } from '../route';
 
 export const accountRoutes = [
   publicRoute(
     { method: 'get', path: '/instance', summary: 'Learn how accounts can be made here', response: instanceView },
     ({ services }) => services.accounts.instance(),
   ),
-  route(
+  operatorRoute(
     {
       method: 'put',
       path: '/instance',
@@ -15,8 +14,7 @@ export const accountRoutes = [
       body: instanceInput,
       response: instanceView,
     },
-    async ({ services, user, body }) => {
-      if (!user?.isOperator) throw new MillraceError('FORBIDDEN', 'Only the operator, signed in, can change this.');
+    async ({ services, body }) => {
       await services.accounts.setSignUpOpen(body.signUpOpen);
       return services.accounts.instance();
     },
@@ -43,8 +41,12 @@ export const accountRoutes = [
     },
     ({ services, body }) => services.accounts.signUp(body),
   ),
-  route({ method: 'get', path: '/me', summary: 'Get the caller', response: meView }, async ({ user, workspace }) => ({
-    user,
-    workspace: await workspace.describe(),
-  })),
+  route(
+    { method: 'get', path: '/me', summary: 'Get the caller', needs: 'read', response: meView },
+    async ({ user, workspace, rights }) => ({
+      user,
+      rights: [...rights],
+      workspace: await workspace.describe(),
+    }),
+  ),
 ];

@@ -9,6 +9,7 @@ export const approvalRoutes = [
       method: 'get',
       path: '/approvals',
       summary: 'List approvals, newest first',
+      needs: 'read',
       query: z.object({
         runId: z.string().optional(),
         status: z.enum(['open', 'closed']).default('open'),
@@ -22,7 +23,7 @@ export const approvalRoutes = [
     },
   ),
   route(
-    { method: 'get', path: '/approvals/{id}', summary: 'Get an approval', response: approvalView },
+    { method: 'get', path: '/approvals/{id}', summary: 'Get an approval', needs: 'read', response: approvalView },
     ({ workspace, params }) => workspace.approvals.get(params.id),
   ),
   route(
@@ -30,6 +31,7 @@ export const approvalRoutes = [
       method: 'post',
       path: '/approvals/{id}/decision',
       summary: 'Approve or reject',
+      needs: 'approve',
       body: decision,
       response: approvalView,
     },

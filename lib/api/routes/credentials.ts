@@ -11,15 +11,23 @@ export const credentialRoutes = [
       method: 'get',
       path: '/credentials',
       summary: 'List credentials, without their values',
+      needs: 'read',
       response: listOf(credentialView),
     },
     async ({ workspace }) => ({ items: await workspace.vault.list() }),
   ),
   route(
-    { method: 'put', ...named, summary: 'Set a credential', body: credentialInput, response: credentialView },
+    {
+      method: 'put',
+      ...named,
+      summary: 'Set a credential',
+      needs: 'manage',
+      body: credentialInput,
+      response: credentialView,
+    },
     ({ workspace, params, body }) => workspace.vault.put(params.name, body),
   ),
-  route({ method: 'delete', ...named, summary: 'Delete a credential' }, ({ workspace, params }) =>
+  route({ method: 'delete', ...named, summary: 'Delete a credential', needs: 'manage' }, ({ workspace, params }) =>
     workspace.vault.remove(params.name),
   ),
 ];

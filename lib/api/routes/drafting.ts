@@ -8,7 +8,14 @@ const LINES = 'application/x-ndjson';
 const PULSE_MS = 15_000;
 
 export const draftingRoute = route(
-  { method: 'post', path: '/drafts', summary: 'Draft a workflow from a sentence', body: draftRequest, produces: LINES },
+  {
+    method: 'post',
+    path: '/drafts',
+    summary: 'Draft a workflow from a sentence',
+    needs: 'edit',
+    body: draftRequest,
+    produces: LINES,
+  },
   async ({ workspace, runtime: { outbound }, body, outgoing }) => {
     const left = new AbortController();
     const { signal } = left;

@@ -10,12 +10,20 @@ const SAFE_TO_SHOW = /^(image\/(png|jpeg|gif|webp|avif)|audio\/(mpeg|mp4|ogg|wav
 
 export const fileRoutes = [
   route(
-    { method: 'post', path: '/files', summary: 'Upload a file', upload: true, response: fileReference, status: 201 },
+    {
+      method: 'post',
+      path: '/files',
+      summary: 'Upload a file',
+      needs: 'run',
+      upload: true,
+      response: fileReference,
+      status: 201,
+    },
     ({ workspace, incoming }) =>
       receiveUpload(incoming, ({ name, mediaType, content }) => workspace.files.save(name, mediaType, content)),
   ),
   route(
-    { method: 'get', path: '/files/{id}', summary: 'Download a file', produces: '*/*' },
+    { method: 'get', path: '/files/{id}', summary: 'Download a file', needs: 'read', produces: '*/*' },
     async ({ workspace, params, outgoing }) => {
       const { name, mediaType, bytes, content } = await workspace.files.open(params.id);
       outgoing.writeHead(200, {

@@ -27,6 +27,7 @@ export const ingestionRoutes = [
       method: 'post',
       path: '/stores/{id}/ingestions',
       summary: 'Add a file, a URL or a site to a store',
+      needs: 'edit',
       body: ingestionInput,
       response: ingestionView,
       status: 201,
@@ -42,24 +43,31 @@ export const ingestionRoutes = [
       method: 'get',
       path: '/stores/{id}/ingestions',
       summary: "List a store's files, URLs and sites, newest first",
+      needs: 'read',
       query: listQuery,
       response: pageOf(ingestionView),
     },
     ({ workspace, params, query }) => workspace.knowledge.ingestions.list(params.id, query),
   ),
   route(
-    { method: 'get', path: '/stores/{id}/activity', summary: "Sum up a store's ingestion", response: activityView },
+    {
+      method: 'get',
+      path: '/stores/{id}/activity',
+      summary: "Sum up a store's ingestion",
+      needs: 'read',
+      response: activityView,
+    },
     ({ workspace, params }) => workspace.knowledge.ingestions.activity(params.id),
   ),
   route(
-    { method: 'post', path: '/stores/{id}/retry', summary: "Retry a store's failed ingestions" },
+    { method: 'post', path: '/stores/{id}/retry', summary: "Retry a store's failed ingestions", needs: 'edit' },
     async ({ workspace, runtime, params }) => {
       await workspace.knowledge.ingestions.retryFailed(params.id);
       void runtime.ingestions.look();
     },
   ),
   route(
-    { method: 'get', path: '/ingestions/{id}', summary: 'Get an ingestion', response: ingestionView },
+    { method: 'get', path: '/ingestions/{id}', summary: 'Get an ingestion', needs: 'read', response: ingestionView },
     ({ workspace, params }) => workspace.knowledge.ingestions.get(params.id),
   ),
   route(
@@ -67,12 +75,19 @@ export const ingestionRoutes = [
       method: 'get',
       path: '/ingestions/{id}/failures',
       summary: 'List the pages of a site that could not be read',
+      needs: 'read',
       response: listOf(pageFailure),
     },
     async ({ workspace, params }) => ({ items: await workspace.knowledge.ingestions.failures(params.id) }),
   ),
   route(
-    { method: 'post', path: '/ingestions/{id}/sync', summary: 'Read it again now', response: ingestionView },
+    {
+      method: 'post',
+      path: '/ingestions/{id}/sync',
+      summary: 'Read it again now',
+      needs: 'edit',
+      response: ingestionView,
+    },
     async ({ workspace, runtime, params }) => {
       await workspace.knowledge.ingestions.again(params.id);
       void runtime.ingestions.look();
@@ -80,7 +95,13 @@ export const ingestionRoutes = [
     },
   ),
   route(
-    { method: 'post', path: '/ingestions/{id}/cancel', summary: 'Stop an ingestion', response: ingestionView },
+    {
+      method: 'post',
+      path: '/ingestions/{id}/cancel',
+      summary: 'Stop an ingestion',
+      needs: 'edit',
+      response: ingestionView,
+    },
     async ({ workspace, runtime, params }) => {
       const { ingestions } = workspace.knowledge;
       await ingestions.withdraw(params.id);
@@ -91,7 +112,12 @@ export const ingestionRoutes = [
     },
   ),
   route(
-    { method: 'delete', path: '/ingestions/{id}', summary: 'Remove an ingestion and the sources that it brought' },
+    {
+      method: 'delete',
+      path: '/ingestions/{id}',
+      summary: 'Remove an ingestion and the sources that it brought',
+      needs: 'edit',
+    },
     async ({ workspace, runtime, params }) =>
       stopRun(workspace, runtime, await workspace.knowledge.ingestions.remove(params.id)),
   ),

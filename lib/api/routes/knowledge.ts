@@ -26,30 +26,40 @@ const matches = z.object({ matches: z.array(match) });
 
 export const knowledgeRoutes = [
   route(
-    { method: 'get', path: '/stores', summary: 'List knowledge stores', response: listOf(storeView) },
+    { method: 'get', path: '/stores', summary: 'List knowledge stores', needs: 'read', response: listOf(storeView) },
     async ({ workspace }) => ({
       items: await workspace.knowledge.stores.list(),
     }),
   ),
   route(
-    { method: 'post', path: '/stores', summary: 'Make a store', body: storeInput, response: storeView, status: 201 },
+    {
+      method: 'post',
+      path: '/stores',
+      summary: 'Make a store',
+      needs: 'edit',
+      body: storeInput,
+      response: storeView,
+      status: 201,
+    },
     ({ workspace, runtime, body }) => workspace.knowledge.stores.create(body, runtime.outbound),
   ),
-  route({ method: 'get', path: '/stores/{id}', summary: 'Get a store', response: storeView }, ({ workspace, params }) =>
-    workspace.knowledge.stores.get(params.id),
+  route(
+    { method: 'get', path: '/stores/{id}', summary: 'Get a store', needs: 'read', response: storeView },
+    ({ workspace, params }) => workspace.knowledge.stores.get(params.id),
   ),
   route(
     {
       method: 'put',
       path: '/stores/{id}',
       summary: "Change a store's description, chunking or budget, or how it reaches its model",
+      needs: 'edit',
       body: storeChanges,
       response: storeView,
     },
     ({ workspace, runtime, params, body }) => workspace.knowledge.stores.change(params.id, body, runtime.outbound),
   ),
   route(
-    { method: 'delete', path: '/stores/{id}', summary: 'Delete a store and all that it holds' },
+    { method: 'delete', path: '/stores/{id}', summary: 'Delete a store and all that it holds', needs: 'edit' },
     ({ workspace, params }) => workspace.knowledge.stores.remove(params.id),
   ),
   route(
@@ -57,13 +67,21 @@ export const knowledgeRoutes = [
       method: 'put',
       path: '/stores/{id}/backend',
       summary: 'Begin to move a store to a backend',
+      needs: 'edit',
       body: backendConfig,
       response: storeView,
     },
     ({ workspace, runtime, params, body }) => workspace.knowledge.stores.move(params.id, body, runtime.outbound),
   ),
   route(
-    { method: 'post', path: '/stores/{id}/query', summary: 'Query a store', body: queryInput, response: matches },
+    {
+      method: 'post',
+      path: '/stores/{id}/query',
+      summary: 'Query a store',
+      needs: 'run',
+      body: queryInput,
+      response: matches,
+    },
     async ({ workspace, runtime, params, body }) => ({
       matches: await workspace.knowledge.stores.query(params.id, body, runtime.outbound),
     }),
@@ -73,6 +91,7 @@ export const knowledgeRoutes = [
       method: 'get',
       path: '/stores/{id}/sources',
       summary: "List a store's sources",
+      needs: 'read',
       query: sourceQuery,
       response: pageOf(sourceView),
     },
@@ -83,6 +102,7 @@ export const knowledgeRoutes = [
       method: 'post',
       path: '/stores/{id}/sources',
       summary: 'Insert documents, replacing their sources',
+      needs: 'edit',
       body: documentsInput,
       response: inserted,
     },
@@ -90,24 +110,32 @@ export const knowledgeRoutes = [
       workspace.knowledge.stores.insert(params.id, body.documents, runtime.outbound),
   ),
   route(
-    { method: 'get', path: '/sources/{id}', summary: 'Get a source', response: sourceView },
+    { method: 'get', path: '/sources/{id}', summary: 'Get a source', needs: 'read', response: sourceView },
     ({ workspace, params }) => workspace.knowledge.sources.get(params.id),
   ),
-  route({ method: 'delete', path: '/sources/{id}', summary: 'Delete a source' }, ({ workspace, params }) =>
-    workspace.knowledge.sources.remove(params.id),
+  route(
+    { method: 'delete', path: '/sources/{id}', summary: 'Delete a source', needs: 'edit' },
+    ({ workspace, params }) => workspace.knowledge.sources.remove(params.id),
   ),
   route(
     {
       method: 'get',
       path: '/sources/{id}/chunks',
       summary: "List a source's chunks",
+      needs: 'read',
       query: chunkQuery,
       response: pageOf(chunkView),
     },
     ({ workspace, params, query }) => workspace.knowledge.sources.chunks(params.id, query),
   ),
   route(
-    { method: 'get', path: '/chunks/{id}', summary: 'Get the passage that a citation names', response: chunkView },
+    {
+      method: 'get',
+      path: '/chunks/{id}',
+      summary: 'Get the passage that a citation names',
+      needs: 'read',
+      response: chunkView,
+    },
     ({ workspace, params }) => workspace.knowledge.sources.chunk(params.id),
   ),
 ];

@@ -7,23 +7,37 @@ const path = '/workspace/default-model';
 
 export const modelRoutes = [
   route(
-    { ...asking, path: '/models/list', summary: "List a provider's models", response: modelListView },
+    { ...asking, path: '/models/list', summary: "List a provider's models", needs: 'edit', response: modelListView },
     ({ workspace, runtime: { outbound }, body }) =>
       workspace.models.list(body.model, { outbound, secrets: new Secrets() }),
   ),
   route(
-    { ...asking, path: '/models/test', summary: 'Test a model with a call of a few tokens', response: modelTestView },
+    {
+      ...asking,
+      path: '/models/test',
+      summary: 'Test a model with a call of a few tokens',
+      needs: 'edit',
+      response: modelTestView,
+    },
     ({ workspace, runtime: { outbound }, body }) =>
       workspace.models.test(body.model, { outbound, secrets: new Secrets() }),
   ),
-  route({ method: 'get', path, summary: 'Get the default model', response: defaultModelView }, ({ workspace }) =>
-    workspace.models.getDefault(),
+  route(
+    { method: 'get', path, summary: 'Get the default model', needs: 'read', response: defaultModelView },
+    ({ workspace }) => workspace.models.getDefault(),
   ),
   route(
-    { method: 'put', path, summary: 'Set the default model', body: modelInput, response: defaultModelView },
+    {
+      method: 'put',
+      path,
+      summary: 'Set the default model',
+      needs: 'manage',
+      body: modelInput,
+      response: defaultModelView,
+    },
     ({ workspace, body }) => workspace.models.setDefault(body.model),
   ),
-  route({ method: 'delete', path, summary: 'Clear the default model' }, ({ workspace }) =>
+  route({ method: 'delete', path, summary: 'Clear the default model', needs: 'manage' }, ({ workspace }) =>
     workspace.models.removeDefault(),
   ),
 ];

@@ -59,11 +59,13 @@ const rerunBody = z
 interface Start {
   workspace: WorkspaceServices;
   runtime: Runtime;
+  keyId: string | undefined;
   query: z.output<typeof waiting>;
   headers: z.output<typeof starting.headers>;
 }
 
-async function start({ workspace, runtime, query, headers }: Start, request: RunRequest): Promise<RunView> {
+async function start({ workspace, runtime, keyId, query, headers }: Start, request: RunRequest): Promise<RunView> {
+  request.source = keyId;
   const idempotencyKey = headers['idempotency-key'];
   const run = await runtime.start(workspace, request, { idempotencyKey, awaited: query.wait > 0 });
   if (query.wait === 0 || isSettled(run.status)) return run;
@@ -73,7 +75,7 @@ async function start({ workspace, runtime, query, headers }: Start, request: Run
 
 export const startRoutes = [
   route(
-    { ...starting, path: '/workflows/{id}/runs', summary: 'Run the published version', body: runBody },
+    { ...starting, path: '/workflows/{id}/runs', summary: 'Run the published version', needs: 'run', body: runBody },
     async (call) => {
       const { input = {}, stream = false } = call.body;
       return start(call, {
@@ -84,11 +86,18 @@ export const startRoutes = [
       });
     },
   ),
-  route({ ...starting, path: '/workflows/{id}/test-runs', summary: 'Run the draft', body: testBody }, async (call) =>
-    start(call, await testRequest(call.workspace, call.params.id, call.body)),
+  route(
+    { ...starting, path: '/workflows/{id}/test-runs', summary: 'Run the draft', needs: 'edit', body: testBody },
+    async (call) => start(call, await testRequest(call.workspace, call.params.id, call.body)),
   ),
   route(
-    { ...starting, path: '/runs/{id}/reruns', summary: 'Run part of a run again, and reuse the rest', body: rerunBody },
+    {
+      ...starting,
+      path: '/runs/{id}/reruns',
+      summary: 'Run part of a run again, and reuse the rest',
+      needs: 'edit',
+      body: rerunBody,
+    },
     async (call) => start(call, await rerunRequest(call.workspace, call.params.id, call.body)),
   ),
 ];

@@ -21,17 +21,18 @@ export const runRoutes = [
       method: 'get',
       path: '/runs',
       summary: 'List runs, newest first',
+      needs: 'read',
       query: runFilter.extend(paging(50)),
       response: pageOf(runSummary),
     },
     ({ workspace, query: { before, limit, ...filter } }) => workspace.runs.list(filter, { before, limit }),
   ),
   route(
-    { method: 'get', path: '/runs/{id}', summary: 'Get a run', query: waiting, response: runView },
+    { method: 'get', path: '/runs/{id}', summary: 'Get a run', needs: 'read', query: waiting, response: runView },
     ({ workspace, runtime, params, query }) => current(workspace, runtime, params.id, query.wait),
   ),
   route(
-    { method: 'post', path: '/runs/{id}/cancel', summary: 'Cancel a run', response: runView },
+    { method: 'post', path: '/runs/{id}/cancel', summary: 'Cancel a run', needs: 'run', response: runView },
     async ({ workspace, runtime, params }) => {
       await workspace.runs.requestCancel(params.id);
       await runtime.advance(params.id);
@@ -43,6 +44,7 @@ export const runRoutes = [
       method: 'post',
       path: '/runs/{id}/resume',
       summary: 'Go on from the failed steps of a run',
+      needs: 'run',
       query: waiting,
       response: runView,
     },
@@ -57,6 +59,7 @@ export const runRoutes = [
       method: 'get',
       path: '/runs/{id}/steps',
       summary: "List a run's steps, in the order they began",
+      needs: 'read',
       query: z.object({
         address: z.string().optional().describe('Gives only this step.'),
         offset: z.coerce.number().int().min(0).default(0),
@@ -76,6 +79,7 @@ export const runRoutes = [
       method: 'get',
       path: '/runs/{id}/console',
       summary: "List what a run's steps printed or showed",
+      needs: 'read',
       query: z.object({
         offset: z.coerce.number().int().min(0).default(0),
         limit: z.coerce.number().int().min(1).max(1000).default(100),
@@ -93,6 +97,7 @@ export const runRoutes = [
       method: 'get',
       path: '/runs/{id}/events',
       summary: 'Follow a run through server-sent events',
+      needs: 'read',
       headers: z.object({ 'last-event-id': z.coerce.number().int().min(0).default(0) }),
       produces: 'text/event-stream',
     },

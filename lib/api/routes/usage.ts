@@ -2,7 +2,8 @@ import { usageView } from '@/lib/services/usage/schema';
 import { route } from '../route';
 
 export const usageRoutes = [
-  route({ method: 'get', path: '/usage', summary: "Get this month's usage", response: usageView }, ({ workspace }) =>
-    workspace.usage.thisMonth(),
+  route(
+    { method: 'get', path: '/usage', summary: "Get this month's usage", needs: 'read', response: usageView },
+    ({ workspace }) => workspace.usage.thisMonth(),
   ),
 ];

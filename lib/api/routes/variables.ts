@@ -7,14 +7,14 @@ const named = { path: '/variables/{name}', params: z.object({ name: resourceName
 
 export const variableRoutes = [
   route(
-    { method: 'get', path: '/variables', summary: 'List variables', response: listOf(variableView) },
+    { method: 'get', path: '/variables', summary: 'List variables', needs: 'read', response: listOf(variableView) },
     async ({ workspace }) => ({ items: await workspace.variables.list() }),
   ),
   route(
-    { method: 'put', ...named, summary: 'Set a variable', body: variableInput, response: variableView },
+    { method: 'put', ...named, summary: 'Set a variable', needs: 'edit', body: variableInput, response: variableView },
     ({ workspace, params, body }) => workspace.variables.put(params.name, body),
   ),
-  route({ method: 'delete', ...named, summary: 'Delete a variable' }, ({ workspace, params }) =>
+  route({ method: 'delete', ...named, summary: 'Delete a variable', needs: 'edit' }, ({ workspace, params }) =>
     workspace.variables.remove(params.name),
   ),
 ];

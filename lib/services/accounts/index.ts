@@ -2,6 +2,7 @@ import { MillraceError, notFound } from '@/lib/errors';
 import { hashPassword, hashToken, verifyPassword } from '@/lib/platform/crypto';
 import { ConflictError, type Database } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
+import { RIGHTS_OF, type Role } from '../access/rights';
 import { addWorkspace } from '../workspaces';
 import { createAttempts } from './attempts';
 import { type InstanceView, type MeView, type Setup, type SignUp, signIn, type UserView } from './schema';
@@ -11,7 +12,7 @@ const OPERATOR = 'operator';
 
 const READ_INSTANCE = `SELECT EXISTS (SELECT 1 FROM "User") AS "hasUsers",
   (SELECT "value" FROM "InstanceSetting" WHERE "name" = ?) AS "signUp"`;
-const READ_MEMBER = `SELECT "name", "email", "isOperator", "passwordHash", "workspaceId" FROM "User"
+const READ_MEMBER = `SELECT "role", "name", "email", "isOperator", "passwordHash", "workspaceId" FROM "User"
   JOIN "Membership" ON "userId" = "id" WHERE "id" = ? ORDER BY "workspaceId" LIMIT 1`;
 
 /** What a session names its user by. It changes with the password, so a new password ends every session. */
@@ -39,7 +40,7 @@ export function createAccounts({ sql, unscoped }: Database, sessionKey: string) 
         await tables.user.create({ data: { id, name, email, passwordHash, isOperator } });
         const workspace = await addWorkspace(tables, `${name}'s workspace`);
         await tables.membership.create({ data: { workspaceId: workspace.id, userId: id, role: 'owner' } });
-        return { user: { name, email, isOperator }, workspace };
+        return { user: { name, email, isOperator }, workspace, rights: [...RIGHTS_OF.owner] };
       });
     } catch (error) {
       if (!(error instanceof ConflictError)) throw error;
@@ -102,13 +103,20 @@ export function createAccounts({ sql, unscoped }: Database, sessionKey: string) 
     },
 
     /** A person works in their first workspace. Resolves to nothing if the account or its last membership is gone. */
-    async member(subject: string): Promise<{ user: UserView; workspaceId: string } | undefined> {
-      type Row = { name: string; email: string; isOperator: number; passwordHash: string; workspaceId: string };
+    async member(subject: string): Promise<{ user: UserView; workspaceId: string; role: Role } | undefined> {
+      type Row = {
+        name: string;
+        email: string;
+        isOperator: number;
+        passwordHash: string;
+        workspaceId: string;
+        role: Role;
+      };
       const [userId = ''] = subject.split('.');
       const [row] = await sql.query<Row>(READ_MEMBER, [userId]);
       if (!row || subjectOf(userId, row.passwordHash) !== subject) return undefined;
-      const { name, email, isOperator, workspaceId } = row;
-      return { user: { name, email, isOperator: isOperator === 1 }, workspaceId };
+      const { name, email, isOperator, workspaceId, role } = row;
+      return { user: { name, email, isOperator: isOperator === 1 }, workspaceId, role };
     },
   };
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ALL_RIGHTS } from '../access/rights';
 import { displayName } from '../names';
 import { workspaceView } from '../workspaces/schema';
 
@@ -25,7 +26,11 @@ export const instanceInput = z.strictObject({ signUpOpen: z.boolean() });
 const userView = z.object({ name: z.string(), email: z.string(), isOperator: z.boolean() });
 
 export const meView = z
-  .object({ user: userView.nullable().describe('Null for an API key.'), workspace: workspaceView })
+  .object({
+    user: userView.nullable().describe('Null for an API key.'),
+    workspace: workspaceView,
+    rights: z.array(z.enum(ALL_RIGHTS)),
+  })
   .meta({ id: 'Me' });
 
 export type SignUp = z.infer<typeof signUp>;

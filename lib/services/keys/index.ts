@@ -9,6 +9,7 @@ import type { CreatedKey, KeyView } from './schema';
 const PREFIX_LENGTH = 10;
 
 interface KeyHolder {
+  id: string;
   workspaceId: string;
   name: string;
 }
@@ -17,7 +18,7 @@ interface KeyHolder {
 export function createKeyHolders(sql: Sql, memory: Memory) {
   return memory.recent('keys', {
     async load(hash) {
-      const [holder] = await sql.query<KeyHolder>('SELECT "workspaceId", "name" FROM "ApiKey" WHERE "hash" = ?', [
+      const [holder] = await sql.query<KeyHolder>('SELECT "id", "workspaceId", "name" FROM "ApiKey" WHERE "hash" = ?', [
         hash,
       ]);
       if (!holder) throw new MillraceError('UNAUTHORIZED', 'This API key is unknown or was revoked.');
