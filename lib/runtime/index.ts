@@ -11,11 +11,12 @@ import type { Platform } from '@/lib/platform';
 import { ConflictError } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import { createOutbound, type Outbound } from '@/lib/platform/outbound';
+import type { Sweeper } from '@/lib/platform/sweeper';
 import type { CompiledVersion, Services, WorkspaceServices } from '@/lib/services';
 import { isSettled, type RunView, type Trigger } from '@/lib/services/runs/schema';
 import type { Driver } from './driver';
 import { Executions, shuttingDown } from './executions';
-import { IngestionTrigger } from './ingestion-trigger';
+import { ingestionTrigger } from './ingestion-trigger';
 import { FIRST_FENCE, insertIdempotencyKey, readIdempotencyKey } from './journal';
 import type { Observer } from './observer';
 import type { Watcher } from './watchers';
@@ -43,7 +44,7 @@ interface Caller {
 export class Runtime {
   readonly outbound: Outbound;
   readonly mcp: McpPool;
-  readonly ingestions: IngestionTrigger;
+  readonly ingestions: Sweeper;
   private readonly executions: Executions;
   private readonly stopUpkeep: () => Promise<void>;
 
@@ -57,7 +58,7 @@ export class Runtime {
     this.stopUpkeep = services.keepUpStores(this.outbound);
     this.mcp = createMcpPool(this.outbound, platform.settings);
     this.executions = new Executions(platform, services, this.outbound, this.mcp, driver, observers);
-    this.ingestions = new IngestionTrigger(this, services, platform.log);
+    this.ingestions = ingestionTrigger(this, services, platform.log);
   }
 
   /** Picks up the runs that were interrupted or have come due. */

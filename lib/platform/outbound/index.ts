@@ -3,6 +3,7 @@ import { LIMITS } from '@/lib/limits';
 import type { Settings } from '../settings';
 import { isLocalOllamaCall } from './addresses';
 import { exchange, type Hop } from './exchange';
+import { guardedAddress } from './guard';
 import { firstHop, isRead, nextHop } from './hops';
 import type { Pools } from './pools';
 import type { Outbound, OutboundResponse } from './types';
@@ -10,6 +11,7 @@ import type { Outbound, OutboundResponse } from './types';
 export { OLLAMA_ADDRESS } from './addresses';
 export { readBody } from './body';
 export { asWebResponse, guardedFetch } from './fetch';
+export { connectionFailed } from './guard';
 export { isRead } from './hops';
 export { excerpt, isTransientStatus, retryAfterMs } from './status';
 export type { Outbound, OutboundRequest, OutboundResponse } from './types';
@@ -46,6 +48,7 @@ export function createOutbound({ allowHosts }: Pick<Settings, 'allowHosts'>): Ou
       const answer = await exchange(exempt ? pools.localOllama : pools.guarded, hop);
       return request.keepRedirect ? answer : follow(pools, hop, answer);
     },
+    addressOf: (host, port) => guardedAddress(host, port, allowHosts),
     async close() {
       const pools = await opening;
       await Promise.all([pools?.guarded.destroy(), pools?.localOllama.destroy()]);

@@ -39,5 +39,10 @@ export type FetchOptions = Pick<OutboundRequest, 'timeoutMs' | 'modelCall'>;
  */
 export interface Outbound {
   request(request: OutboundRequest): Promise<OutboundResponse>;
+  /**
+   * For protocols other than HTTP: a permitted IP address of the host. Connect to that, never to the name, which could
+   * answer differently the next time, and give TLS the name as `servername`.
+   */
+  addressOf(host: string, port: number): Promise<string>;
   close(): Promise<void>;
 }
