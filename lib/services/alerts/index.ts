@@ -1,0 +1,55 @@
+import { ConflictError, type Sql } from '@/lib/platform/database';
+import { newId } from '@/lib/platform/ids';
+import type { MailService } from '../mail';
+import type { Store } from '../store';
+import { createTallies } from '../tallies';
+
+interface Alert {
+  /** Names the occasion, such as `cap/CAP_ID/2027-01/80`. */
+  key: string;
+  title: string;
+  body: string;
+  /** A path in the app, such as `/usage`. */
+  link?: string | undefined;
+}
+
+/** More than these in an hour are shown in the app alone. */
+const MAILED = { count: 20, seconds: 3600 };
+
+const ADD = `INSERT INTO "Alert" ("id", "workspaceId", "key", "title", "body", "link", "createdAt")
+  VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`;
+const MANAGERS = `SELECT "email", "Workspace"."name" AS "workspace" FROM "Membership"
+  JOIN "User" ON "User"."id" = "userId" JOIN "Workspace" ON "Workspace"."id" = "workspaceId"
+  WHERE "workspaceId" = ? AND "role" IN ('owner', 'admin')`;
+
+export function createAlerts(store: Store, sql: Sql, mail: MailService) {
+  const { workspaceId } = store;
+
+  async function mailsOf({ title, body, link }: Alert) {
+    if (await createTallies(sql).use({ key: `alerts/${workspaceId}`, ...MAILED })) return [];
+    const managers = await sql.query<{ email: string; workspace: string }>(MANAGERS, [workspaceId]);
+    return managers.map(({ email, workspace }) => ({
+      to: email,
+      workspaceId,
+      subject: `${workspace}: ${title}`,
+      text: body,
+      link: { label: 'Open Millrace', path: link ?? '/' },
+    }));
+  }
+
+  return {
+    /** Shows it to the members and mails it to owners and admins, once per key. Gives whether it was new. Needs no Prisma. */
+    async raise(alert: Alert): Promise<boolean> {
+      const { key, title, body, link = null } = alert;
+      if ((await store.select('Alert', '1', '"key" = ?', [key])).length > 0) return false;
+      const params = [newId('alert'), workspaceId, key, title, body, link, new Date()];
+      try {
+        await mail.send(await mailsOf(alert), [{ sql: ADD, params, guarded: true }]);
+        return true;
+      } catch (error) {
+        if (error instanceof ConflictError) return false;
+        throw error;
+      }
+    },
+  };
+}
