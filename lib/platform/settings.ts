@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
 import { type Chromium, findChromium } from './chromium';
+import { parseSmtpUrl, type SmtpServer } from './smtp-server';
 
 /** A private host that workspaces may reach. The host is spelled as a URL spells it, less an IPv6 address's brackets. */
 interface AllowedHost {
@@ -60,6 +61,8 @@ export interface Settings {
   keepFilesDays?: number;
   /** With these, any number of processes may serve the database. */
   inngest?: InngestSettings;
+  /** Takes the place of the mail server that is set in the console. */
+  mail?: SmtpServer & { from: string };
   /** Without one, no metrics are served. */
   metricsToken?: string;
   /** Whether an OpenTelemetry endpoint is set. The exporter reads its variables itself. */
@@ -187,6 +190,12 @@ const variables = z.object({
     .regex(/^[1-9]\d{0,3}$/, 'must be a whole number from 1 to 9999')
     .transform(Number)
     .default(50),
+  MILLRACE_SMTP_URL: z
+    .string()
+    .refine(parseSmtpUrl, 'must be like smtp://USER:PASSWORD@HOST:587, smtps://HOST or smtp://HOST:25?tls=off')
+    .transform(parseSmtpUrl)
+    .optional(),
+  MILLRACE_MAIL_FROM: z.string().trim().includes('@', 'must be an address, such as Name <mail@example.com>').optional(),
   MILLRACE_METRICS_TOKEN: key,
   OTEL_EXPORTER_OTLP_ENDPOINT: address,
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: address,
@@ -214,6 +223,12 @@ function inngestOf(data: z.output<typeof variables>): InngestSettings | undefine
   );
 }
 
+function mailOf({ MILLRACE_SMTP_URL: server, MILLRACE_MAIL_FROM: from }: z.output<typeof variables>): Settings['mail'] {
+  if (server && from) return { ...server, from };
+  if (!server && !from) return undefined;
+  throw new MillraceError('INVALID_SETTING', 'Set both MILLRACE_SMTP_URL and MILLRACE_MAIL_FROM, or neither.');
+}
+
 /** An empty variable counts as unset. */
 export function readSettings(env: Environment): Settings {
   const { data, error } = variables.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
@@ -239,6 +254,7 @@ export function readSettings(env: Environment): Settings {
     keepRunsDays: data.MILLRACE_KEEP_RUNS_DAYS,
     keepFilesDays: data.MILLRACE_KEEP_FILES_DAYS,
     inngest: inngestOf(data),
+    mail: mailOf(data),
     metricsToken: data.MILLRACE_METRICS_TOKEN,
     traces: Boolean(data.OTEL_EXPORTER_OTLP_ENDPOINT ?? data.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT),
   };

@@ -2,10 +2,12 @@ import { LRUCache } from 'lru-cache';
 import type { Platform } from '@/lib/platform';
 import { hashToken } from '@/lib/platform/crypto';
 import { createAccounts } from './accounts';
+import { createAlerts } from './alerts';
 import { createApprovals } from './approvals';
 import { createFiles } from './files';
 import { createKeyHolders, createKeys } from './keys';
 import { createKnowledge } from './knowledge';
+import { createMail, type MailService } from './mail';
 import { createMemory } from './memory';
 import { createModels } from './models';
 import { createReplies } from './replies';
@@ -28,6 +30,7 @@ function bundle(
   store: Store,
   knowledge: ReturnType<typeof createKnowledge>,
   forgetKey: (hash: string) => void,
+  mail: MailService,
 ) {
   const variables = createVariables(store);
   const versions = createVersions(store, variables);
@@ -42,6 +45,7 @@ function bundle(
     tools: createTools(store, versions),
     runs: createRuns(store),
     approvals: createApprovals(store),
+    alerts: createAlerts(store, platform.database.sql, mail),
     variables,
     vault,
     models,
@@ -58,13 +62,15 @@ export function createServices(platform: Platform) {
   const { database } = platform;
   const programs = platform.settings.chromium ? ['chromium'] : [];
   const memory = createMemory();
+  const mail = createMail(platform, memory);
   const keyHolders = createKeyHolders(database.sql, memory);
   const workspace = (id: string): WorkspaceServices => bundles.get(id) ?? bundles.memo(id);
   const knowledge = createKnowledge(platform, (id) => workspace(id).vault);
   // A bundle keeps no state of its own, so one that is still in use after it was dropped here stays right.
   const bundles = new LRUCache<string, WorkspaceServices>({
     max: MAX_BUNDLES,
-    memoMethod: (id) => bundle(platform, createStore(database, memory, id, programs), knowledge, keyHolders.forget),
+    memoMethod: (id) =>
+      bundle(platform, createStore(database, memory, id, programs), knowledge, keyHolders.forget, mail),
   });
 
   return {
@@ -73,6 +79,7 @@ export function createServices(platform: Platform) {
     /** Fails with UNAUTHORIZED for an unknown key. */
     authenticate: (apiKey: string) => keyHolders.get(hashToken(apiKey)),
     workspace,
+    mail,
     keepUpStores: knowledge.startUpkeep,
     takeIngestionTurns: knowledge.takeIngestionTurns,
   };

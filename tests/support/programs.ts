@@ -6,6 +6,10 @@ const PROGRAMS = {
     find: () => process.env.MILLRACE_TEST_CHROMIUM || onPath('chromium', 'chromium-browser', 'google-chrome'),
     install: 'apt-get install chromium, or set MILLRACE_TEST_CHROMIUM to its path',
   },
+  mailpit: {
+    find: () => process.env.MILLRACE_TEST_MAILPIT || onPath('mailpit'),
+    install: 'micromamba install -c conda-forge mailpit, or set MILLRACE_TEST_MAILPIT to its path',
+  },
   ollama: {
     find: () => process.env.MILLRACE_TEST_OLLAMA || onPath('ollama'),
     install: 'micromamba install -c conda-forge ollama, or set MILLRACE_TEST_OLLAMA to its path',
