@@ -25,6 +25,8 @@ export const LIMITS = {
   nodes: 1000,
   /** Edges in a workflow. */
   edges: 5000,
+  /** Triggers in a workflow. */
+  triggers: 20,
   /** Edges from one error port. */
   errorEdges: 4,
   /** Loops inside each other. */
@@ -63,6 +65,14 @@ export const LIMITS = {
   activeRunsPerWorkspace: 2000,
   /** A workspace's queued runs. */
   queuedRunsPerWorkspace: 100_000,
+
+  // Channels
+  /** One delivery to a channel, without its files. */
+  deliveryBytes: 4 * MIB,
+  /** Deliveries that a channel takes in a minute in one process, until its own setting says otherwise. */
+  deliveriesPerMinute: 3000,
+  /** Entries of each outcome that a channel's log keeps. */
+  deliveriesLogged: 50,
 
   // Expressions and code
   /** One expression, without its braces. */

@@ -9,6 +9,8 @@ import type { Call, Ending, FrameOwner } from './frame';
 export interface Callee {
   workflowId: string;
   graph: Graph;
+  /** The trigger that fired, if not the first. */
+  entry?: string | undefined;
 }
 
 /** What a step remembers before it enters a keyed call, so that the journal says what ran there. */
@@ -31,7 +33,7 @@ export interface Outcome {
 }
 
 export function nestedCall(
-  { workflowId, graph }: Callee,
+  { workflowId, graph, entry = graph.entries[0]?.node.id }: Callee,
   input: unknown,
   prefix: string,
   { depth, limits, environment }: Pick<Call, 'depth' | 'limits' | 'environment'>,
@@ -42,7 +44,7 @@ export function nestedCall(
   }
   const { budgetUsd, budgetTokens } = graph.file;
   const own = budgetUsd === undefined && budgetTokens === undefined ? [] : [{ scope: prefix, budgetUsd, budgetTokens }];
-  return { workflowId, graph, input, environment, depth: depth + 1, limits: [...limits, ...own] };
+  return { workflowId, graph, entry, input, environment, depth: depth + 1, limits: [...limits, ...own] };
 }
 
 function resultOf({ output, node, messages, direct = false }: Ending): Result {

@@ -45,7 +45,7 @@ export interface Legacy {
 
 /** What can happen at an address, and what is recorded with it beside an input and an output. */
 export interface Details {
-  opened: { variablesRevision: number; basedOn?: string };
+  opened: { variablesRevision: number; basedOn?: string; entry?: string };
   began: undefined;
   finished: Finish | undefined;
   failed: { error: StepFailure; notes?: JsonObject; origin?: Origin };

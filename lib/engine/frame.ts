@@ -7,6 +7,8 @@ import type { Budget, Limit } from './spending';
 export interface Call {
   workflowId: string;
   graph: Graph;
+  /** The id of the trigger that fired. */
+  entry: string | undefined;
   input: unknown;
   /** How many calls lie around it. */
   depth: number;
@@ -107,8 +109,12 @@ export class Frame {
     this.undecided = body.nodes.length;
   }
 
+  /** Of a workflow's triggers only the one that fired runs. */
   start(): void {
-    for (const node of this.body.roots) this.decide(node);
+    for (const node of this.body.roots) {
+      if (node.definition.role !== 'trigger' || node.id === this.call.entry) this.decide(node);
+      else this.settle(node, undefined, undefined);
+    }
   }
 
   get done(): boolean {

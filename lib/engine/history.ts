@@ -45,6 +45,8 @@ export class History {
   restores = 0;
   /** The run whose results this one began with. */
   basedOn: string | undefined;
+  /** The trigger that fired, if the run named one. */
+  entry: string | undefined;
   /** By address. */
   legacies: Map<string, Legacy> | undefined;
   /** Hears of each new entry before it takes effect. */
@@ -104,6 +106,7 @@ export class History {
       case 'opened':
         this.variablesRevision = entry.detail.variablesRevision;
         this.basedOn = entry.detail.basedOn;
+        this.entry = entry.detail.entry;
         break;
       case 'began':
         if (record.endedAt !== undefined) record.attempts++;

@@ -32,7 +32,11 @@ export class Plan {
     callee: Callee,
     environment: Environment,
   ) {
-    const call = nestedCall(callee, history.run.input, RUN, { environment, depth: -1, limits: [] });
+    const call = nestedCall({ ...callee, entry: history.entry }, history.run.input, RUN, {
+      environment,
+      depth: -1,
+      limits: [],
+    });
     this.root = this.openCall(call, RUN, undefined, {
       resolve: ({ output }) => history.add('finished', RUN, undefined, undefined, output),
       reject: ({ failure }) => history.add('failed', RUN, { error: failure }),

@@ -15,7 +15,7 @@ const fan = ['b', 'c', 'd', 'e', 'f'];
 test.each([
   ['an unknown type', line([node('a', 'teleport')]), ['UNKNOWN_NODE_TYPE a']],
   ['no Start', { ...line([]), nodes: [set('a', 1)] }, ['NO_START undefined']],
-  ['a second Start', flow([node('again', 'start')], ''), ['SECOND_START again', 'UNCONNECTED again']],
+  ['a second Start', flow([node('again', 'start')], ''), ['SECOND_START again']],
   ['one id twice', flow([set('a', 1), set('a', 2)], 'begin>a'), ['DUPLICATE_ID a']],
   ['a reserved id', line([set('loop', 1)]), ['RESERVED_NAME loop']],
   ['a cycle', flow([set('a', 1), set('b', 1)], 'begin>a a>b b>a'), ['CYCLE a']],

@@ -1,7 +1,8 @@
 import { MillraceError } from '@/lib/errors';
 import { isTemplate } from '@/lib/expression';
 import { compileConfig } from './config';
-import type { Graph, GraphNode } from './graph';
+import { withDefaults } from './fields';
+import type { Entry, Graph, GraphNode } from './graph';
 import { compileInner, joinReach } from './inner';
 import { acceptInput, type InputField, inputField } from './inputs';
 import type { Catalogue } from './node';
@@ -21,14 +22,16 @@ export interface Compiled {
   resources: Resource[];
   /** As much of the graph as could be understood, for an editor. */
   structure: Structure;
+  entries: Entry[];
+  /** Those of the first entry. */
   inputs: InputField[];
 }
 
-function declaredInputs(trigger: GraphNode | undefined, report: Report): InputField[] {
-  const rows = trigger?.source.config.variables;
+function declaredInputs({ id, source, definition }: GraphNode, report: Report): InputField[] {
+  const rows = definition.inputs?.(withDefaults(definition.fields, source.config)) ?? source.config.variables;
   const inputs = (Array.isArray(rows) ? rows : []).flatMap((row) => inputField.safeParse(row).data ?? []);
   const complain = (code: string, message: string, blocking = true) =>
-    report.add(trigger?.id, { code, field: 'variables', message, blocking });
+    report.add(id, { code, field: 'variables', message, blocking });
   const seen = new Set<string>();
   for (const input of inputs) {
     const { name } = input;
@@ -58,18 +61,20 @@ export function compile(file: WorkflowFile, catalogue: Catalogue): Compiled {
   const structure = buildStructure(file, catalogue, report);
   const carriers = wire(file, structure, report);
   for (const body of structure.bodies) orderBody(body, report);
-  const inputs = declaredInputs(structure.trigger, report);
+  const entries = structure.triggers.map((node) => ({ node, inputs: declaredInputs(node, report) }));
+  const inputs = entries[0]?.inputs ?? [];
+  const named = entries.flatMap((entry) => entry.inputs);
 
   const steps = structure.bodies.flatMap(({ nodes }) => nodes);
   for (const node of steps) {
     const wired = carriers.get(node) ?? {};
-    const names = new Names(node, structure, inputs);
+    const names = new Names(node, structure, named);
     for (const slot of SLOTS) {
       const carrier = wired[slot];
       if (carrier) node.carriers[slot] = compileConfig(carrier, names, report);
     }
     node.config = compileConfig(node, names, report);
-    compileInner(node, wired, catalogue, (inner) => new Names(inner, structure, inputs), report);
+    compileInner(node, wired, catalogue, (inner) => new Names(inner, structure, named), report);
   }
   checkRawText(steps, report);
 
@@ -77,6 +82,14 @@ export function compile(file: WorkflowFile, catalogue: Catalogue): Compiled {
   const credentials = [...new Set(resources.filter(({ kind }) => kind === 'credential').map(({ name }) => name))];
   const graph = problems.some(({ blocking }) => blocking)
     ? undefined
-    : { file, body: structure.body, inputs, credentials, reach: joinReach(steps) };
-  return { graph, problems, resources, structure, inputs };
+    : { file, body: structure.body, entries, inputs, credentials, reach: joinReach(steps) };
+  return { graph, problems, resources, structure, entries, inputs };
+}
+
+/** The trigger with this id, or without one the first. */
+export function entryOf({ entries }: Pick<Graph, 'entries'>, id: string | undefined): Entry {
+  const entry = id === undefined ? entries[0] : entries.find(({ node }) => node.id === id);
+  if (entry) return entry;
+  const message = `entry: There is no trigger "${id}". Choose from: ${entries.map(({ node }) => node.id).join(', ')}.`;
+  throw new MillraceError('INVALID_REQUEST', message, { details: { field: 'entry' } });
 }

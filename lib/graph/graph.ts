@@ -7,10 +7,18 @@ import type { Slot, WorkflowFile, WorkflowNode } from './workflow';
 export interface Graph {
   file: WorkflowFile;
   body: Body;
-  /** What a caller must, or may, put in the run's input. */
+  /** The first is the one that fires when a caller names none. */
+  entries: Entry[];
+  /** What a caller must, or may, put in the run's input, for that first one. */
   inputs: InputField[];
   credentials: string[];
   reach: Reach;
+}
+
+/** A trigger, by which a run may begin. */
+export interface Entry {
+  node: GraphNode;
+  inputs: InputField[];
 }
 
 /** What a node or a workflow can do to the world, as far as is known before a run. */

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { fieldOf, type JsonObject } from '@/lib/json';
 import { type Field, fieldsOf, withDefaults } from './fields';
+import type { InputField } from './inputs';
 import type { Finding } from './problems';
 import { DEFAULT_PORT, ERROR_PORT, type Slot, type WorkflowNode } from './workflow';
 
@@ -16,6 +17,10 @@ export type Category = (typeof CATEGORIES)[number];
  * - `composed`: it acts only through the step's journalled calls, and after a crash replays them.
  */
 export type Effect = 'pure' | 'read' | 'idempotent' | 'write' | 'composed';
+
+/** The ways in which the outside world starts a run without an API key. */
+export const CHANNEL_KINDS = ['chat', 'webhook', 'form', 'schedule', 'mail', 'failure'] as const;
+export type ChannelKind = (typeof CHANNEL_KINDS)[number];
 
 type Shape = Record<string, z.ZodType>;
 
@@ -43,6 +48,8 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
   program?: 'chromium';
   /** The part that the planner gives this node. */
   role?: 'trigger' | 'loop' | 'message' | 'output';
+  /** For a trigger: publishing it opens a channel of this kind. */
+  channel?: ChannelKind;
   /** Makes this a carrier: it holds settings for that slot, and never runs. */
   carries?: Slot;
   /** A function says whether the slot is required, given the config as written. */
@@ -54,6 +61,10 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
   ports?(config: JsonObject): string[];
   /** One line for the node's card. */
   essentials?(config: JsonObject): string;
+  /** For a trigger: the values that its input must hold, where they are not rows named `variables`. */
+  inputs?(config: JsonObject): InputField[];
+  /** For a trigger: an input to try it with. */
+  sample?(config: JsonObject): unknown;
   check?(config: JsonObject): Finding[];
   /** Whether it keeps the text that it reads from the nodes after it. */
   shields?(config: JsonObject): boolean;

@@ -72,8 +72,7 @@ export class Names {
     return this.known;
   }
 
-  private note(source: GraphNode | undefined, member: string | undefined, { field }: Site): void {
-    if (!source) return;
+  private note(source: GraphNode, member: string | undefined, { field }: Site): void {
     for (const read of member === 'text' ? ['text', source.definition.main] : [member]) {
       this.node.readings.push({ source, member: read, field });
     }
@@ -84,12 +83,24 @@ export class Names {
     for (const reading of loop?.readings ?? []) this.node.readings.push({ ...reading, field });
   }
 
+  private fired(scope: Scope): GraphNode | undefined {
+    const { triggers } = this.structure;
+    return triggers.length === 1 ? triggers[0] : triggers.find((trigger) => scope.outputOf(trigger) !== undefined);
+  }
+
   /** The run's input, with the trigger's defaults once it has run. */
-  private readonly begin: Read = (scope) =>
-    (this.structure.trigger && scope.outputOf(this.structure.trigger)) ?? scope.workflowInput;
+  private readonly begin: Read = (scope) => {
+    const trigger = this.fired(scope);
+    return (trigger && scope.outputOf(trigger)) ?? scope.workflowInput;
+  };
+
+  private readonly beginText: Read = (scope) => {
+    const trigger = this.fired(scope) ?? this.structure.triggers[0];
+    return trigger && textOf(trigger, this.begin(scope));
+  };
 
   private fromInput(name: string, site: Site): Read {
-    this.note(this.structure.trigger, name, site);
+    for (const trigger of this.structure.triggers) this.note(trigger, name, site);
     return (scope) => fieldOf(this.begin(scope), name);
   }
 
@@ -103,12 +114,9 @@ export class Names {
         for (const { from } of node.incoming) node.readings.push({ source: from, member, field: site.field });
         if (node.incoming.length === 0 && node.parent?.children) this.noteItem(node.parent, site);
         return { read: (scope) => scope.input, length: 1 };
-      case 'begin': {
-        const { trigger } = this.structure;
-        this.note(trigger, member, site);
-        if (member === 'text' && trigger) return { read: (scope) => textOf(trigger, begin(scope)), length: 2 };
-        return { read: begin, length: 1 };
-      }
+      case 'begin':
+        for (const trigger of this.structure.triggers) this.note(trigger, member, site);
+        return member === 'text' ? { read: this.beginText, length: 2 } : { read: begin, length: 1 };
       case 'loop':
         if (!loopAround(node)) return '"loop" has a value only inside a For each.';
         if (member !== undefined && member !== 'item' && member !== 'index')

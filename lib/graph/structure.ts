@@ -18,7 +18,8 @@ export interface Structure {
   body: Body;
   /** The workflow's body and those of its loops. */
   bodies: Body[];
-  trigger: GraphNode | undefined;
+  /** Start first, Manual Inject last, and otherwise in file order. */
+  triggers: GraphNode[];
 }
 
 const emptyBody = (): Body => ({ nodes: [], roots: [], speakers: [] });
@@ -81,12 +82,18 @@ function placeInLoop(node: GraphNode, nodes: Structure['nodes'], report: Report)
   node.depth = chain.length;
 }
 
-function findTrigger(nodes: GraphNode[], report: Report): GraphNode | undefined {
-  const [trigger, ...others] = nodes.filter(({ definition }) => definition.role === 'trigger');
-  if (!trigger) report.add(undefined, { code: 'NO_START', message: 'Add a Start node.' });
-  for (const { id } of others)
+const isStart = ({ definition }: GraphNode) => definition.type === 'start';
+const rankOf = (trigger: GraphNode) => (isStart(trigger) ? 0 : trigger.definition.channel ? 1 : 2);
+
+function findTriggers(nodes: GraphNode[], report: Report): GraphNode[] {
+  const triggers = nodes.filter(({ definition }) => definition.role === 'trigger');
+  if (triggers.length === 0)
+    report.add(undefined, { code: 'NO_START', message: 'Add a Start node or another trigger.' });
+  for (const { id } of triggers.filter(isStart).slice(1))
     report.add(id, { code: 'SECOND_START', message: 'A workflow has one Start. Remove this one.' });
-  return trigger;
+  for (const { id } of triggers.slice(LIMITS.triggers))
+    report.add(id, { code: 'TOO_MANY_TRIGGERS', message: `A workflow has at most ${LIMITS.triggers} triggers.` });
+  return triggers.sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** Gives each node its definition and its place in a body. */
@@ -115,5 +122,5 @@ export function buildStructure(file: WorkflowFile, catalogue: Catalogue, report:
     if (children?.nodes.length === 0)
       report.add(id, { code: 'EMPTY_LOOP', message: 'Put at least one node inside this loop.' });
   }
-  return { nodes, body, bodies, trigger: findTrigger([...nodes.values()], report) };
+  return { nodes, body, bodies, triggers: findTriggers([...nodes.values()], report) };
 }

@@ -52,8 +52,8 @@ function connect(edge: WorkflowEdge, from: GraphNode, to: GraphNode, wired: Carr
   }
 }
 
-function checkConnected({ nodes, body, trigger }: Structure, wired: Carriers, report: Report): void {
-  const reached = downstreamOf(trigger ? [trigger] : body.nodes);
+function checkConnected({ nodes, body, triggers }: Structure, wired: Carriers, report: Report): void {
+  const reached = downstreamOf(triggers.length > 0 ? triggers : body.nodes);
   const inUse = new Set([...wired.values()].flatMap((slots) => Object.values(slots)));
   for (const node of nodes.values()) {
     const { id, definition } = node;
@@ -61,7 +61,10 @@ function checkConnected({ nodes, body, trigger }: Structure, wired: Carriers, re
       if (!inUse.has(node))
         report.add(id, { code: 'UNCONNECTED', message: `"${id}" is wired to nothing.`, blocking: false });
     } else if (!node.parent && !reached.has(node)) {
-      report.add(id, { code: 'UNCONNECTED', message: `No path leads from Start to "${id}". Connect it or remove it.` });
+      report.add(id, {
+        code: 'UNCONNECTED',
+        message: `No path leads from a trigger to "${id}". Connect it or remove it.`,
+      });
     }
     for (const slot of SLOTS) {
       if (needsCarrier(definition, slot, node.source.config) && !wired.get(node)?.[slot]) {

@@ -8,6 +8,7 @@ it('listens on loopback and uses SQLite when nothing is set, or is set to nothin
     host: '127.0.0.1',
     dataDir: resolve('data'),
     allowHosts: [],
+    proxies: 0,
     logLevel: 'info',
     indexMemoryBytes: 2 ** 31,
     mcpCommands: [],

@@ -49,6 +49,8 @@ export interface Settings {
   indexMemoryBytes: number;
   /** An origin, with no slash at its end. */
   publicUrl?: string;
+  /** How many proxies stand in front of the server, each adding to X-Forwarded-For. */
+  proxies: number;
   logLevel: (typeof LOG_LEVELS)[number];
   vaultKey?: string;
   /** The key that a rotation changes to. */
@@ -163,6 +165,7 @@ const variables = z.object({
   MILLRACE_CHROMIUM: z.string().refine(existsSync, 'must be the path of a Chromium or Chrome program').optional(),
   MILLRACE_CHROMIUM_SANDBOX: z.enum(['on', 'off'], 'must be on or off').default('on'),
   MILLRACE_PUBLIC_URL: origin,
+  MILLRACE_PROXIES: z.string().regex(/^\d$/, 'must be a number of proxies from 0 to 9').transform(Number).default(0),
   MILLRACE_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(', ')}`).default('info'),
   MILLRACE_VAULT_KEY: key,
   MILLRACE_NEXT_VAULT_KEY: key,
@@ -246,6 +249,7 @@ export function readSettings(env: Environment): Settings {
     indexMemoryBytes: data.MILLRACE_INDEX_MEMORY_MB * 2 ** 20,
     chromium: findChromium(data.MILLRACE_CHROMIUM, env.PATH, data.MILLRACE_CHROMIUM_SANDBOX === 'on'),
     publicUrl: data.MILLRACE_PUBLIC_URL,
+    proxies: data.MILLRACE_PROXIES,
     logLevel: data.MILLRACE_LOG_LEVEL,
     vaultKey: data.MILLRACE_VAULT_KEY,
     nextVaultKey: data.MILLRACE_NEXT_VAULT_KEY,

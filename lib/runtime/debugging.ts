@@ -1,5 +1,6 @@
 import type { Base } from '@/lib/engine/reuse';
 import { MillraceError } from '@/lib/errors';
+import { entryOf } from '@/lib/graph/compile';
 import type { WorkspaceServices } from '@/lib/services';
 import { hasEnded, type RunView } from '@/lib/services/runs/schema';
 import type { RunRequest } from '.';
@@ -9,17 +10,28 @@ async function baseOf({ runs, versions }: WorkspaceServices, { id, versionId }: 
   return { runId: id, history: (await runs.history(id)).history, graph: await graphOf(versionId), graphOf };
 }
 
+const firedIn = ({ graph, history }: Base) => entryOf(graph, history.entry).node.id;
+
+/** A draft, or the part of it that leads to a node, may lack the trigger. Its first one then stands in. */
+const ifPresent = ({ graph }: RunRequest['version'], entry: string | undefined) =>
+  entryOf(graph, graph.entries.some(({ node }) => node.id === entry) ? entry : undefined).node.id;
+
+interface Test {
+  input?: unknown;
+  stream?: boolean;
+  until?: string;
+  reuse?: string;
+  entry?: string;
+}
+
 /** A run of the draft, or of the part that leads to one node. */
 export async function testRequest(
   workspace: WorkspaceServices,
   workflowId: string,
-  { input, stream = true, until, reuse }: { input?: unknown; stream?: boolean; until?: string; reuse?: string },
+  { input, stream = true, until, reuse, entry: chosen }: Test,
 ): Promise<RunRequest> {
-  const request = {
-    version: await workspace.versions.snapshotDraft(workflowId, until),
-    trigger: 'test',
-    stream,
-  } as const;
+  const version = await workspace.versions.snapshotDraft(workflowId, until);
+  const request = { version, trigger: 'test', stream, entry: until ? ifPresent(version, chosen) : chosen } as const;
   if (reuse === undefined) return { ...request, input: input === undefined ? {} : input };
 
   const run = await workspace.runs.get(reuse);
@@ -27,8 +39,10 @@ export async function testRequest(
     throw new MillraceError('INVALID_REQUEST', 'reuse: That run is of another workflow.');
   const base = await baseOf(workspace, run);
   const earlier = base.history.run.input;
-  if (input !== undefined && JSON.stringify(input) !== JSON.stringify(earlier)) return { ...request, input };
-  return { ...request, input: earlier, reuse: { base, again: { node: until } } };
+  const entry = ifPresent(version, chosen ?? firedIn(base));
+  if (input !== undefined && JSON.stringify(input) !== JSON.stringify(earlier)) return { ...request, entry, input };
+  if (entry !== firedIn(base)) return { ...request, entry, input: earlier };
+  return { ...request, entry, input: earlier, reuse: { base, again: { node: until } } };
 }
 
 /** A new run that goes on from a step of an earlier one. */
@@ -48,5 +62,6 @@ export async function rerunRequest(
   const version = await (draft ? versions.snapshotDraft(run.workflowId) : versions.get(run.versionId));
   const base = await baseOf(workspace, run);
   const trigger = draft ? 'test' : run.trigger;
-  return { version, trigger, input: base.history.run.input, stream: trigger === 'test', reuse: { base, again } };
+  const entry = ifPresent(version, firedIn(base));
+  return { version, trigger, entry, input: base.history.run.input, stream: trigger === 'test', reuse: { base, again } };
 }

@@ -4,6 +4,7 @@ import { RUN } from '@/lib/engine/address';
 import { History } from '@/lib/engine/history';
 import { type Again, type Base, Reuse } from '@/lib/engine/reuse';
 import { MillraceError } from '@/lib/errors';
+import { entryOf } from '@/lib/graph/compile';
 import { acceptInput } from '@/lib/graph/inputs';
 import { asStored } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
@@ -28,6 +29,8 @@ export interface RunRequest {
   trigger: Trigger;
   /** The API key or the channel that starts it, whose cap it counts against. */
   source?: string | undefined;
+  /** The id of the trigger node that fired. Without one it is Start, or else the first trigger. */
+  entry?: string | undefined;
   input: unknown;
   stream: boolean;
   /** An earlier run to take results from. */
@@ -38,6 +41,8 @@ interface Caller {
   idempotencyKey?: string | undefined;
   /** It waits for the run's answer. */
   awaited?: boolean;
+  /** Hears that the key had been used, so that no run began. */
+  repeated?(): void;
 }
 
 /** Starts runs and keeps them going. */
@@ -79,7 +84,9 @@ export class Runtime {
         version.workflowId,
         idempotencyKey,
       );
-      return runId === undefined ? undefined : workspace.runs.get(runId);
+      if (runId === undefined) return undefined;
+      caller.repeated?.();
+      return workspace.runs.get(runId);
     };
     try {
       return (await earlier()) ?? (await this.begin(workspace, request, caller));
@@ -143,15 +150,15 @@ export class Runtime {
 
   private async begin(
     workspace: WorkspaceServices,
-    { version, trigger, source, input, stream, reuse }: RunRequest,
+    { version, trigger, source, entry, input, stream, reuse }: RunRequest,
     { idempotencyKey, awaited }: Caller,
   ): Promise<RunView> {
     const { executions } = this;
     const { graph } = version;
-    acceptInput(graph.inputs, input);
+    acceptInput(entryOf(graph, entry).inputs, input);
     const { revision, values } = await workspace.variables.current();
     const history = new History(Date.now);
-    history.add('opened', RUN, { variablesRevision: revision, basedOn: reuse?.base.runId }, asStored(input));
+    history.add('opened', RUN, { variablesRevision: revision, basedOn: reuse?.base.runId, entry }, asStored(input));
     if (reuse) await new Reuse(reuse.base, graph, reuse.again, history, nextTurn).write();
     if (executions.stopping) throw shuttingDown();
     if (this.driver.queued(workspace.id) >= LIMITS.queuedRunsPerWorkspace) {

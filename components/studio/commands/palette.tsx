@@ -21,11 +21,11 @@ const CATEGORY_TITLES: Record<Category, string> = {
   output: 'Output',
 };
 
-/** The node types that can be added, by category. A workflow has one trigger. */
+/** The node types that can be added, by category. A workflow has one Start. */
 export function useNodeChoices(choose: (definition: NodeDefinition) => void) {
-  const hasTrigger = useStudio(({ compiled }) => compiled.structure.trigger !== undefined);
+  const hasStart = useStudio(({ file }) => file.nodes.some(({ type }) => type === 'start'));
   return CATEGORIES.flatMap((category) => [...catalogue.values()].filter((entry) => entry.category === category))
-    .filter(({ role }) => role !== 'trigger' || !hasTrigger)
+    .filter(({ type }) => type !== 'start' || !hasStart)
     .map((definition): Choice & { definition: NodeDefinition } => ({
       definition,
       key: definition.type,

@@ -43,7 +43,8 @@ export class Vocabulary {
     /** Inside an agent's tool, `$json` is what the model gives: an object with these names. */
     private readonly args?: string[],
   ) {
-    const { structure, inputs } = compiled;
+    const { structure, entries } = compiled;
+    const inputs = entries.flatMap((entry) => entry.inputs);
     this.names = new Names(node, structure, inputs);
     this.visible = visibleFrom(node, structure);
     const outputOf = ({ id }: GraphNode) => (steps.get(id)?.port ? steps.get(id)?.output : undefined);
@@ -52,7 +53,7 @@ export class Vocabulary {
     const input = node.incoming.length > 0 ? before : (firstOfPass ?? steps.get(node.id))?.input;
     this.scope = {
       input: args ? undefined : input,
-      workflowInput: structure.trigger && steps.get(structure.trigger.id)?.input,
+      workflowInput: structure.triggers.map(({ id }) => steps.get(id)).find(Boolean)?.input,
       loop: firstOfPass && { item: firstOfPass.input, index: 0 },
       outputOf,
       environment: {

@@ -38,6 +38,7 @@ const runBody = z.strictObject({
 });
 
 const testBody = runBody.extend({
+  entry: z.string().optional().describe('The id of the trigger to fire. By default Start, or else the first.'),
   until: z.string().optional().describe('Runs only this node and what leads to it.'),
   reuse: z
     .string()

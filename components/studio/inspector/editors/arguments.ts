@@ -25,7 +25,7 @@ export function useWorkflowArguments(id: unknown): JsonObject {
   const enabled = useWorkflows()?.some((workflow) => workflow.id === id) === true;
   const file = useApi<WorkflowView>(`/workflows/${id}`, { enabled }).data?.file;
   if (!file) return {};
-  const start = { ...file, nodes: file.nodes.filter(({ type }) => type === 'start'), edges: [] };
+  const start = { ...file, nodes: file.nodes.filter(({ type }) => catalogue.get(type)?.role === 'trigger'), edges: [] };
   return argumentsOf(schemaOfInputs(compile(start, catalogue).inputs));
 }
 
