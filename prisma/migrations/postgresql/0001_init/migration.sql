@@ -16,6 +16,50 @@ CREATE TABLE "Tally" (
 );
 
 -- CreateTable
+CREATE TABLE "InstanceSecret" (
+    "name" TEXT COLLATE "C" NOT NULL,
+    "ciphertext" TEXT COLLATE "C" NOT NULL,
+
+    CONSTRAINT "InstanceSecret_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "OutgoingMail" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C",
+    "recipient" TEXT COLLATE "C" NOT NULL,
+    "ciphertext" TEXT COLLATE "C" NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "error" TEXT COLLATE "C",
+    "dueAt" TIMESTAMP(3),
+    "expiresAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "OutgoingMail_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Alert" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "key" TEXT COLLATE "C" NOT NULL,
+    "title" TEXT COLLATE "C" NOT NULL,
+    "body" TEXT COLLATE "C" NOT NULL,
+    "link" TEXT COLLATE "C",
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Alert_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AlertDismissal" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "alertId" TEXT COLLATE "C" NOT NULL,
+    "reader" TEXT COLLATE "C" NOT NULL,
+
+    CONSTRAINT "AlertDismissal_pkey" PRIMARY KEY ("alertId","reader")
+);
+
+-- CreateTable
 CREATE TABLE "KnowledgeStore" (
     "id" TEXT COLLATE "C" NOT NULL,
     "workspaceId" TEXT COLLATE "C" NOT NULL,
@@ -352,6 +396,15 @@ CREATE TABLE "Version" (
 CREATE INDEX "Tally_endsAt_idx" ON "Tally"("endsAt");
 
 -- CreateIndex
+CREATE INDEX "OutgoingMail_dueAt_idx" ON "OutgoingMail"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "Alert_workspaceId_id_idx" ON "Alert"("workspaceId", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Alert_workspaceId_key_key" ON "Alert"("workspaceId", "key");
+
+-- CreateIndex
 CREATE INDEX "KnowledgeStore_dueAt_idx" ON "KnowledgeStore"("dueAt");
 
 -- CreateIndex
@@ -449,6 +502,9 @@ CREATE INDEX "Workflow_workspaceId_updatedAt_idx" ON "Workflow"("workspaceId", "
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Version_workflowId_number_key" ON "Version"("workflowId", "number");
+
+-- AddForeignKey
+ALTER TABLE "AlertDismissal" ADD CONSTRAINT "AlertDismissal_alertId_fkey" FOREIGN KEY ("alertId") REFERENCES "Alert"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "KnowledgeEdition" ADD CONSTRAINT "KnowledgeEdition_storeId_fkey" FOREIGN KEY ("storeId") REFERENCES "KnowledgeStore"("id") ON DELETE CASCADE ON UPDATE CASCADE;

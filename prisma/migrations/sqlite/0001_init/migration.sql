@@ -12,6 +12,45 @@ CREATE TABLE "Tally" (
 );
 
 -- CreateTable
+CREATE TABLE "InstanceSecret" (
+    "name" TEXT NOT NULL PRIMARY KEY,
+    "ciphertext" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "OutgoingMail" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT,
+    "recipient" TEXT NOT NULL,
+    "ciphertext" TEXT NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "error" TEXT,
+    "dueAt" DATETIME,
+    "expiresAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Alert" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "title" TEXT NOT NULL,
+    "body" TEXT NOT NULL,
+    "link" TEXT,
+    "createdAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "AlertDismissal" (
+    "workspaceId" TEXT NOT NULL,
+    "alertId" TEXT NOT NULL,
+    "reader" TEXT NOT NULL,
+
+    PRIMARY KEY ("alertId", "reader"),
+    CONSTRAINT "AlertDismissal_alertId_fkey" FOREIGN KEY ("alertId") REFERENCES "Alert" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
 CREATE TABLE "KnowledgeStore" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "workspaceId" TEXT NOT NULL,
@@ -325,6 +364,15 @@ CREATE TABLE "Version" (
 
 -- CreateIndex
 CREATE INDEX "Tally_endsAt_idx" ON "Tally"("endsAt");
+
+-- CreateIndex
+CREATE INDEX "OutgoingMail_dueAt_idx" ON "OutgoingMail"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "Alert_workspaceId_id_idx" ON "Alert"("workspaceId", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Alert_workspaceId_key_key" ON "Alert"("workspaceId", "key");
 
 -- CreateIndex
 CREATE INDEX "KnowledgeStore_dueAt_idx" ON "KnowledgeStore"("dueAt");
