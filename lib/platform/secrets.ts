@@ -42,10 +42,17 @@ export class Secrets {
         this.values.delete(name);
       } else if (value !== this.values.get(name)) {
         this.values.set(name, value);
-        this.needles = [...new Set([...this.needles, ...spellings(value)])]
-          .filter(Boolean)
-          .sort((a, b) => b.length - a.length);
+        this.hide(value);
       }
+    }
+  }
+
+  /** Masks these from now on. */
+  hide(...secrets: (string | undefined)[]): void {
+    for (const secret of secrets) {
+      if (!secret || this.needles.includes(secret)) continue;
+      const needles = new Set([...this.needles, ...spellings(secret)]);
+      this.needles = [...needles].filter(Boolean).sort((a, b) => b.length - a.length);
     }
   }
 

@@ -1,0 +1,79 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MillraceError } from '@/lib/errors';
+import type { Credential } from '@/lib/graph/credentials/shapes';
+import { hasCode } from '@/lib/platform/disk';
+import { newId } from '@/lib/platform/ids';
+import type { Outbound } from '@/lib/platform/outbound';
+import { present, type Rows, type Stored, type Tokens } from './rows';
+import { askForTokens, TOKEN_TIMEOUT_MS } from './token-endpoint';
+
+/** Outlasts the token request and the write after it. A process that dies holds up the others for this long. */
+const LEASE_MS = TOKEN_TIMEOUT_MS + 10_000;
+const POLL_MS = 100;
+const OUTAGE_PAUSE_MS = 500;
+
+/** The renewals under way in this process, by the stamp of the row that called for them. */
+const renewals = new Map<string, Promise<Stored>>();
+
+const isUsable = ({ tokens }: Stored, refused: string | undefined) =>
+  tokens !== undefined && tokens.access !== refused && (tokens.renewAt ?? Infinity) > Date.now();
+
+function grantFor(name: string, { grant, scope }: Credential<'oauth2'>, tokens?: Tokens): Record<string, string> {
+  if (grant === 'client-credentials') return { grant_type: 'client_credentials', ...(scope && { scope }) };
+  if (tokens?.refresh) return { grant_type: 'refresh_token', refresh_token: tokens.refresh };
+  const state = tokens ? 'has a token that has ended and cannot be renewed' : 'is not connected yet';
+  throw new MillraceError('NOT_CONNECTED', `The credential ${name} ${state}. Connect it under Credentials.`);
+}
+
+/** Stores renewed tokens through an edit or an outage, since the provider may have withdrawn the ones before them. */
+async function keep(rows: Rows, name: string, before: Stored, tokens: Tokens): Promise<void> {
+  for (;;) {
+    try {
+      const now = await rows.read(name);
+      const sameGrant = now?.stamp === before.stamp || now?.tokens?.grantId === tokens.grantId;
+      if (!now || !sameGrant || (await rows.write(name, { ...now, tokens }, now.stamp))) return;
+    } catch (error) {
+      if (!hasCode(error, 'DATABASE_UNAVAILABLE')) throw error;
+      await sleep(OUTAGE_PAUSE_MS, undefined, { ref: false });
+    }
+  }
+}
+
+async function renew(rows: Rows, outbound: Outbound, name: string, refused: string | undefined): Promise<Stored> {
+  let spent = refused;
+  for (;;) {
+    const stored = present(name, await rows.read(name));
+    const { credential, tokens, stamp } = stored;
+    // A token that has just been got is used however short its life.
+    if (credential.type !== 'oauth2' || isUsable(stored, refused) || (tokens && spent && tokens.access !== spent)) {
+      rows.recent.forget(name);
+      return stored;
+    }
+    const grant = grantFor(name, credential, tokens);
+    spent = tokens?.access ?? 'none';
+    const until = new Date(Date.now() + LEASE_MS);
+    const free = '"stamp" = ? AND ("renewingUntil" IS NULL OR "renewingUntil" < ?)';
+    if (!(await rows.mark(name, '"renewingUntil" = ?', free, [until, stamp, new Date()]))) {
+      await sleep(POLL_MS);
+      continue;
+    }
+    try {
+      const got = await askForTokens(outbound, name, credential, grant);
+      const renewed = { ...got, refresh: got.refresh ?? tokens?.refresh, grantId: tokens?.grantId ?? newId('grant') };
+      await keep(rows, name, stored, renewed);
+      return { ...stored, tokens: renewed };
+    } finally {
+      await rows.mark(name, '"renewingUntil" = NULL', '"renewingUntil" = ?', [until]);
+    }
+  }
+}
+
+/** The credential, with an access token that is good now if it is one of OAuth2. `refused` is a token that got a 401. */
+export async function ready(rows: Rows, outbound: Outbound, name: string, refused?: string): Promise<Stored> {
+  const stored = present(name, await rows.recent.get(name));
+  if (stored.credential.type !== 'oauth2' || isUsable(stored, refused)) return stored;
+  const { stamp } = stored;
+  const renewal = renewals.get(stamp) ?? renew(rows, outbound, name, refused).finally(() => renewals.delete(stamp));
+  renewals.set(stamp, renewal);
+  return renewal;
+}

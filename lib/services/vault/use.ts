@@ -1,0 +1,90 @@
+import { MillraceError } from '@/lib/errors';
+import { confine } from '@/lib/graph/credentials/hosts';
+import type { Credential } from '@/lib/graph/credentials/shapes';
+import { type CredentialType, describeWrongType, HTTP_CREDENTIALS } from '@/lib/graph/credentials/types';
+import type { Credentials } from '@/lib/nodes/credentials';
+import type { Outbound, OutboundRequest } from '@/lib/platform/outbound';
+import type { Secrets } from '@/lib/platform/secrets';
+import { present, type Rows, type Stored, secretOf } from './rows';
+import { ready } from './tokens';
+
+export interface CredentialUser {
+  outbound: Outbound;
+  /** Learns each secret that is used. Pass whatever comes back through its masks. */
+  secrets: Secrets;
+}
+
+const wrongType = (name: string, { type }: Credential, wanted: readonly CredentialType[]) =>
+  new MillraceError('WRONG_CREDENTIAL_TYPE', describeWrongType(name, type, wanted));
+
+/** The rest of the query stays as it was written. */
+function withParameter(address: string, name: string, value: string): string {
+  const url = URL.parse(address);
+  if (!url) return address;
+  const others = url.search
+    .slice(1)
+    .split('&')
+    .filter((pair) => pair && !new URLSearchParams(pair).has(name));
+  url.search = [...others, new URLSearchParams({ [name]: value })].join('&');
+  return url.href;
+}
+
+function signed(name: string, { credential, tokens }: Stored, request: OutboundRequest): OutboundRequest {
+  const withHeader = (header: string, value: string) => {
+    const others = Object.entries(request.headers ?? {}).filter(([own]) => own.toLowerCase() !== header.toLowerCase());
+    return { ...request, headers: { ...Object.fromEntries(others), [header]: value } };
+  };
+  switch (credential.type) {
+    case 'secret':
+    case 'bearer':
+      return withHeader('authorization', `Bearer ${credential.value}`);
+    case 'oauth2':
+      return withHeader('authorization', `Bearer ${tokens?.access}`);
+    case 'basic':
+      return withHeader('authorization', `Basic ${basicToken(credential)}`);
+    case 'header':
+      return withHeader(credential.name, credential.value);
+    case 'api-key':
+      if (credential.in === 'header') return withHeader(credential.name, credential.value);
+      return { ...request, url: withParameter(request.url, credential.name, credential.value) };
+    default:
+      throw wrongType(name, credential, HTTP_CREDENTIALS);
+  }
+}
+
+const basicToken = ({ user, password }: Credential<'basic'>) => Buffer.from(`${user}:${password}`).toString('base64');
+
+/** All of a credential that must not be seen. Of a header such as `Token abc`, a service may echo the token alone. */
+function hiddenParts({ credential, tokens }: Stored): (string | undefined)[] {
+  if (credential.type === 'basic') return [credential.password, basicToken(credential)];
+  if (credential.type === 'header') return [credential.value, /^\w+ (\S{8,})$/.exec(credential.value)?.[1]];
+  return [secretOf(credential), tokens?.access];
+}
+
+export function credentialsFor(rows: Rows, { outbound, secrets }: CredentialUser): Credentials {
+  function send(name: string, stored: Stored, request: OutboundRequest) {
+    const withCredential = signed(name, stored, request);
+    confine(name, stored.credential.hosts, request.url);
+    secrets.hide(...hiddenParts(stored));
+    return outbound.request(withCredential);
+  }
+
+  return {
+    async values(name, type) {
+      const stored = present(name, await rows.recent.get(name));
+      if (stored.credential.type !== type) throw wrongType(name, stored.credential, [type]);
+      secrets.hide(...hiddenParts(stored));
+      return stored.credential as Credential<typeof type>;
+    },
+
+    async request(name, request) {
+      const stored = await ready(rows, outbound, name);
+      const response = await send(name, stored, request);
+      const { credential, tokens } = stored;
+      const canRenew = credential.type === 'oauth2' && (tokens?.refresh || credential.grant === 'client-credentials');
+      if (response.status !== 401 || response.redirected || !canRenew) return response;
+      response.body.destroy();
+      return send(name, await ready(rows, outbound, name, tokens?.access), request);
+    },
+  };
+}
