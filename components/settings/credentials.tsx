@@ -1,7 +1,8 @@
 'use client';
 
 import { LockKeyhole } from 'lucide-react';
-import type { CredentialInput, CredentialView } from '@/lib/services/vault/schema';
+import type { CredentialInput } from '@/lib/graph/credentials/shapes';
+import type { CredentialView } from '@/lib/services/vault/schema';
 import { Field } from '../ui/field';
 import { Input } from '../ui/input';
 import { type Kind, NamedValues } from './named-values';

@@ -84,6 +84,7 @@ class FieldCompiler {
       }
       if (read) return { read: validated(entry, read) };
       if (entry.editor === 'workflow' && result.success) this.use('workflow', String(value));
+      if (entry.editor === 'credential' && result.success) this.use('credential', String(value));
       return { constant: result.data };
     } catch (error) {
       if (!(error instanceof MillraceError)) throw error;

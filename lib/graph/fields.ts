@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Place } from '@/lib/expression';
 import { asText, type JsonObject } from '@/lib/json';
+import type { CredentialType } from './credentials/types';
 
 /** Which control edits a field. */
 export type Editor =
@@ -8,6 +9,7 @@ export type Editor =
   | 'longText'
   | 'expression'
   | 'secret'
+  | 'credential'
   | 'workflow'
   | 'file'
   | 'model'
@@ -60,6 +62,7 @@ interface FieldTraits extends FieldOptions {
   label: string;
   editor: Editor;
   choices?: readonly string[];
+  credentialTypes?: readonly CredentialType[];
 }
 
 /** One parameter of a node: all that a form, a check or the compiler needs to know about it. */
@@ -97,6 +100,8 @@ const numeric = (schema: z.ZodNumber) =>
   z.preprocess((value) => (typeof value === 'string' && value.trim() !== '' ? Number(value) : value), schema);
 const present = () => z.unknown().refine((value) => value !== undefined, 'Give a value');
 
+const credentialName = z.string().regex(/^\w{1,64}$/, "Give a credential's name alone, such as SHOP_API");
+
 const NO_FILE = 'No file came in. Attach one to the run, or name one here';
 const fileSource = z.union([z.string().min(1, NO_FILE), z.object({ id: z.string() })], { error: NO_FILE });
 
@@ -124,6 +129,9 @@ export const field = {
   longText: (label: string, options?: FieldOptions) => described(text(), { label, editor: 'longText', ...options }),
   secret: (label: string, options?: FieldOptions) =>
     described(text(), { label, editor: 'secret', secret: true, ...options }),
+  /** The name of a credential of one of these types, for `step.credentials`. No template, so no input can choose it. */
+  credential: (label: string, credentialTypes: readonly CredentialType[], options?: FieldOptions) =>
+    described(credentialName, { label, editor: 'credential', credentialTypes, literal: true, ...options }),
   workflow: (label: string, options?: FieldOptions) => described(z.string(), { label, editor: 'workflow', ...options }),
   /** A name at the provider that the fields `provider`, `baseUrl` and `apiKey` beside it give. */
   model: (label: string, options?: FieldOptions) => described(text(), { label, editor: 'model', ...options }),

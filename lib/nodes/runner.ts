@@ -12,6 +12,7 @@ import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
 import type { Chromium } from '@/lib/platform/chromium';
 import type { Outbound } from '@/lib/platform/outbound';
+import type { Credentials } from './credentials';
 import type { Knowledge } from './knowledge/capability';
 
 export interface WorkflowTool {
@@ -51,6 +52,7 @@ export interface Step {
 
   readonly workspaceId: string;
   readonly outbound: Outbound;
+  readonly credentials: Credentials;
   readonly meter: Meter;
   /** Holds the workflows and inner nodes that this step goes on to run to its own budget. */
   passOnBudget(budget: Budget): void;

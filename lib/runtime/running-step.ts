@@ -76,6 +76,11 @@ export class RunningStep implements Step {
     return { ...outbound, request: (request) => outbound.request({ ...request, veto: () => this.veto() }) };
   }
 
+  get credentials(): Step['credentials'] {
+    const { workspace, secrets } = this.execution;
+    return workspace.vault.usedBy({ outbound: this.outbound, secrets });
+  }
+
   get meter(): Step['meter'] {
     return this.execution.gate.meterFor(this.task);
   }

@@ -34,7 +34,7 @@ function bundle(
 ) {
   const variables = createVariables(store);
   const versions = createVersions(store, variables);
-  const vault = createVault(store, platform.keys.vault);
+  const vault = createVault(store, platform);
   const models = createModels(store, variables, vault);
   return {
     id: store.workspaceId,

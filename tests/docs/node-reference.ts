@@ -12,6 +12,7 @@ otherwise.`;
 const KINDS: Partial<Record<Editor, string>> = {
   longText: 'text',
   secret: 'text',
+  credential: 'the name of a [credential](credentials.md)',
   expression: 'an expression, without braces',
   workflow: "a workflow's id",
   file: 'a file',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { credentialInput } from '@/lib/graph/credentials/shapes';
 import { resourceName } from '@/lib/services/names';
-import { credentialInput, credentialView } from '@/lib/services/vault/schema';
+import { credentialView } from '@/lib/services/vault/schema';
 import { listOf, route } from '../route';
 
 const named = { path: '/credentials/{name}', params: z.object({ name: resourceName }) } as const;

@@ -27,6 +27,7 @@ const KINDS: Partial<Record<Field['editor'], string>> = {
   expression: 'bare expression',
   workflow: 'workflow id',
   secret: 'credential',
+  credential: 'bare credential name',
   code: 'JavaScript function body',
   schema: 'JSON Schema',
   values: 'object',

@@ -1,66 +1,80 @@
 import { notFound } from '@/lib/errors';
+import type { CredentialInput } from '@/lib/graph/credentials/shapes';
+import { type CredentialType, isOneOf, TEXT_CREDENTIALS } from '@/lib/graph/credentials/types';
 import { LIMITS } from '@/lib/limits';
-import type { VaultCipher } from '@/lib/platform/crypto';
+import type { Platform } from '@/lib/platform';
+import { hasCode } from '@/lib/platform/disk';
 import { withinSize } from '../size';
 import type { Store } from '../store';
-import type { CredentialInput, CredentialView } from './schema';
+import { changed } from './changes';
+import { createRows, secretOf } from './rows';
+import type { CredentialView } from './schema';
+import { type CredentialUser, credentialsFor } from './use';
 
-const PUT = `INSERT INTO "Credential" ("workspaceId", "name", "type", "ciphertext", "updatedAt") VALUES (?, ?, ?, ?, ?)
-  ON CONFLICT ("workspaceId", "name") DO UPDATE
-  SET "type" = excluded."type", "ciphertext" = excluded."ciphertext", "updatedAt" = excluded."updatedAt"`;
+export { placeOf } from './rows';
 
-/** What a credential's ciphertext is bound to. */
-export const placeOf = ({ workspaceId, name }: { workspaceId: string; name: string }) => `${workspaceId}/${name}`;
-
-function toView({ name, type, updatedAt }: { name: string; type: string; updatedAt: Date }): CredentialView {
-  return { name, type, updatedAt: updatedAt.toISOString() };
+interface Listed {
+  name: string;
+  type: CredentialType;
+  settings: string;
+  updatedAt: number;
 }
 
-export function createVault(store: Store, cipher: VaultCipher) {
-  const { workspaceId } = store;
+function toView({ name, type, settings, updatedAt }: Listed): CredentialView {
+  return { name, type, hosts: JSON.parse(settings).hosts, updatedAt: new Date(updatedAt).toISOString() };
+}
 
-  const secrets = store.recent<string | undefined>('secrets', {
-    load: (name) =>
-      cipher.load(placeOf({ workspaceId, name }), async () => {
-        const [row] = await store.select<{ ciphertext: string }>('Credential', '"ciphertext"', '"name" = ?', [name]);
-        return row?.ciphertext;
-      }),
-    sizeOf: (secret) => secret?.length ?? 0,
-  });
+export function createVault(store: Store, { keys, database }: Platform) {
+  const rows = createRows(store, database.sql, keys.vault);
+
+  /** A damaged secret can still be replaced. */
+  async function readForChange(name: string) {
+    try {
+      const stored = await rows.read(name);
+      return { before: stored, stamp: stored?.stamp };
+    } catch (error) {
+      if (!hasCode(error, 'SECRET_UNREADABLE')) throw error;
+      const [row] = await store.select<{ stamp: string }>('Credential', '"stamp"', '"name" = ?', [name]);
+      return { before: undefined, stamp: row?.stamp };
+    }
+  }
 
   return {
-    /** For runs alone: no route gives a secret back. A name with no credential is absent. */
+    /** For runs and channels alone: no route gives a secret back. */
+    usedBy: (user: CredentialUser) => credentialsFor(rows, user),
+
+    /** What each `${credential.NAME}` stands for. A name with no such credential is absent. */
     async reveal(names: string[]): Promise<ReadonlyMap<string, string>> {
       const revealed = new Map<string, string>();
       for (const name of names) {
-        const secret = await secrets.get(name);
-        if (secret !== undefined) revealed.set(name, secret);
+        const stored = await rows.recent.get(name);
+        if (!stored || !isOneOf(TEXT_CREDENTIALS, stored.credential.type)) continue;
+        const text = stored.credential.type === 'oauth2' ? stored.tokens?.access : secretOf(stored.credential);
+        if (text) revealed.set(name, text);
       }
       return revealed;
     },
 
     async list(): Promise<CredentialView[]> {
-      const rows = await store.read(({ credential }) =>
-        credential.findMany({ omit: { ciphertext: true }, orderBy: { name: 'asc' } }),
-      );
-      return rows.map(toView);
+      const listed = await store.select<Listed>('Credential', '"name", "type", "settings", "updatedAt"');
+      return listed.map(toView).sort((a, b) => (a.name < b.name ? -1 : 1));
     },
 
-    async put(name: string, { type, value }: CredentialInput): Promise<CredentialView> {
-      const updatedAt = new Date();
-      const secret = withinSize(value, LIMITS.credentialBytes, 'credential');
-      await cipher.store(secret, placeOf({ workspaceId, name }), (ciphertext) => ({
-        sql: PUT,
-        params: [workspaceId, name, type, ciphertext, updatedAt],
-      }));
-      secrets.forget(name);
-      return toView({ name, type, updatedAt });
+    async put(name: string, input: CredentialInput): Promise<CredentialView> {
+      for (;;) {
+        const { before, stamp } = await readForChange(name);
+        const after = changed(before, input);
+        withinSize(secretOf(after.credential), LIMITS.credentialBytes, 'credential');
+        if (!(await rows.write(name, after, stamp))) continue;
+        const { type, hosts } = after.credential;
+        return { name, type, hosts, updatedAt: new Date(after.updatedAt).toISOString() };
+      }
     },
 
     async remove(name: string): Promise<void> {
       const { count } = await store.write(({ credential }) => credential.deleteMany({ where: { name } }));
       if (count === 0) throw notFound('credential');
-      secrets.forget(name);
+      rows.recent.forget(name);
     },
   };
 }

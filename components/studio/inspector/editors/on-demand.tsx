@@ -2,12 +2,13 @@ import { SchemaEditor } from '../schema/schema-editor';
 import { ToolsEditor } from '../tools/tools-editor';
 import { FallbacksEditor, ModelEditor } from './model';
 import type { EditorProps } from './props';
-import { SecretEditor } from './secret';
+import { CredentialEditor, SecretEditor } from './secret';
 import { ServerToolEditor } from './server-tool';
 import { StoreEditor, StoresEditor } from './store';
 
 const CONTROLS = {
   secret: SecretEditor,
+  credential: CredentialEditor,
   model: ModelEditor,
   fallbacks: FallbacksEditor,
   serverTool: ServerToolEditor,

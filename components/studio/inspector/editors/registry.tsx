@@ -39,6 +39,7 @@ const EDITORS: Record<Editor, Entry> = {
   group: { Control: GroupEditor, swaps: true },
   rows: { Control: RowsEditor, swaps: true },
   secret: { Control: onDemand('secret') },
+  credential: { Control: onDemand('credential') },
   model: { Control: onDemand('model'), swaps: true },
   fallbacks: { Control: onDemand('fallbacks'), swaps: true },
   serverTool: { Control: onDemand('serverTool'), swaps: true },
