@@ -160,6 +160,26 @@ export const LIMITS = {
   /** Model calls that summarise one page. */
   summaryParts: 200,
 
+  // Connectors
+  /** Rows that an SQL statement gives. */
+  sqlRows: 100_000,
+  /** What a database sends for one statement. */
+  sqlResultBytes: 24 * MIB,
+  /** SQL statements of one workspace at once in each process. Further ones wait. */
+  sqlConnections: 20,
+  /** An e-mail's attachments together. */
+  mailAttachmentBytes: 25 * MIB,
+  /** An e-mail's recipients. */
+  mailRecipients: 100,
+  /** A Slack message, which Slack would cut short. */
+  slackCharacters: 40_000,
+  /** A stored value's key. */
+  storedKeyCharacters: 500,
+  /** A stored value. */
+  storedValueBytes: 256 * 1024,
+  /** Stored values in a workspace. */
+  storedValues: 1_000_000,
+
   // Knowledge
   /** A workspace's stores. */
   storesPerWorkspace: 1000,

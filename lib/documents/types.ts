@@ -1,10 +1,6 @@
 export type Format = 'pdf' | 'docx' | 'xlsx' | 'csv' | 'html' | 'text' | 'image';
 
-/** Whose turn a job takes, and what calls it off. A step is one. */
-export interface Reader {
-  workspaceId: string;
-  signal: AbortSignal;
-}
+export type { Holder as Reader } from '@/lib/platform/slots';
 
 /** What is known of a file that came from the web. */
 export interface Origin {

@@ -2,7 +2,7 @@ import type { CDPSession } from 'playwright-core';
 import { MillraceError } from '@/lib/errors';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { isRead, type Outbound, type OutboundResponse } from '@/lib/platform/outbound';
-import { Slots } from '../slots';
+import { Slots } from '@/lib/platform/slots';
 
 interface Paused {
   requestId: string;

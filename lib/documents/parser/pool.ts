@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
-import { Slots } from '../slots';
+import { Slots } from '@/lib/platform/slots';
 import type { Reader } from '../types';
 import { type Bounds, ParserProcess } from './parser-process';
 import type { Jobs } from './protocol';

@@ -1,4 +1,8 @@
-import type { Reader } from './types';
+/** Whose turn a job takes, and what calls it off. A step is one. */
+export interface Holder {
+  workspaceId: string;
+  signal: AbortSignal;
+}
 
 /** Bounds how many jobs run at once. A free slot goes to the waiting workspace that holds the fewest. */
 export class Slots {
@@ -11,18 +15,18 @@ export class Slots {
     private readonly perWorkspace: number,
   ) {}
 
-  async run<Result>(reader: Reader, job: () => Promise<Result>): Promise<Result> {
-    await this.#take(reader);
+  async run<Result>(holder: Holder, job: () => Promise<Result>): Promise<Result> {
+    await this.#take(holder);
     try {
-      reader.signal.throwIfAborted();
+      holder.signal.throwIfAborted();
       return await job();
     } finally {
-      this.#holders.splice(this.#holders.indexOf(reader.workspaceId), 1);
+      this.#holders.splice(this.#holders.indexOf(holder.workspaceId), 1);
       this.#admit();
     }
   }
 
-  #take({ workspaceId, signal }: Reader): Promise<void> {
+  #take({ workspaceId, signal }: Holder): Promise<void> {
     signal.throwIfAborted();
     const queue = this.#waiting.get(workspaceId) ?? new Set();
     this.#waiting.set(workspaceId, queue);
