@@ -339,7 +339,11 @@ CREATE TABLE "Credential" (
     "workspaceId" TEXT COLLATE "C" NOT NULL,
     "name" TEXT COLLATE "C" NOT NULL,
     "type" TEXT COLLATE "C" NOT NULL,
+    "settings" TEXT COLLATE "C" NOT NULL DEFAULT '{}',
     "ciphertext" TEXT COLLATE "C" NOT NULL,
+    "stamp" TEXT COLLATE "C" NOT NULL DEFAULT '',
+    "renewingUntil" TIMESTAMP(3),
+    "signIn" TEXT COLLATE "C",
     "updatedAt" TIMESTAMP(3) NOT NULL,
 
     CONSTRAINT "Credential_pkey" PRIMARY KEY ("workspaceId","name")
@@ -352,6 +356,8 @@ CREATE TABLE "VariableRevision" (
     "revision" INTEGER NOT NULL,
     "type" TEXT COLLATE "C" NOT NULL,
     "value" TEXT COLLATE "C",
+    "bytes" INTEGER NOT NULL DEFAULT 0,
+    "actor" TEXT COLLATE "C" NOT NULL DEFAULT '',
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "VariableRevision_pkey" PRIMARY KEY ("workspaceId","name","revision")

@@ -312,7 +312,11 @@ CREATE TABLE "Credential" (
     "workspaceId" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "type" TEXT NOT NULL,
+    "settings" TEXT NOT NULL DEFAULT '{}',
     "ciphertext" TEXT NOT NULL,
+    "stamp" TEXT NOT NULL DEFAULT '',
+    "renewingUntil" DATETIME,
+    "signIn" TEXT,
     "updatedAt" DATETIME NOT NULL,
 
     PRIMARY KEY ("workspaceId", "name")
@@ -325,6 +329,8 @@ CREATE TABLE "VariableRevision" (
     "revision" INTEGER NOT NULL,
     "type" TEXT NOT NULL,
     "value" TEXT,
+    "bytes" INTEGER NOT NULL DEFAULT 0,
+    "actor" TEXT NOT NULL DEFAULT '',
     "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
 
     PRIMARY KEY ("workspaceId", "name", "revision")
