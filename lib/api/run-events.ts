@@ -44,7 +44,11 @@ export async function streamRunEvents(
   };
   outgoing.on('close', closed).on('drain', () => rouse());
   const refresh = setInterval(changed, REFRESH_MS);
-  const unwatch = runtime.watch(runId, { changed, closed, token: (token) => send('token', token) });
+  const unwatch = runtime.watch(runId, {
+    changed,
+    closed,
+    token: ({ answer: _, ...token }) => token.text && send('token', token),
+  });
 
   try {
     const log = new StepLog();

@@ -77,6 +77,7 @@ export async function startServer(env: Environment, pagesDir: string, connect?: 
         : undefined,
       platform,
       services,
+      runtime,
       /** Resolves to the reason if another server takes this one's place. It must then be stopped. */
       ousted,
       /** Refuses new requests, lets steps and answers in flight finish, and closes everything. */

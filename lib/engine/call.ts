@@ -23,6 +23,8 @@ export interface Result {
   output: unknown;
   /** The part of the output that answers the caller. */
   main: unknown;
+  /** The field of the output that holds `main`, if one does. */
+  field?: string | undefined;
   /** It is a node's direct output, meant for the user as it is. */
   direct: boolean;
 }
@@ -48,11 +50,14 @@ export function nestedCall(
 }
 
 function resultOf({ output, node, messages, direct = false }: Ending): Result {
-  if (node && !messages) return { output, main: mainValue(node.definition, output), direct };
+  if (node && !messages) {
+    const main = mainValue(node.definition, output);
+    return { output, main, field: main === output ? undefined : node.definition.main, direct };
+  }
   // No step has checked a value that is put together here.
   if (messages) checkLimits(messages);
   const main = asStored(messages ? messages.join('\n\n') : output);
-  return { output: messages ? { text: main } : main, main, direct };
+  return { output: messages ? { text: main } : main, main, field: messages && 'text', direct };
 }
 
 export function ownerFor({ resolve, reject }: Outcome): FrameOwner {

@@ -17,6 +17,8 @@ export interface Finish {
   error?: StepFailure;
   /** A loop's Message blocks. */
   messages?: string[];
+  /** For the run itself: the field of its output that holds the main value. */
+  main?: string;
   notes?: JsonObject;
 }
 

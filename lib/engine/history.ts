@@ -47,6 +47,8 @@ export class History {
   basedOn: string | undefined;
   /** The trigger that fired, if the run named one. */
   entry: string | undefined;
+  /** The field of the run's output that holds its main value. */
+  main: string | undefined;
   /** By address. */
   legacies: Map<string, Legacy> | undefined;
   /** Hears of each new entry before it takes effect. */
@@ -119,6 +121,7 @@ export class History {
         record.port = entry.detail?.port ?? DEFAULT_PORT;
         record.messages = entry.detail?.messages;
         record.inDoubt = false;
+        if (address === RUN) this.main = entry.detail?.main;
         break;
       case 'failed':
         end(record, 'failed', time, entry.detail);

@@ -38,7 +38,8 @@ export class Plan {
       limits: [],
     });
     this.root = this.openCall(call, RUN, undefined, {
-      resolve: ({ output }) => history.add('finished', RUN, undefined, undefined, output),
+      resolve: ({ output, field }) =>
+        history.add('finished', RUN, field ? { main: field } : undefined, undefined, output),
       reject: ({ failure }) => history.add('failed', RUN, { error: failure }),
     });
   }

@@ -84,6 +84,8 @@ export interface Step {
   readonly listening: boolean;
   /** Shows a piece of a reply to those who follow the run. It is not stored. */
   stream(channel: Channel, text: string): void;
+  /** What was streamed so far is no part of the reply. With `tentative`, the same may be said of what follows. */
+  restartReply(tentative: boolean): void;
 
   /** Does the work unless its JSON result is already in the journal. */
   once<Result>(key: string, work: () => Result | Promise<Result>): Promise<Result>;

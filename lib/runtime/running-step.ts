@@ -12,6 +12,7 @@ import { asStored, type JsonObject } from '@/lib/json';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import type { OpenTurn, Step } from '@/lib/nodes/runner';
 import { newId } from '@/lib/platform/ids';
+import { Voice } from './answer/voice';
 import { Conversation } from './conversation';
 import type { Execution } from './execution';
 import { insertApproval } from './journal';
@@ -23,6 +24,7 @@ export class RunningStep implements Step {
   /** Set while a write is in flight, which a cancellation lets land. */
   shielded = false;
   private controller: AbortController | undefined;
+  private voice: Voice | undefined;
   private interrupt: (() => void) | undefined;
 
   constructor(
@@ -152,7 +154,16 @@ export class RunningStep implements Step {
   }
 
   stream(channel: Channel, text: string): void {
-    this.execution.host.watchers.token(this.execution.runId, { address: this.task.address, channel, text });
+    this.voice ??= new Voice(this.task);
+    const answer = channel === 'reply' && this.task.open ? this.voice.say(text) : undefined;
+    this.execution.host.watchers.token(this.execution.runId, { address: this.task.address, channel, text, answer });
+  }
+
+  restartReply(tentative: boolean): void {
+    this.voice ??= new Voice(this.task);
+    if (!this.voice.restart(tentative)) return;
+    const { host, runId } = this.execution;
+    host.watchers.token(runId, { address: this.task.address, channel: 'reply', text: '', answer: 'aside' });
   }
 
   async once<Result>(key: string, work: () => Result | Promise<Result>): Promise<Result> {

@@ -1,10 +1,13 @@
 import type { RunEvents, RunView } from '@/lib/services/runs/schema';
+import type { AnswerNews } from './answer/voice';
+
+export type Token = RunEvents['token'] & { answer?: AnswerNews | undefined };
 
 export interface Watcher {
   /** After each commit of the run. */
   changed(run: RunView): void;
   /** A watcher that takes tokens makes the run's model calls stream. */
-  token?(token: RunEvents['token']): void;
+  token?(token: Token): void;
   /** The server is stopping. */
   closed(): void;
 }
@@ -13,7 +16,7 @@ export interface Watcher {
 export class Watchers {
   private readonly byRun = new Map<string, Set<Watcher>>();
   /** What steps in flight have streamed so far, for those who join late. By run id, then by address. */
-  private readonly streamed = new Map<string, Map<string, RunEvents['token'][]>>();
+  private readonly streamed = new Map<string, Map<string, Token[]>>();
   private open = true;
 
   /** Gives the way to stop watching. */
@@ -36,9 +39,9 @@ export class Watchers {
     for (const watcher of this.byRun.get(run.id) ?? []) watcher.changed(run);
   }
 
-  token(runId: string, token: RunEvents['token']): void {
+  token(runId: string, token: Token): void {
     for (const watcher of this.byRun.get(runId) ?? []) watcher.token?.(token);
-    const steps = this.streamed.get(runId) ?? new Map<string, RunEvents['token'][]>();
+    const steps = this.streamed.get(runId) ?? new Map<string, Token[]>();
     const tokens = steps.get(token.address) ?? [];
     tokens.push(token);
     this.streamed.set(runId, steps.set(token.address, tokens));

@@ -1,15 +1,14 @@
 import type { Channel, Database } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
-import type { RunEvents } from '@/lib/services/runs/schema';
 import type { Executions } from '../executions';
-import type { Watcher } from '../watchers';
+import type { Token, Watcher } from '../watchers';
 import { Outbox } from './outbox';
 
 type Message =
   | { kind: 'changed' | 'signalled'; runId: string }
   | { kind: 'follow'; runId: string; viewer: string }
   | { kind: 'unfollow'; viewer: string }
-  | { kind: 'token'; viewer: string; token: RunEvents['token'] };
+  | { kind: 'token'; viewer: string; token: Token };
 
 const BATCH_SIZE = 1000;
 /** A viewer whose process has not spoken for it this long is taken to be gone. */
@@ -82,7 +81,7 @@ export class Peers {
   }
 
   private host(viewer: string, runId: string): void {
-    const token = (piece: RunEvents['token']) => this.outbox.add({ kind: 'token', viewer, token: piece });
+    const token = (piece: Token) => this.outbox.add({ kind: 'token', viewer, token: piece });
     const leave =
       this.guests.get(viewer)?.leave ?? this.executions.watchers.add(runId, { token, changed() {}, closed() {} });
     this.guests.set(viewer, { heardAt: Date.now(), leave });
