@@ -77,6 +77,7 @@ class Turn {
     }));
     const ask = async (earlier: Message[]) =>
       withinLimit(await askModel(step, { system, messages: [...earlier, ...messages], tools }, config));
+    step.restartReply(tools.length > 0);
     for (let round = 1; ; round++) {
       const result = await step.once(`model:${round}`, async () => this.endParagraph(await recall.fitted(ask)));
       this.rounds.push(result);
@@ -102,8 +103,9 @@ class Turn {
 
   /** Keeps what a round said on the way to its tools apart from what the next one streams. */
   private endParagraph(result: ChatResult): ChatResult {
-    const goesOn = result.toolCalls.length > 0 && result.reply.trim() !== '';
-    if (goesOn && this.step.listening) this.step.stream('reply', '\n\n');
+    if (result.toolCalls.length === 0) return result;
+    if (result.reply.trim() !== '' && this.step.listening) this.step.stream('reply', '\n\n');
+    this.step.restartReply(true);
     return result;
   }
 
