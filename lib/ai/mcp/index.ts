@@ -1,6 +1,6 @@
 import { MillraceError } from '@/lib/errors';
 import type { Outbound } from '@/lib/platform/outbound';
-import type { Settings } from '@/lib/platform/settings';
+import type { McpCommand } from '@/lib/platform/settings';
 import { Attempt } from './attempt';
 import type { Session } from './session';
 import { Sessions } from './sessions';
@@ -12,9 +12,15 @@ export type { Mcp, McpPool } from './types';
 /** What a session that died while nobody used it fails with. */
 const STALE = new Set(['MCP_SESSION_EXPIRED', 'CONNECTION_LOST']);
 
+/** What one workspace may reach and start. It is asked at each call, so a session does not outlast its permission. */
+interface Reach {
+  outbound: Outbound;
+  mcpCommands(): Promise<McpCommand[]>;
+}
+
 /** The SDK is loaded when a server is first used. */
-export function createMcpPool(outbound: Outbound, { mcpCommands }: Pick<Settings, 'mcpCommands'>): McpPool {
-  const sessions = new Sessions(outbound);
+export function createMcpPool(reachOf: (workspaceId: string) => Reach): McpPool {
+  const sessions = new Sessions((workspaceId) => reachOf(workspaceId).outbound);
 
   async function withSession<Value>(
     workspaceId: string,
@@ -22,7 +28,7 @@ export function createMcpPool(outbound: Outbound, { mcpCommands }: Pick<Settings
     options: McpOptions,
     work: (session: Session, attempt: Attempt) => Promise<Value>,
   ): Promise<Value> {
-    const target = targetOf(server, mcpCommands);
+    const target = targetOf(server, await reachOf(workspaceId).mcpCommands());
     const attempt = new Attempt(target.name, options);
     const use = () => sessions.use(workspaceId, target, attempt, (session) => work(session, attempt));
     try {

@@ -27,7 +27,7 @@ export class Sessions {
   private loading: Promise<typeof import('./session')> | undefined;
   private closed = false;
 
-  constructor(private readonly outbound: Outbound) {}
+  constructor(private readonly outboundOf: (workspaceId: string) => Outbound) {}
 
   async use<Value>(
     workspaceId: string,
@@ -58,7 +58,8 @@ export class Sessions {
       if (open) return this.hold(open);
       const crowd = this.crowdAround(own, isProcess);
       if (!crowd) {
-        return this.hold({ workspaceId, identity, isProcess, session: new Session(target, this.outbound), users: 0 });
+        const session = new Session(target, this.outboundOf(workspaceId));
+        return this.hold({ workspaceId, identity, isProcess, session, users: 0 });
       }
       await this.makeRoom(crowd, attempt);
     }

@@ -32,7 +32,7 @@ function processTarget(command: string, { args = [], env = {} }: McpServer, allo
   if (!entry) {
     throw new MillraceError(
       'COMMAND_NOT_ALLOWED',
-      `"${command}" may not be started with these arguments and this environment. All three must match an entry that the operator has put in MILLRACE_MCP_COMMANDS.`,
+      `"${command}" may not be started with these arguments and this environment. All three must match an entry that the operator has put in MILLRACE_MCP_COMMANDS, or allowed this workspace in the console.`,
     );
   }
   const { secretEnv } = entry;

@@ -63,7 +63,7 @@ const KEPT_MS = 5 * 60_000;
 const caches = new WeakMap<Outbound, LRUCache<string, Connection>>();
 
 export async function connect(outbound: Outbound, endpoint: Endpoint): Promise<Connection> {
-  const cache = caches.get(outbound) ?? new LRUCache<string, Connection>({ max: 1000, ttl: KEPT_MS });
+  const cache = caches.get(outbound) ?? new LRUCache<string, Connection>({ max: 100, ttl: KEPT_MS });
   caches.set(outbound, cache);
   const { provider, baseUrl, apiKey, model: name, timeoutSeconds } = endpoint;
   const key = JSON.stringify([provider, baseUrl, apiKey, name, timeoutSeconds]);

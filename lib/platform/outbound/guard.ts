@@ -18,7 +18,7 @@ export function guardedLookup(url: URL, port: number, allowHosts: AllowHosts): L
   const refusal = () =>
     new MillraceError(
       'HOST_NOT_ALLOWED',
-      `${hostname} is a private address. To let workflows reach it, the operator adds ${hostname}:${port} to MILLRACE_ALLOW_HOSTS.`,
+      `${hostname} is a private address. To let workflows reach it, the operator adds ${hostname}:${port} to MILLRACE_ALLOW_HOSTS, or to this workspace in the console.`,
     );
 
   // A literal is never looked up. The URL parser has already brought each spelling of it to one form.

@@ -37,7 +37,7 @@ async function follow({ guarded }: Pools, first: Hop, answer: OutboundResponse):
   }
 }
 
-export function createOutbound({ allowHosts }: Pick<Settings, 'allowHosts'>): Outbound {
+export function createOutbound({ allowHosts }: Pick<Settings, 'allowHosts'>): Outbound & { close(): Promise<void> } {
   let opening: Promise<Pools> | undefined;
   return {
     async request(request) {
@@ -53,5 +53,22 @@ export function createOutbound({ allowHosts }: Pick<Settings, 'allowHosts'>): Ou
       const pools = await opening;
       await Promise.all([pools?.guarded.destroy(), pools?.localOllama.destroy()]);
     },
+  };
+}
+
+/**
+ * One guard for each list of private hosts. An address is judged when a connection opens, so a connection may be
+ * used again only by those who have the same list.
+ */
+export function createGuards({ allowHosts: everyones }: Pick<Settings, 'allowHosts'>) {
+  const guards = new Map<string, ReturnType<typeof createOutbound>>();
+  return {
+    reaching(more: Settings['allowHosts']): Outbound {
+      const key = JSON.stringify(more);
+      const guard = guards.get(key) ?? createOutbound({ allowHosts: [...everyones, ...more] });
+      guards.set(key, guard);
+      return guard;
+    },
+    close: () => Promise.all([...guards.values()].map((guard) => guard.close())),
   };
 }

@@ -44,5 +44,4 @@ export interface Outbound {
    * answer differently the next time, and give TLS the name as `servername`.
    */
   addressOf(host: string, port: number): Promise<string>;
-  close(): Promise<void>;
 }

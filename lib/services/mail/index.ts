@@ -1,12 +1,11 @@
 import type { Platform } from '@/lib/platform';
 import type { Statement } from '@/lib/platform/database';
-import { createChore } from '../chore';
+import { Sweeper } from '@/lib/platform/sweeper';
 import type { Memory } from '../memory';
 import { createInstanceSecrets } from '../operator/secrets';
 import { createOutbox, type Mail } from './outbox';
 import { deliver, type MailServer } from './smtp';
 
-const POLL_MS = 5000;
 const SERVER = 'mail';
 
 /** The installation's own mail, sent through the operator's server. */
@@ -18,13 +17,13 @@ export function createMail(platform: Platform, memory: Memory) {
   // Never a request's Host header, with which a stranger could aim a reset link at a site of their own.
   let origin = settings.publicUrl ?? `http://localhost:${settings.port}`;
 
-  const sending = createChore(log, 'The outbox could not be worked on', POLL_MS, async (signal) => {
-    for (let more = true; more && !signal.aborted; ) {
-      await outbox.sweep();
-      const through = await server();
-      more = through !== undefined && (await outbox.sendSome((mail) => deliver(through, mail, origin)));
-    }
-  });
+  let sending: Sweeper | undefined;
+
+  async function sendSome(): Promise<boolean> {
+    await outbox.sweep();
+    const through = await server();
+    return through !== undefined && outbox.sendSome((mail) => deliver(through, mail, origin));
+  }
 
   return {
     isSetUp: async () => (await server()) !== undefined,
@@ -36,14 +35,17 @@ export function createMail(platform: Platform, memory: Memory) {
     async send(mail: Mail | Mail[], alongside: Statement[] = []): Promise<boolean> {
       const queued = (await server()) ? [mail].flat().map(outbox.add) : [];
       if (alongside.length + queued.length > 0) await database.sql.transact([...alongside, ...queued]);
-      if (queued.length > 0) sending.wake();
+      if (queued.length > 0) void sending?.look();
       return queued.length > 0;
     },
 
     /** Links lead to `url` unless the settings name a public address. Gives the way to stop. */
     startSending(url: string): () => Promise<void> {
       origin = settings.publicUrl ?? url;
-      return sending.start();
+      const sweeper = new Sweeper(sendSome, (err) => log.error({ err }, 'The outbox could not be worked on'));
+      sending = sweeper;
+      void sweeper.look();
+      return () => sweeper.stop();
     },
   };
 }
