@@ -15,6 +15,8 @@ export const LIMITS = {
   variableBytes: MIB,
   /** A credential. */
   credentialBytes: 64 * 1024,
+  /** Private hosts, MCP commands or offered models that the operator grants to one workspace. */
+  grants: 100,
 
   // Workflows
   /** A workflow file. */

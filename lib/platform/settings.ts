@@ -76,7 +76,7 @@ export type Environment = Record<string, string | undefined>;
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 export const MIN_KEY_LENGTH = 32;
 
-function parseAllowedHost(entry: string): AllowedHost | undefined {
+export function parseAllowedHost(entry: string): AllowedHost | undefined {
   const isBareIpv6 = /^[\da-f.]*(:[\da-f.]*){2,}$/i.test(entry);
   const [, name, port] = /^(\[[\da-f:.]+\]|[^\s:/@?#*\\]+)(?::(\d+))?$/i.exec(isBareIpv6 ? `[${entry}]` : entry) ?? [];
   if (name === undefined || !URL.canParse(`http://${name}:${port ?? ''}`)) return undefined;
@@ -96,14 +96,18 @@ const allowHosts = z.string().transform((list, context) =>
     }),
 );
 
+export const mcpCommandFields = {
+  command: z.string().min(1),
+  args: z.array(z.string()).default([]),
+  /** A workflow gives exactly these. */
+  env: z.record(z.string(), z.string()).default({}),
+  /** A workflow may give these, with any value. */
+  workspaceEnv: z.array(z.string()).default([]),
+};
+
 const mcpCommand = z
   .strictObject({
-    command: z.string().min(1),
-    args: z.array(z.string()).default([]),
-    /** A workflow gives exactly these. */
-    env: z.record(z.string(), z.string()).default({}),
-    /** A workflow may give these, with any value. */
-    workspaceEnv: z.array(z.string()).default([]),
+    ...mcpCommandFields,
     /** Added by Millrace, and masked in all that the server says. */
     secretEnv: z.record(z.string(), z.string()).default({}),
   })

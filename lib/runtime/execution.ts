@@ -10,7 +10,6 @@ import { describeMissing } from '@/lib/graph/problems';
 import type { Chromium } from '@/lib/platform/chromium';
 import type { Sql } from '@/lib/platform/database';
 import type { Log } from '@/lib/platform/log';
-import type { Outbound } from '@/lib/platform/outbound';
 import { Secrets } from '@/lib/platform/secrets';
 import type { WorkspaceServices } from '@/lib/services';
 import type { RunStatus, RunView } from '@/lib/services/runs/schema';
@@ -31,7 +30,6 @@ export interface Host {
   turns: Turns;
   watchers: Watchers;
   sql: Sql;
-  outbound: Outbound;
   mcp: McpPool;
   chromium: Chromium | undefined;
   log: Log;

@@ -5,7 +5,6 @@ import { LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
 import { ConflictError, type Sql } from '@/lib/platform/database';
 import type { Log } from '@/lib/platform/log';
-import type { Outbound } from '@/lib/platform/outbound';
 import type { Services } from '@/lib/services';
 import type { RunView } from '@/lib/services/runs/schema';
 import { parseSignal } from '@/lib/services/runs/signals';
@@ -53,7 +52,6 @@ export class Executions implements Host {
   constructor(
     platform: Platform,
     private readonly services: Services,
-    readonly outbound: Outbound,
     readonly mcp: McpPool,
     private readonly driver: Driver,
     readonly observers: Observer[],

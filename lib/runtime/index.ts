@@ -11,7 +11,7 @@ import { LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
 import { ConflictError } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
-import { createOutbound, type Outbound } from '@/lib/platform/outbound';
+import type { Outbound } from '@/lib/platform/outbound';
 import type { Sweeper } from '@/lib/platform/sweeper';
 import type { CompiledVersion, Services, WorkspaceServices } from '@/lib/services';
 import { isSettled, type RunView, type Trigger } from '@/lib/services/runs/schema';
@@ -47,6 +47,7 @@ interface Caller {
 
 /** Starts runs and keeps them going. */
 export class Runtime {
+  /** @deprecated It knows no workspace's grants or suspension. Use `workspace.outbound`. */
   readonly outbound: Outbound;
   readonly mcp: McpPool;
   readonly ingestions: Sweeper;
@@ -55,14 +56,14 @@ export class Runtime {
 
   constructor(
     private readonly platform: Platform,
-    services: Services,
+    private readonly services: Services,
     private readonly driver: Driver,
     observers: Observer[],
   ) {
-    this.outbound = createOutbound(platform.settings);
-    this.stopUpkeep = services.keepUpStores(this.outbound);
-    this.mcp = createMcpPool(this.outbound, platform.settings);
-    this.executions = new Executions(platform, services, this.outbound, this.mcp, driver, observers);
+    this.outbound = services.policies.guards.reaching([]);
+    this.stopUpkeep = services.keepUpStores();
+    this.mcp = createMcpPool((id) => services.workspace(id).policy);
+    this.executions = new Executions(platform, services, this.mcp, driver, observers);
     this.ingestions = ingestionTrigger(this, services, platform.log);
   }
 
@@ -145,7 +146,7 @@ export class Runtime {
     await this.driver.stop();
     await this.executions.mcp.close();
     await this.stopUpkeep();
-    await this.outbound.close();
+    await this.services.policies.guards.close();
   }
 
   private async begin(
@@ -156,6 +157,7 @@ export class Runtime {
     const { executions } = this;
     const { graph } = version;
     acceptInput(entryOf(graph, entry).inputs, input);
+    await workspace.policy.inForce();
     const { revision, values } = await workspace.variables.current();
     const history = new History(Date.now);
     history.add('opened', RUN, { variablesRevision: revision, basedOn: reuse?.base.runId, entry }, asStored(input));

@@ -73,7 +73,7 @@ export class RunningStep implements Step {
   }
 
   get outbound(): Step['outbound'] {
-    const { outbound } = this.execution.host;
+    const { outbound } = this.execution.workspace;
     if (!this.shielded) return outbound;
     return { ...outbound, request: (request) => outbound.request({ ...request, veto: () => this.veto() }) };
   }

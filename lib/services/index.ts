@@ -10,6 +10,7 @@ import { createKnowledge } from './knowledge';
 import { createMail, type MailService } from './mail';
 import { createMemory } from './memory';
 import { createModels } from './models';
+import { createPolicies, type Policies } from './operator/policies';
 import { createReplies } from './replies';
 import { createRuns } from './runs';
 import { createStore, type Store } from './store';
@@ -31,7 +32,9 @@ function bundle(
   knowledge: ReturnType<typeof createKnowledge>,
   forgetKey: (hash: string) => void,
   mail: MailService,
+  policies: Policies,
 ) {
+  const policy = policies.forWorkspace(store.workspaceId);
   const variables = createVariables(store);
   const versions = createVersions(store, variables);
   const vault = createVault(store, platform);
@@ -39,6 +42,9 @@ function bundle(
   return {
     id: store.workspaceId,
     programs: store.programs,
+    policy,
+    /** The way out for every connection that this workspace aims. */
+    outbound: policy.outbound,
     describe: () => describeWorkspace(store),
     workflows: createWorkflows(store, versions.forgetPublished),
     versions,
@@ -63,6 +69,7 @@ export function createServices(platform: Platform) {
   const programs = platform.settings.chromium ? ['chromium'] : [];
   const memory = createMemory();
   const mail = createMail(platform, memory);
+  const policies = createPolicies(platform, memory);
   const keyHolders = createKeyHolders(database.sql, memory);
   const workspace = (id: string): WorkspaceServices => bundles.get(id) ?? bundles.memo(id);
   const knowledge = createKnowledge(platform, (id) => workspace(id).vault);
@@ -70,7 +77,7 @@ export function createServices(platform: Platform) {
   const bundles = new LRUCache<string, WorkspaceServices>({
     max: MAX_BUNDLES,
     memoMethod: (id) =>
-      bundle(platform, createStore(database, memory, id, programs), knowledge, keyHolders.forget, mail),
+      bundle(platform, createStore(database, memory, id, programs), knowledge, keyHolders.forget, mail, policies),
   });
 
   return {
@@ -80,7 +87,8 @@ export function createServices(platform: Platform) {
     authenticate: (apiKey: string) => keyHolders.get(hashToken(apiKey)),
     workspace,
     mail,
-    keepUpStores: knowledge.startUpkeep,
+    policies,
+    keepUpStores: () => knowledge.startUpkeep((id) => workspace(id).outbound),
     takeIngestionTurns: knowledge.takeIngestionTurns,
   };
 }

@@ -18,7 +18,7 @@ async function open(fresh, settings?) {
 async function secondProcess(env, workspaceId) {
   const platform = await openPlatform(env);
   const [services, outbound] = [createServices(platform), createOutbound(platform.settings)];
-  const stop = services.keepUpStores(outbound);
+  const stop = services.keepUpStores();
   onTestFinished(() => stop().then(outbound.close).then(platform.close));
   const { stores } = services.workspace(workspaceId).knowledge;
   return {

@@ -8,7 +8,7 @@ import { oldServer, saying } from './servers';
 
 function client() {
   const outbound = createOutbound({ allowHosts: [{ host: '127.0.0.1' }] });
-  const pool = createMcpPool(outbound, { mcpCommands: [] });
+  const pool = createMcpPool(() => ({ outbound, mcpCommands: async () => [] }));
   onTestFinished(() => pool.close().then(() => outbound.close()));
   return (server: object, timeoutMs = 20_000) =>
     pool.forWorkspace('w').callTool(server, 't', {}, { timeoutMs, signal: new AbortController().signal, mask: String });

@@ -16,7 +16,7 @@ export const draftingRoute = route(
     body: draftRequest,
     produces: LINES,
   },
-  async ({ workspace, runtime: { outbound }, body, outgoing }) => {
+  async ({ workspace, body, outgoing }) => {
     const left = new AbortController();
     const { signal } = left;
     outgoing.on('close', () => left.abort());
@@ -29,7 +29,14 @@ export const draftingRoute = route(
     }
     const pulse = setInterval(() => outgoing.headersSent && outgoing.write('\n'), PULSE_MS);
     try {
-      report(await draftWorkflow(workspace, body, { outbound, secrets: new Secrets() }, { signal, report }));
+      report(
+        await draftWorkflow(
+          workspace,
+          body,
+          { outbound: workspace.outbound, secrets: new Secrets() },
+          { signal, report },
+        ),
+      );
       outgoing.end();
     } catch (error) {
       if (!signal.aborted) throw error;

@@ -41,7 +41,7 @@ export const knowledgeRoutes = [
       response: storeView,
       status: 201,
     },
-    ({ workspace, runtime, body }) => workspace.knowledge.stores.create(body, runtime.outbound),
+    ({ workspace, body }) => workspace.knowledge.stores.create(body, workspace.outbound),
   ),
   route(
     { method: 'get', path: '/stores/{id}', summary: 'Get a store', needs: 'read', response: storeView },
@@ -56,7 +56,7 @@ export const knowledgeRoutes = [
       body: storeChanges,
       response: storeView,
     },
-    ({ workspace, runtime, params, body }) => workspace.knowledge.stores.change(params.id, body, runtime.outbound),
+    ({ workspace, params, body }) => workspace.knowledge.stores.change(params.id, body, workspace.outbound),
   ),
   route(
     { method: 'delete', path: '/stores/{id}', summary: 'Delete a store and all that it holds', needs: 'edit' },
@@ -71,7 +71,7 @@ export const knowledgeRoutes = [
       body: backendConfig,
       response: storeView,
     },
-    ({ workspace, runtime, params, body }) => workspace.knowledge.stores.move(params.id, body, runtime.outbound),
+    ({ workspace, params, body }) => workspace.knowledge.stores.move(params.id, body, workspace.outbound),
   ),
   route(
     {
@@ -82,8 +82,8 @@ export const knowledgeRoutes = [
       body: queryInput,
       response: matches,
     },
-    async ({ workspace, runtime, params, body }) => ({
-      matches: await workspace.knowledge.stores.query(params.id, body, runtime.outbound),
+    async ({ workspace, params, body }) => ({
+      matches: await workspace.knowledge.stores.query(params.id, body, workspace.outbound),
     }),
   ),
   route(
@@ -106,8 +106,7 @@ export const knowledgeRoutes = [
       body: documentsInput,
       response: inserted,
     },
-    ({ workspace, runtime, params, body }) =>
-      workspace.knowledge.stores.insert(params.id, body.documents, runtime.outbound),
+    ({ workspace, params, body }) => workspace.knowledge.stores.insert(params.id, body.documents, workspace.outbound),
   ),
   route(
     { method: 'get', path: '/sources/{id}', summary: 'Get a source', needs: 'read', response: sourceView },

@@ -14,7 +14,7 @@ export const lookupRoutes = [
       body: modelInput,
       response: priceView,
     },
-    ({ workspace, runtime, body }) => priceOf(workspace, body.model, runtime.outbound),
+    ({ workspace, body }) => priceOf(workspace, body.model, workspace.outbound),
   ),
   route(
     {

@@ -8,8 +8,8 @@ const path = '/workspace/default-model';
 export const modelRoutes = [
   route(
     { ...asking, path: '/models/list', summary: "List a provider's models", needs: 'edit', response: modelListView },
-    ({ workspace, runtime: { outbound }, body }) =>
-      workspace.models.list(body.model, { outbound, secrets: new Secrets() }),
+    ({ workspace, body }) =>
+      workspace.models.list(body.model, { outbound: workspace.outbound, secrets: new Secrets() }),
   ),
   route(
     {
@@ -19,8 +19,8 @@ export const modelRoutes = [
       needs: 'edit',
       response: modelTestView,
     },
-    ({ workspace, runtime: { outbound }, body }) =>
-      workspace.models.test(body.model, { outbound, secrets: new Secrets() }),
+    ({ workspace, body }) =>
+      workspace.models.test(body.model, { outbound: workspace.outbound, secrets: new Secrets() }),
   ),
   route(
     { method: 'get', path, summary: 'Get the default model', needs: 'read', response: defaultModelView },

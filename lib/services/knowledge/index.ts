@@ -46,8 +46,8 @@ export function createKnowledge(
     takeIngestionTurns: createTurns(sql, scopeOf),
 
     /** For a server. It goes on with what was interrupted, and gives the way to stop. */
-    startUpkeep(outbound: Outbound): () => Promise<void> {
-      keeper = new Keeper(sql, log, scopeOf, outbound);
+    startUpkeep(outboundOf: (workspaceId: string) => Outbound): () => Promise<void> {
+      keeper = new Keeper(sql, log, scopeOf, outboundOf);
       return async () => {
         await keeper?.stop();
         await shelf.close();

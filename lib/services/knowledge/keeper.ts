@@ -19,15 +19,13 @@ export class Keeper {
   private readonly running = new Map<string, Promise<void>>();
   private readonly changedAgain = new Set<string>();
   private readonly timers: NodeJS.Timeout[];
-  private readonly line: Line;
 
   constructor(
     private readonly sql: Sql,
     private readonly log: Log,
     private readonly scopeOf: (workspaceId: string) => Scope,
-    outbound: Outbound,
+    private readonly outboundOf: (workspaceId: string) => Outbound,
   ) {
-    this.line = { outbound, signal: this.controller.signal };
     // What a crash interrupted need not wait its turn.
     this.run('sweep', () => this.sweep(Date.now() + 2 * UPKEEP_PATIENCE_MS));
     this.run('expiry', () => this.expireAll());
@@ -39,13 +37,17 @@ export class Keeper {
   }
 
   attend({ workspaceId, storeId }: Found): void {
-    this.run(storeId, () => keepUp(this.scopeOf(workspaceId), storeId, this.line));
+    this.run(storeId, () => keepUp(this.scopeOf(workspaceId), storeId, this.lineOf(workspaceId)));
   }
 
   async stop(): Promise<void> {
     for (const timer of this.timers) clearInterval(timer);
     this.controller.abort();
     await Promise.all(this.running.values());
+  }
+
+  private lineOf(workspaceId: string): Line {
+    return { outbound: this.outboundOf(workspaceId), signal: this.controller.signal };
   }
 
   /** One at a time under each name. A call that comes meanwhile has it run once more. */
@@ -83,7 +85,7 @@ export class Keeper {
     for (const { workspaceId, storeId } of await this.sql.query<Found>(text, [])) {
       const scope = this.scopeOf(workspaceId);
       if (used > scope.shelf.capacity / 2) return;
-      used += await prepareIndex(scope, await storeById(scope, storeId), this.line);
+      used += await prepareIndex(scope, await storeById(scope, storeId), this.lineOf(workspaceId));
     }
   }
 
@@ -91,7 +93,7 @@ export class Keeper {
     const text = `SELECT "workspaceId", "id" AS "storeId" FROM "KnowledgeStore"
       WHERE "name" IS NOT NULL AND "id" IN (SELECT "storeId" FROM "KnowledgeEdition" WHERE "expiresAt" < ?)`;
     for (const { workspaceId, storeId } of await this.sql.query<Found>(text, [new Date()])) {
-      await expire(this.scopeOf(workspaceId), storeId, this.line);
+      await expire(this.scopeOf(workspaceId), storeId, this.lineOf(workspaceId));
     }
   }
 }
