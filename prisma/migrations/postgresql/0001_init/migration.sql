@@ -60,6 +60,15 @@ CREATE TABLE "AlertDismissal" (
 );
 
 -- CreateTable
+CREATE TABLE "WorkspacePolicy" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "grants" TEXT COLLATE "C" NOT NULL DEFAULT '{}',
+    "suspension" TEXT COLLATE "C",
+
+    CONSTRAINT "WorkspacePolicy_pkey" PRIMARY KEY ("workspaceId")
+);
+
+-- CreateTable
 CREATE TABLE "KnowledgeStore" (
     "id" TEXT COLLATE "C" NOT NULL,
     "workspaceId" TEXT COLLATE "C" NOT NULL,

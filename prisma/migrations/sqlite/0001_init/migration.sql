@@ -51,6 +51,13 @@ CREATE TABLE "AlertDismissal" (
 );
 
 -- CreateTable
+CREATE TABLE "WorkspacePolicy" (
+    "workspaceId" TEXT NOT NULL PRIMARY KEY,
+    "grants" TEXT NOT NULL DEFAULT '{}',
+    "suspension" TEXT
+);
+
+-- CreateTable
 CREATE TABLE "KnowledgeStore" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "workspaceId" TEXT NOT NULL,
