@@ -1,0 +1,18 @@
+import { type LucideIcon, Terminal } from 'lucide-react';
+import type { ComponentType } from 'react';
+import type { ChannelKind } from '@/lib/graph/node';
+import type { ChannelPanelProps, ProgramPanelProps } from './panel';
+import { RestPanel } from './rest-panel';
+
+export interface Program {
+  id: string;
+  title: string;
+  icon: LucideIcon;
+  Panel: ComponentType<ProgramPanelProps>;
+}
+
+/** The ways in by API key, which every published workflow has. */
+export const PROGRAMS: Program[] = [{ id: 'rest', title: 'REST API', icon: Terminal, Panel: RestPanel }];
+
+/** Each says how to use a channel of its kind. */
+export const CHANNEL_PANELS: Partial<Record<ChannelKind, ComponentType<ChannelPanelProps>>> = {};

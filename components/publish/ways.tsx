@@ -1,0 +1,113 @@
+import clsx from 'clsx';
+import type { LucideIcon } from 'lucide-react';
+import Link from 'next/link';
+import { useSearchParams } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { withDefaults } from '@/lib/graph/fields';
+import { catalogue } from '@/lib/nodes/catalogue';
+import type { ChannelView } from '@/lib/services/channels/schema';
+import { setSearchParams } from '../search-params';
+import { NODE_ICONS } from '../studio/node-icon';
+import { Button } from '../ui/button';
+import { Channel } from './channel';
+import { Health } from './health';
+import type { ProgramPanelProps } from './panel';
+import { PROGRAMS } from './panels';
+
+interface Way {
+  id: string;
+  title: string;
+  icon: LucideIcon | undefined;
+  badge?: ReactNode;
+  content: ReactNode;
+}
+
+const KINDS = [...catalogue.values()].filter(({ channel }) => channel);
+
+function channelWays(live: ProgramPanelProps, channels: ChannelView[]): Way[] {
+  return channels.flatMap((channel) => {
+    const node = live.file.nodes.find(({ id }) => id === channel.nodeId);
+    const definition = KINDS.find(({ type }) => type === node?.type);
+    if (!node || !definition) return [];
+    const hasTwin = channels.some(({ id, kind }) => id !== channel.id && kind === channel.kind);
+    const title = node.label ?? (hasTwin ? `${definition.title}: ${node.id}` : definition.title);
+    const config = withDefaults(definition.fields, node.config);
+    const content = <Channel key={channel.id} {...live} {...{ title, channel, config }} />;
+    return { id: channel.id, title, icon: NODE_ICONS[definition.icon], badge: <Health channel={channel} />, content };
+  });
+}
+
+const programWays = (live: ProgramPanelProps): Way[] =>
+  PROGRAMS.map(({ Panel, ...program }) => ({
+    ...program,
+    content: (
+      <>
+        <h2 className="font-semibold text-base">{program.title}</h2>
+        <Panel {...live} />
+      </>
+    ),
+  }));
+
+const missingWays = ({ workflowId }: ProgramPanelProps, channels: ChannelView[]): Way[] =>
+  KINDS.filter(({ channel }) => !channels.some(({ kind }) => kind === channel)).map(
+    ({ type, title, icon, summary }) => ({
+      id: type,
+      title,
+      icon: NODE_ICONS[icon],
+      content: (
+        <>
+          <h2 className="font-semibold text-base">{title}</h2>
+          <p className="text-muted">
+            {summary} To use it, add the {title} trigger in the Studio, connect it and publish.
+          </p>
+          <Button asChild className="justify-self-start">
+            <Link href={`/workflows/${workflowId}`}>Open the Studio</Link>
+          </Button>
+        </>
+      ),
+    }),
+  );
+
+/** Every way into a published workflow: a list of them, and the chosen one's panel. */
+export function Ways({ channels, ...live }: ProgramPanelProps & { channels: ChannelView[] }) {
+  const groups = Object.entries({
+    Channels: channelWays(live, channels),
+    'With an API key': programWays(live),
+    'Not in this version': missingWays(live, channels),
+  }).filter(([, ways]) => ways.length > 0);
+  const all = groups.flatMap(([, ways]) => ways);
+  const wanted = useSearchParams().get('way');
+  const chosen = all.find(({ id }) => id === wanted) ?? all[0];
+  return (
+    <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[15rem_minmax(0,1fr)] lg:gap-6">
+      <nav aria-label="Ways in" className="relative flex gap-4 max-lg:overflow-x-auto max-lg:p-0.5 lg:flex-col">
+        {groups.map(([name, ways]) => (
+          <div key={name} className="shrink-0">
+            <p className="px-2 pb-1 text-faint text-xs">{name}</p>
+            <ul className="flex gap-0.5 lg:flex-col">
+              {ways.map(({ id, title, icon: Icon, badge }) => (
+                <li key={id}>
+                  <button
+                    type="button"
+                    aria-current={id === chosen?.id}
+                    onClick={() => setSearchParams({ way: id })}
+                    className={clsx(
+                      'flex h-10 w-full items-center gap-2.5 rounded-md px-2 text-left font-medium md:h-9',
+                      id === chosen?.id ? 'bg-accent-soft text-accent' : 'text-muted hover:bg-hover hover:text-ink',
+                    )}
+                  >
+                    {Icon && <Icon aria-hidden className="size-4 shrink-0" strokeWidth={1.75} />}
+                    <span className="flex-1 truncate">{title}</span> {badge}
+                  </button>
+                </li>
+              ))}
+            </ul>
+          </div>
+        ))}
+      </nav>
+      <section aria-label={chosen?.title} className="card @container grid grid-cols-1 gap-4 p-4 sm:p-6">
+        {chosen?.content}
+      </section>
+    </div>
+  );
+}

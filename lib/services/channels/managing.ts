@@ -1,0 +1,93 @@
+import { notFound } from '@/lib/errors';
+import { LIMITS } from '@/lib/limits';
+import { newToken } from '@/lib/platform/crypto';
+import type { RunStatus } from '../runs/schema';
+import { toIso } from '../runs/views';
+import type { Store } from '../store';
+import { LIVE_WORKFLOW } from '../workflows';
+import { type ChannelRow, COLUMNS, firstLook, secretOf } from './row';
+import type { ChannelChange, ChannelView, DeliveryView } from './schema';
+
+interface Shared {
+  key: string;
+  flushLog(): Promise<void>;
+  forget(publicId: string): void;
+}
+
+type DeliveryRow = Pick<DeliveryView, 'id' | 'outcome' | 'detail'> & {
+  runId: string;
+  status: RunStatus | null;
+  createdAt: number;
+};
+
+const DELIVERY = `"id", "outcome", "detail", "runId", "createdAt",
+  (SELECT "status" FROM "Run" WHERE "Run"."id" = "Delivery"."runId") AS "status"`;
+
+function healthOf(row: ChannelRow, last: DeliveryView | undefined): Pick<ChannelView, 'health' | 'trouble'> {
+  if (!row.enabled) return { health: 'off', trouble: null };
+  if (row.failure !== null) return { health: 'failing', trouble: row.failure };
+  if (last?.outcome === 'refused')
+    return { health: 'troubled', trouble: `The last delivery was refused: ${last.detail}` };
+  if (last?.run?.status === 'failed') return { health: 'troubled', trouble: "The last delivery's run failed." };
+  return { health: last || row.cursor ? 'healthy' : 'unused', trouble: null };
+}
+
+export type ManagedChannels = ReturnType<typeof manageChannels>;
+
+/** A workspace's channels, as its members see them. */
+export function manageChannels(store: Store, { key, flushLog, forget }: Shared) {
+  async function find(id: string): Promise<ChannelRow> {
+    const [row] = await store.select<ChannelRow>('Channel', COLUMNS, '"id" = ? AND "live"', [id]);
+    if (!row) throw notFound('channel');
+    return row;
+  }
+
+  async function logOf({ id }: ChannelRow): Promise<DeliveryView[]> {
+    await flushLog();
+    const rows = await store.select<DeliveryRow>('Delivery', DELIVERY, '"channelId" = ?', [id]);
+    return rows
+      .sort((a, b) => (a.id < b.id ? 1 : -1))
+      .map(({ runId, status, createdAt, ...row }) => ({
+        ...row,
+        run: status && { id: runId, status },
+        createdAt: toIso(createdAt),
+      }));
+  }
+
+  async function toView(row: ChannelRow): Promise<ChannelView> {
+    const { id, workflowId, nodeId, kind, publicId, dueAt } = row;
+    const [last] = await logOf(row);
+    return {
+      ...{ id, workflowId, nodeId, kind, publicId },
+      enabled: Boolean(row.enabled),
+      perMinute: row.perMinute ?? LIMITS.deliveriesPerMinute,
+      ...healthOf(row, last),
+      lastDeliveryAt: last?.createdAt ?? null,
+      dueAt: row.enabled && dueAt !== null ? toIso(dueAt) : null,
+    };
+  }
+
+  async function update(row: ChannelRow, data: ChannelChange & { salt?: string }): Promise<ChannelRow> {
+    const now = new Date();
+    const reopened = data.enabled && !row.enabled && { openedAt: now, failure: null, dueAt: firstLook(row.kind, now) };
+    await store.write(({ channel }) => channel.updateMany({ where: { id: row.id }, data: { ...data, ...reopened } }));
+    forget(row.publicId);
+    return find(row.id);
+  }
+
+  return {
+    /** Those of the live version, oldest first. */
+    async list(workflowId: string): Promise<ChannelView[]> {
+      const [workflow] = await store.select('Workflow', '"id"', LIVE_WORKFLOW, [workflowId]);
+      if (!workflow) throw notFound('workflow');
+      const rows = await store.select<ChannelRow>('Channel', COLUMNS, '"workflowId" = ? AND "live"', [workflowId]);
+      return Promise.all(rows.sort((a, b) => (a.id < b.id ? -1 : 1)).map(toView));
+    },
+
+    get: (id: string) => find(id).then(toView),
+    deliveries: (id: string) => find(id).then(logOf),
+    change: async (id: string, change: ChannelChange) => toView(await update(await find(id), change)),
+    secret: async (id: string) => secretOf(key, await find(id)),
+    renewSecret: async (id: string) => secretOf(key, await update(await find(id), { salt: newToken() })),
+  };
+}
