@@ -1,4 +1,47 @@
 -- CreateTable
+CREATE TABLE "Channel" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C" NOT NULL,
+    "nodeId" TEXT COLLATE "C" NOT NULL,
+    "kind" TEXT COLLATE "C" NOT NULL,
+    "publicId" TEXT COLLATE "C" NOT NULL,
+    "salt" TEXT COLLATE "C" NOT NULL,
+    "live" BOOLEAN NOT NULL,
+    "enabled" BOOLEAN NOT NULL DEFAULT true,
+    "openedAt" TIMESTAMP(3) NOT NULL,
+    "perMinute" INTEGER,
+    "failure" TEXT COLLATE "C",
+    "cursor" TEXT COLLATE "C",
+    "dueAt" TIMESTAMP(3),
+
+    CONSTRAINT "Channel_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Delivery" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "channelId" TEXT COLLATE "C" NOT NULL,
+    "outcome" TEXT COLLATE "C" NOT NULL,
+    "detail" TEXT COLLATE "C" NOT NULL,
+    "runId" TEXT COLLATE "C",
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Delivery_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RunFailure" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "runId" TEXT COLLATE "C" NOT NULL,
+    "body" TEXT COLLATE "C" NOT NULL,
+
+    CONSTRAINT "RunFailure_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "InstanceSetting" (
     "name" TEXT COLLATE "C" NOT NULL,
     "value" TEXT COLLATE "C" NOT NULL,
@@ -406,6 +449,21 @@ CREATE TABLE "Version" (
 
     CONSTRAINT "Version_pkey" PRIMARY KEY ("id")
 );
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Channel_publicId_key" ON "Channel"("publicId");
+
+-- CreateIndex
+CREATE INDEX "Channel_workflowId_idx" ON "Channel"("workflowId");
+
+-- CreateIndex
+CREATE INDEX "Channel_workspaceId_kind_idx" ON "Channel"("workspaceId", "kind");
+
+-- CreateIndex
+CREATE INDEX "Channel_dueAt_idx" ON "Channel"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "Delivery_channelId_outcome_id_idx" ON "Delivery"("channelId", "outcome", "id");
 
 -- CreateIndex
 CREATE INDEX "Tally_endsAt_idx" ON "Tally"("endsAt");

@@ -1,4 +1,41 @@
 -- CreateTable
+CREATE TABLE "Channel" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "workflowId" TEXT NOT NULL,
+    "nodeId" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "publicId" TEXT NOT NULL,
+    "salt" TEXT NOT NULL,
+    "live" BOOLEAN NOT NULL,
+    "enabled" BOOLEAN NOT NULL DEFAULT true,
+    "openedAt" DATETIME NOT NULL,
+    "perMinute" INTEGER,
+    "failure" TEXT,
+    "cursor" TEXT,
+    "dueAt" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "Delivery" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "channelId" TEXT NOT NULL,
+    "outcome" TEXT NOT NULL,
+    "detail" TEXT NOT NULL,
+    "runId" TEXT,
+    "createdAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "RunFailure" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "body" TEXT NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "InstanceSetting" (
     "name" TEXT NOT NULL PRIMARY KEY,
     "value" TEXT NOT NULL
@@ -374,6 +411,21 @@ CREATE TABLE "Version" (
     "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
     CONSTRAINT "Version_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Channel_publicId_key" ON "Channel"("publicId");
+
+-- CreateIndex
+CREATE INDEX "Channel_workflowId_idx" ON "Channel"("workflowId");
+
+-- CreateIndex
+CREATE INDEX "Channel_workspaceId_kind_idx" ON "Channel"("workspaceId", "kind");
+
+-- CreateIndex
+CREATE INDEX "Channel_dueAt_idx" ON "Channel"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "Delivery_channelId_outcome_id_idx" ON "Delivery"("channelId", "outcome", "id");
 
 -- CreateIndex
 CREATE INDEX "Tally_endsAt_idx" ON "Tally"("endsAt");
