@@ -1,4 +1,4 @@
-import { Rocket, Terminal } from 'lucide-react';
+import { Radio, Rocket, Terminal } from 'lucide-react';
 import Link from 'next/link';
 import { useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
@@ -6,16 +6,13 @@ import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/queries';
 import { formatCount } from '@/components/format';
 import { onFirstUse } from '@/components/on-first-use';
+import { RestPanel } from '@/components/publish/rest-panel';
 import { Button, IconButton } from '@/components/ui/button';
-import { Snippet } from '@/components/ui/copy';
 import { Dialog } from '@/components/ui/dialog';
 import { ErrorState, Skeleton } from '@/components/ui/states';
 import { Tooltip } from '@/components/ui/tooltip';
-import { compile } from '@/lib/graph/compile';
 import { substanceOf } from '@/lib/graph/diff';
-import { catalogue } from '@/lib/nodes/catalogue';
 import type { Publication } from '@/lib/services/versions/schema';
-import { curlExample } from './call-example';
 import { useSession, useStudio } from './state/context';
 import { blockingCount } from './state/store';
 import { AFTER_PUBLISHING, useVersion, useVersions } from './versions/use-versions';
@@ -30,17 +27,12 @@ function HowToCall() {
   const failed = [query, published].find(({ error }) => error);
   if (failed?.error) return <ErrorState error={failed.error} onRetry={failed.refetch} />;
   if (!published.data) return <Skeleton rows={3} />;
-  const { inputs } = compile(published.data.file, catalogue);
   return (
     <div className="grid grid-cols-1 gap-3">
-      <Snippet text={curlExample(location.origin, workflowId, inputs)} label="Copy the command" />
-      <p className="text-muted">
-        Set <code>MILLRACE_KEY</code> to one of your{' '}
-        <Link href="/keys" className="link">
-          API keys
-        </Link>
-        . The answer comes when the run ends or waits for a person, or after 30 seconds. The run goes on either way.
-      </p>
+      <RestPanel workflowId={workflowId} file={published.data.file} />
+      <Button asChild icon={Radio} className="justify-self-start">
+        <Link href={`/workflows/${workflowId}/publish`}>All channels and their addresses</Link>
+      </Button>
     </div>
   );
 }
@@ -86,6 +78,13 @@ export function Publish() {
   const advice = isCurrent ? 'Callers get what you see' : 'Make this draft what callers get';
   return (
     <>
+      {version !== null && (
+        <Button asChild variant="ghost" icon={Radio}>
+          <Link href={`/workflows/${workflowId}/publish`} prefetch={false}>
+            <span className="max-xl:sr-only">Channels</span>
+          </Link>
+        </Button>
+      )}
       {version !== null && <IconButton icon={Terminal} label="How to call it" onClick={() => setShows('call')} />}
       <Tooltip label={blocking > 0 ? `Fix ${formatCount(blocking, 'blocking problem')} first` : advice}>
         <span className="flex">

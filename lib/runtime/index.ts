@@ -20,6 +20,7 @@ import { Executions, shuttingDown } from './executions';
 import { ingestionTrigger } from './ingestion-trigger';
 import { FIRST_FENCE, insertIdempotencyKey, readIdempotencyKey } from './journal';
 import type { Observer } from './observer';
+import { Admission } from './triggers/admission';
 import type { Watcher } from './watchers';
 
 const GRACE_MS = 25_000;
@@ -50,6 +51,7 @@ export class Runtime {
   /** @deprecated It knows no workspace's grants or suspension. Use `workspace.outbound`. */
   readonly outbound: Outbound;
   readonly mcp: McpPool;
+  readonly admission: Admission;
   readonly ingestions: Sweeper;
   private readonly executions: Executions;
   private readonly stopUpkeep: () => Promise<void>;
@@ -64,6 +66,7 @@ export class Runtime {
     this.stopUpkeep = services.keepUpStores();
     this.mcp = createMcpPool((id) => services.workspace(id).policy);
     this.executions = new Executions(platform, services, this.mcp, driver, observers);
+    this.admission = new Admission(this, services.channels, platform);
     this.ingestions = ingestionTrigger(this, services, platform.log);
   }
 
@@ -144,6 +147,7 @@ export class Runtime {
     await this.ingestions.stop();
     await this.executions.stop(GRACE_MS);
     await this.driver.stop();
+    await this.services.channels.log.flush();
     await this.executions.mcp.close();
     await this.stopUpkeep();
     await this.services.policies.guards.close();

@@ -4,6 +4,8 @@ import { hashToken } from '@/lib/platform/crypto';
 import { createAccounts } from './accounts';
 import { createAlerts } from './alerts';
 import { createApprovals } from './approvals';
+import { createChannels } from './channels';
+import type { ManagedChannels } from './channels/managing';
 import { createFiles } from './files';
 import { createKeyHolders, createKeys } from './keys';
 import { createKnowledge } from './knowledge';
@@ -33,6 +35,7 @@ function bundle(
   forgetKey: (hash: string) => void,
   mail: MailService,
   policies: Policies,
+  channelsOf: (store: Store) => ManagedChannels,
 ) {
   const policy = policies.forWorkspace(store.workspaceId);
   const variables = createVariables(store);
@@ -49,6 +52,7 @@ function bundle(
     workflows: createWorkflows(store, versions.forgetPublished),
     versions,
     tools: createTools(store, versions),
+    channels: channelsOf(store),
     runs: createRuns(store),
     approvals: createApprovals(store),
     alerts: createAlerts(store, platform.database.sql, mail),
@@ -73,11 +77,20 @@ export function createServices(platform: Platform) {
   const keyHolders = createKeyHolders(database.sql, memory);
   const workspace = (id: string): WorkspaceServices => bundles.get(id) ?? bundles.memo(id);
   const knowledge = createKnowledge(platform, (id) => workspace(id).vault);
+  const channels = createChannels(platform, memory, workspace);
   // A bundle keeps no state of its own, so one that is still in use after it was dropped here stays right.
   const bundles = new LRUCache<string, WorkspaceServices>({
     max: MAX_BUNDLES,
     memoMethod: (id) =>
-      bundle(platform, createStore(database, memory, id, programs), knowledge, keyHolders.forget, mail, policies),
+      bundle(
+        platform,
+        createStore(database, memory, id, programs),
+        knowledge,
+        keyHolders.forget,
+        mail,
+        policies,
+        channels.forWorkspace,
+      ),
   });
 
   return {
@@ -86,6 +99,7 @@ export function createServices(platform: Platform) {
     /** Fails with UNAUTHORIZED for an unknown key. */
     authenticate: (apiKey: string) => keyHolders.get(hashToken(apiKey)),
     workspace,
+    channels,
     mail,
     policies,
     keepUpStores: () => knowledge.startUpkeep((id) => workspace(id).outbound),

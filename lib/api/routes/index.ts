@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { publicRoute, type Route } from '../route';
 import { accountRoutes } from './accounts';
 import { approvalRoutes } from './approvals';
+import { channelRoutes } from './channels';
 import { credentialRoutes } from './credentials';
 import { fileRoutes } from './files';
 import { keyRoutes } from './keys';
@@ -19,6 +20,7 @@ let document: Record<string, unknown> | undefined;
 
 export const routes: Route[] = [
   ...workflowRoutes,
+  ...channelRoutes,
   ...runRoutes,
   ...approvalRoutes,
   ...variableRoutes,

@@ -6,6 +6,7 @@ import { catalogue } from '@/lib/nodes/catalogue';
 import { ingestionNodes } from '@/lib/nodes/ingestion/definition';
 import type { Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
+import { followWorkflow } from '../channels/follow';
 import type { Store } from '../store';
 import type { Variables } from '../variables';
 import { digestOf, LIVE_WORKFLOW } from '../workflows';
@@ -27,9 +28,10 @@ const RUNNABLE = new Map([...catalogue, ...ingestionNodes.map((node) => [node.ty
 
 const digestOfStored = ({ file }: { file: string }) => digestOf(JSON.parse(file));
 
-function makeLive({ workflow }: Writer, workflowId: string, version: { id: string; file: string }) {
+async function makeLive(tables: Writer, workflowId: string, version: { id: string; file: string }) {
   const data = { publishedVersionId: version.id, publishedDigest: digestOfStored(version) };
-  return workflow.updateMany({ where: { id: workflowId }, data });
+  await tables.workflow.updateMany({ where: { id: workflowId }, data });
+  await followWorkflow(tables, workflowId);
 }
 
 export function createVersions(store: Store, variables: Variables) {

@@ -4,6 +4,7 @@ import { substanceOf } from '@/lib/graph/diff';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { LIMITS } from '@/lib/limits';
 import { newId } from '@/lib/platform/ids';
+import { followWorkflow } from '../channels/follow';
 import { withinSize } from '../size';
 import type { Store } from '../store';
 import type { SavedDraft, WorkflowSummary, WorkflowView } from './schema';
@@ -52,13 +53,15 @@ export function createWorkflows(store: Store, forgetPublished: (id: string) => v
 
   /** Filing a workflow is no edit of it, so it keeps its place among the last changed. */
   const refile = (where: { id: string } | { folder: string }, data: { folder: string | null } | { archivedAt: null }) =>
-    store.write(async ({ workflow }) => {
+    store.write(async (tables) => {
+      const { workflow } = tables;
       const rows = await workflow.findMany({
         where: { ...where, builtIn: false },
         select: { id: true, updatedAt: true },
       });
       if (rows.length === 0) throw notFound('id' in where ? 'workflow' : 'folder');
       for (const { id, updatedAt } of rows) await workflow.updateMany({ where: { id }, data: { ...data, updatedAt } });
+      if ('archivedAt' in data) for (const { id } of rows) await followWorkflow(tables, id);
     });
 
   return {
@@ -103,10 +106,12 @@ export function createWorkflows(store: Store, forgetPublished: (id: string) => v
     },
 
     async archive(id: string): Promise<void> {
-      const { count } = await store.write(({ workflow }) =>
-        workflow.updateMany({ where: { id, archivedAt: null }, data: { archivedAt: new Date() } }),
-      );
-      if (count === 0) throw notFound('workflow');
+      await store.write(async (tables) => {
+        const where = { id, archivedAt: null };
+        const { count } = await tables.workflow.updateMany({ where, data: { archivedAt: new Date() } });
+        if (count === 0) throw notFound('workflow');
+        await followWorkflow(tables, id);
+      });
       forgetPublished(id);
     },
 
