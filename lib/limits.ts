@@ -213,6 +213,10 @@ export const LIMITS = {
   crawlLinks: 2000,
   /** Texts of one AI Embeddings or AI Rerank step. */
   textsPerStep: 1000,
+  /** Dollars that a public channel spends in a day, unless it has a cap of its own. */
+  channelUsdPerDay: 10,
+  /** Tokens of unpriced or free models that it uses in a day, likewise. */
+  channelTokensPerDay: 5_000_000,
 } as const;
 
 export function formatBytes(bytes: number): string {

@@ -36,6 +36,11 @@ export interface OpenCall {
   scopes: string[];
   hold: Hold;
   estimate: Charge;
+  offered?: boolean | undefined;
+  /** The sub-workflows that it is made inside, whose caps it counts against too. */
+  callees?: string[] | undefined;
+  /** It has holds on caps, which its settlement removes. */
+  underCap?: true | undefined;
 }
 
 /** What an earlier run left unsettled at an address. It holds for this run's step there, if it comes to one. */
