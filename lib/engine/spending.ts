@@ -31,6 +31,8 @@ export interface Bound {
   provider: string;
   model: string;
   operation?: Operation;
+  /** The call is made on the operator's key, and `price` is the operator's. */
+  offered?: boolean | undefined;
   /** Never less than the provider will count. */
   inputTokens: number;
   /** The output cap to ask for where a budget applies; less is granted when less is left. 0 for a call with no such cap. */
@@ -61,19 +63,34 @@ class Account {
   nanos = 0;
   readonly holds = new Set<Hold>();
 
-  /** The output tokens that this call can have. Negative when not even its input fits. */
-  room({ budgetTokens, budgetUsd }: Budget, { inputTokens, price }: Bound): number {
-    let [tokens, nanos] = [this.tokens, this.nanos];
+  room({ budgetTokens, budgetUsd }: Budget, bound: Bound): number {
+    const left = {
+      tokens: budgetTokens === undefined ? Number.POSITIVE_INFINITY : budgetTokens - this.tokens,
+      nanos: budgetUsd === undefined ? Number.POSITIVE_INFINITY : Math.round(budgetUsd * NANOS_PER_DOLLAR) - this.nanos,
+    };
     for (const hold of this.holds) {
-      tokens += hold.tokens ?? Number.POSITIVE_INFINITY;
-      nanos += hold.nanos ?? Number.POSITIVE_INFINITY;
+      if (budgetTokens !== undefined) left.tokens -= hold.tokens ?? Number.POSITIVE_INFINITY;
+      if (budgetUsd !== undefined) left.nanos -= hold.nanos ?? Number.POSITIVE_INFINITY;
     }
-    const byTokens = budgetTokens === undefined ? Number.POSITIVE_INFINITY : budgetTokens - tokens - inputTokens;
-    if (budgetUsd === undefined || !price) return byTokens;
-    const left = Math.round(budgetUsd * NANOS_PER_DOLLAR) - nanos - costOf(price, inputTokens, 0);
-    if (left < 0) return -1;
-    return price.outputTokenNanos === 0 ? byTokens : Math.min(byTokens, Math.floor(left / price.outputTokenNanos));
+    return roomFor(bound, left);
   }
+}
+
+/** The output tokens that a call can have out of what is left. Negative when not even its input fits. */
+export function roomFor({ inputTokens, price }: Bound, left: { tokens: number; nanos: number }): number {
+  const byTokens = left.tokens - inputTokens;
+  if (!price) return byTokens;
+  const forOutput = left.nanos - costOf(price, inputTokens, 0);
+  if (forOutput < 0) return -1;
+  return price.outputTokenNanos === 0 ? byTokens : Math.min(byTokens, Math.floor(forOutput / price.outputTokenNanos));
+}
+
+/** A call whose output was capped below the estimate cannot have used all of it. */
+export function estimateWithin({ estimate, price }: Bound, outputTokens = Number.POSITIVE_INFINITY): Charge {
+  const excess = estimate.outputTokens - outputTokens;
+  if (excess <= 0) return estimate;
+  const saved = Math.floor(excess * (price?.outputTokenNanos ?? 0));
+  return { ...estimate, outputTokens, costNanos: estimate.costNanos && Math.max(estimate.costNanos - saved, 0) };
 }
 
 function costOf(price: NonNullable<Bound['price']>, inputTokens: number, outputTokens: number): number {
@@ -81,7 +98,7 @@ function costOf(price: NonNullable<Bound['price']>, inputTokens: number, outputT
   return Math.ceil(price.fixedNanos + inputTokens * price.inputTokenNanos + outputTokens * price.outputTokenNanos);
 }
 
-function holdFor({ inputTokens, price }: Bound, outputTokens = Number.POSITIVE_INFINITY): Hold {
+export function holdFor({ inputTokens, price }: Bound, outputTokens = Number.POSITIVE_INFINITY): Hold {
   const bounded = (amount: number) => (Number.isFinite(amount) ? amount : null);
   return {
     tokens: bounded(inputTokens + outputTokens),
@@ -167,6 +184,8 @@ export interface Meter {
 export interface Reservation {
   /** The output cap to send, if any. */
   outputTokens: number | undefined;
+  /** Given where a reply that runs into that cap must not be used. Resolves to the error to stop with. */
+  cutShort?(): Promise<MillraceError>;
   /** The provider's count; `refused` if it did no work; `lost` if it may have, and gave no count. */
   settle(charge: Charge | 'refused' | 'lost'): void;
 }
