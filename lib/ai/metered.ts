@@ -85,6 +85,7 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
   const squeezed = cap !== undefined && cap < wanted;
   const departed = departuresUnder(caller.signal);
   let outcome: Charge | 'refused' | 'lost' = 'lost';
+  let answer: Answer;
   try {
     if (squeezed && provider === 'openai' && cap < LEAST_OPENAI_CAP) throw noRoomToReply();
     const options = { ...call.options, maxOutputTokens: cap, abortSignal: caller.signal };
@@ -92,7 +93,7 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
     const result = await (streaming ? gather(streaming.stream, stream) : connection.model.doGenerate(options));
     const tokens = counted(result.usage);
     if (tokens) outcome = chargeFor(tokens, tariff);
-    return { result, usage: usageOf(outcome === 'lost' ? estimate : outcome), squeezed };
+    answer = { result, usage: usageOf(outcome === 'lost' ? estimate : outcome), squeezed };
   } catch (thrown) {
     const error = unwrap(thrown);
     const unsent = departuresUnder(caller.signal) === departed;
@@ -101,4 +102,6 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
   } finally {
     reservation.settle(outcome);
   }
+  if (reservation.cutShort && answer.result.finishReason.unified === 'length') throw await reservation.cutShort();
+  return answer;
 }

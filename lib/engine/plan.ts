@@ -97,6 +97,15 @@ export class Plan {
     if (task.open) this.applyPolicy(task, Fault.at(task.node.id, task.address, error), notes);
   }
 
+  /** Fails the whole run at this step. No error policy, loop or agent hears of it, so a resume loses nothing. */
+  halt(task: Task, error: MillraceError, notes?: JsonObject): void {
+    let outermost = task;
+    while (outermost.frame.call.depth > 0 && outermost.owner) outermost = outermost.owner;
+    const fault = Fault.at(task.node.id, task.address, error);
+    this.history.add('failed', task.address, { error: fault.failure, notes }, task.input);
+    this.abort(this.root, Fault.at(outermost.node.id, outermost.address, fault));
+  }
+
   repeat(task: Task, loop: Loop): void {
     const { frame, node, address } = task;
     if (!node.children) throw new TypeError('Only a node with the loop role can repeat.');

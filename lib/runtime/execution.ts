@@ -7,11 +7,14 @@ import type { Answer } from '@/lib/engine/question';
 import { MillraceError } from '@/lib/errors';
 import type { Environment, Graph } from '@/lib/graph/graph';
 import { describeMissing } from '@/lib/graph/problems';
+import type { JsonObject } from '@/lib/json';
 import type { Chromium } from '@/lib/platform/chromium';
 import type { Sql } from '@/lib/platform/database';
 import type { Log } from '@/lib/platform/log';
 import { Secrets } from '@/lib/platform/secrets';
 import type { WorkspaceServices } from '@/lib/services';
+import { insertStop } from '@/lib/services/caps/books';
+import type { CapRefusal } from '@/lib/services/caps/cap';
 import type { RunStatus, RunView } from '@/lib/services/runs/schema';
 import type { Signal } from '@/lib/services/runs/signals';
 import { Alarms } from './alarms';
@@ -73,6 +76,8 @@ export class Execution implements LeaseHolder, Environment {
   private readonly signalsTaken = new Set<string>();
   private mode: 'queued' | 'driving' | 'yielding' = 'queued';
   private hasTurn = false;
+  /** The steps that a cap has refused, while those in flight finish. */
+  private refusals: { task: Task; refusal: CapRefusal; notes: JsonObject | undefined }[] = [];
 
   constructor(
     readonly host: Host,
@@ -88,7 +93,7 @@ export class Execution implements LeaseHolder, Environment {
       this.lease.mirror(entry);
       for (const observer of this.observers) observer.recorded(entry);
     };
-    this.gate = new Gate(history, this.lease);
+    this.gate = new Gate(history, this.lease, workspace.caps);
     this.gate.writeOff();
     this.plan = this.newPlan();
   }
@@ -120,9 +125,15 @@ export class Execution implements LeaseHolder, Environment {
     this.lease.touch();
   }
 
+  /** Starts no more steps, and fails the run when those in flight are done, so that what they cost is kept. */
+  stopForCap(task: Task, refusal: CapRefusal, notes: JsonObject | undefined): void {
+    this.refusals.push({ task, refusal, notes });
+  }
+
   /** Runs what is ready, and commits what has changed. */
   wake(): void {
     this.lease.touch();
+    if (this.working === 0 && this.refusals.length > 0) this.haltIfRefused();
     if (this.hasTurn || !this.canGoOn) return;
     this.hasTurn = true;
     this.host.turns.take(this.workspace.id, this.useTurn);
@@ -217,7 +228,16 @@ export class Execution implements LeaseHolder, Environment {
     return new Plan(history, { workflowId: run.workflowId, graph }, this);
   }
 
+  /** A refusal no longer matters if its step was cancelled meanwhile. */
+  private haltIfRefused(): void {
+    const first = this.refusals.splice(0).find(({ task }) => task.open);
+    if (!first) return;
+    this.plan.halt(first.task, first.refusal, first.notes);
+    this.lease.attach(insertStop(this.workspace.id, this.runId, first.refusal));
+  }
+
   private get canGoOn(): boolean {
+    if (this.refusals.length > 0) return false;
     return this.mode === 'driving' && this.lease.held && !this.history.ended && this.plan.hasReady;
   }
 

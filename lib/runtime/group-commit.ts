@@ -1,5 +1,6 @@
 import { MillraceError } from '@/lib/errors';
 import { ConflictError, type Sql, type Statement } from '@/lib/platform/database';
+import { withSumsMerged } from '@/lib/services/usage/sums';
 
 /** Something with statements for the next commit. They are asked for as late as possible, and are kept or lost together. */
 export interface Committer {
@@ -67,7 +68,7 @@ export class GroupCommit {
     const statements: Statement[] = [];
     for (const part of parts) for (const statement of part.statements) statements.push(statement);
     try {
-      if (statements.length > 0) await this.sql.transact(statements);
+      if (statements.length > 0) await this.sql.transact(withSumsMerged(statements));
     } catch (error) {
       const groups = split(parts, error);
       if (groups) for (const group of groups) await this.commit(group);

@@ -1,6 +1,4 @@
-import type { OpenCall } from '@/lib/engine/entries';
 import type { Question } from '@/lib/engine/question';
-import type { Charge } from '@/lib/engine/spending';
 import type { Sql, Statement } from '@/lib/platform/database';
 import type { RunStatus, Trigger } from '@/lib/services/runs/schema';
 
@@ -139,23 +137,6 @@ export function withdrawApproval(id: string): Statement {
   return {
     sql: `UPDATE "Approval" SET "status" = 'withdrawn', "decidedAt" = ? WHERE "id" = ? AND "status" = 'open'`,
     params: [new Date(), id],
-  };
-}
-
-export function insertLedgerEntry(
-  run: RunIdentity,
-  step: string,
-  call: OpenCall,
-  charge: Charge,
-  estimated: boolean,
-): Statement {
-  return {
-    sql: `INSERT INTO "LedgerEntry" ("id", "workspaceId", "workflowId", "runId", "step", "provider", "model", "inputTokens",
-      "outputTokens", "costNanos", "estimated", "createdAt") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-    params: [
-      ...[call.callId, run.workspaceId, run.workflowId, run.id, step, call.provider, text(call.model)],
-      ...[int(charge.inputTokens), int(charge.outputTokens), bigint(charge.costNanos), estimated, new Date()],
-    ],
   };
 }
 

@@ -1,9 +1,12 @@
+import { RUN } from '@/lib/engine/address';
 import type { Entry } from '@/lib/engine/entries';
 import type { History } from '@/lib/engine/history';
 import { MillraceError } from '@/lib/errors';
 import type { Statement } from '@/lib/platform/database';
+import { deleteStop } from '@/lib/services/caps/books';
 import type { RunStatus, RunView } from '@/lib/services/runs/schema';
 import { toRunView } from '@/lib/services/runs/views';
+import { countRun } from '@/lib/services/usage/ledger';
 import type { Committer, GroupCommit } from './group-commit';
 import * as journal from './journal';
 
@@ -56,6 +59,8 @@ export class Lease implements Committer {
   private current: Commit | undefined;
   private changedSince = false;
   private loss: unknown;
+  /** As the count of runs has it. */
+  private hadFailed: boolean;
 
   /** `sequence` is that of the next segment, and 0 for a run that is not stored yet. */
   constructor(
@@ -65,7 +70,9 @@ export class Lease implements Committer {
     private readonly history: History,
     private readonly group: GroupCommit,
     private readonly holder: LeaseHolder,
-  ) {}
+  ) {
+    this.hadFailed = history.run.status === 'failed';
+  }
 
   /** After a claim that followed this lease's own release. */
   regain(fence: number): void {
@@ -177,17 +184,29 @@ export class Lease implements Committer {
       costNanos,
       endedAt,
     });
-    return { wasStored, statements: statements.concat(extras), waiters, standing, run: view };
+    return {
+      wasStored,
+      statements: statements.concat(extras, this.counted(wasStored, busy)),
+      waiters,
+      standing,
+      run: view,
+    };
   }
 
-  /** The ledger and the list of approvals follow the journal, in the same commit. */
+  /** What this commit changes in the count of runs, if anything. */
+  private counted(wasStored: boolean, busy: boolean): Statement[] {
+    const hasFailed = this.history.run.status === 'failed';
+    const failed = Number(hasFailed) - Number(this.hadFailed);
+    const workMs = busy ? 0 : Math.max(0, this.renewedAt - this.takenAt);
+    this.hadFailed = hasFailed;
+    if (wasStored && failed === 0 && workMs === 0) return [];
+    return [countRun(this.run, { runs: Number(!wasStored), failed, workMs })];
+  }
+
+  /** The lists of approvals and of stopped runs follow the journal, in the same commit. */
   mirror(entry: Entry): void {
-    if (entry.kind === 'answered' && entry.output === undefined) {
+    if (entry.kind === 'answered' && entry.output === undefined)
       this.attach(journal.withdrawApproval(entry.detail.approvalId));
-    } else if (entry.kind === 'settled') {
-      const { callId, charge, estimated } = entry.detail;
-      const call = this.history.calls.get(callId);
-      if (call && charge) this.attach(journal.insertLedgerEntry(this.run, entry.address, call, charge, estimated));
-    }
+    else if (entry.kind === 'retried' && entry.address === RUN) this.attach(deleteStop(this.run.id));
   }
 }

@@ -7,6 +7,7 @@ import { agentMemory } from '@/lib/nodes/ai/agent-memory/definition';
 import { Branch } from '@/lib/nodes/runner';
 import { runners } from '@/lib/nodes/runners';
 import { hasCode } from '@/lib/platform/disk';
+import { CapRefusal } from '@/lib/services/caps/cap';
 import { Conversation } from './conversation';
 import type { Execution } from './execution';
 import { RunningStep } from './running-step';
@@ -61,7 +62,9 @@ function reportResult({ plan }: Execution, { task, notes }: RunningStep, result:
 }
 
 function reportFailure(execution: Execution, { task, notes }: RunningStep, error: unknown): void {
-  if (task.open && execution.lease.held) execution.plan.fail(task, presentable(execution, error), notes);
+  if (!task.open || !execution.lease.held) return;
+  if (error instanceof CapRefusal) execution.stopForCap(task, error, notes);
+  else execution.plan.fail(task, presentable(execution, error), notes);
 }
 
 export function presentable({ secrets, host, runId }: Execution, error: unknown): MillraceError {

@@ -4,6 +4,7 @@ import { hashToken } from '@/lib/platform/crypto';
 import { createAccounts } from './accounts';
 import { createAlerts } from './alerts';
 import { createApprovals } from './approvals';
+import { createCaps } from './caps';
 import { createChannels } from './channels';
 import type { ManagedChannels } from './channels/managing';
 import { createFiles } from './files';
@@ -12,6 +13,7 @@ import { createKnowledge } from './knowledge';
 import { createMail, type MailService } from './mail';
 import { createMemory } from './memory';
 import { createModels } from './models';
+import { createMeter } from './models/meter';
 import { createPolicies, type Policies } from './operator/policies';
 import { createReplies } from './replies';
 import { createRuns } from './runs';
@@ -41,7 +43,10 @@ function bundle(
   const variables = createVariables(store);
   const versions = createVersions(store, variables);
   const vault = createVault(store, platform);
-  const models = createModels(store, variables, vault);
+  const alerts = createAlerts(store, platform.database.sql, mail);
+  const caps = createCaps(store, platform, alerts);
+  const withMeter = createMeter(store.workspaceId, platform.database.sql, caps);
+  const models = createModels(store, variables, vault, withMeter);
   return {
     id: store.workspaceId,
     programs: store.programs,
@@ -55,7 +60,8 @@ function bundle(
     channels: channelsOf(store),
     runs: createRuns(store),
     approvals: createApprovals(store),
-    alerts: createAlerts(store, platform.database.sql, mail),
+    alerts,
+    caps,
     variables,
     vault,
     models,

@@ -2,6 +2,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { LIMITS } from '@/lib/limits';
 import { openPlatform } from '@/lib/platform';
 import { createServices } from '@/lib/services';
+import { enterCall } from '@/lib/services/usage/ledger';
 import { until } from '../support/app';
 import { describeOnBothDatabases } from '../support/database';
 import { refusal, useApp } from './suite';
@@ -98,21 +99,13 @@ describeOnBothDatabases("a workspace's resources", (fresh) => {
 
   it("adds up this month's ledger, and gives no cost once a price is unknown", async () => {
     const { ok, id } = await suite.app.workspace();
-    const call = {
-      workspaceId: id,
-      workflowId: 'w',
-      runId: 'r',
-      step: 's',
-      provider: 'p',
-      model: 'm',
-      estimated: false,
+    const payer = { workspaceId: id, workflowId: 'w', runId: 'r', trigger: 'api', source: null } as const;
+    const call = { step: 's', provider: 'p', model: 'm', estimated: false, durationMs: 1 };
+    const record = (costNanos: number | null, createdAt = new Date()) => {
+      const charge = { inputTokens: 10, outputTokens: 5, costNanos };
+      const entry = { ...call, callId: crypto.randomUUID(), charge, time: createdAt.getTime() };
+      return suite.app.server.platform.database.sql.transact(enterCall(payer, entry));
     };
-    const record = (costNanos: number | null, createdAt = new Date()) =>
-      suite.app.server.platform.database.unscoped.write(({ ledgerEntry }) =>
-        ledgerEntry.create({
-          data: { ...call, id: crypto.randomUUID(), inputTokens: 10, outputTokens: 5, costNanos, createdAt },
-        }),
-      );
     const { since, ...empty } = await ok('GET', '/usage');
     expect(empty).toEqual({ runs: 0, totalTokens: 0, costUsd: 0 });
     await record(null, new Date(Date.parse(since) - 1));

@@ -83,7 +83,7 @@ describeOnBothDatabases('the database', (fresh) => {
   it('gives integers and booleans as numbers, and leaves a quoted question mark alone', async () => {
     const { sql } = await open(await fresh());
     const inserted = await sql.mutate(
-      `INSERT INTO "LedgerEntry" VALUES ('l', 'w', 'f', 'r', 'why?', 'p', 'm', ?, 2, ?, ?, ?)
+      `INSERT INTO "LedgerEntry" VALUES ('l', 'w', 'f', 'r', 'why?', 'p', 'm', ?, 2, ?, ?, ?, NULL, NULL, FALSE, NULL)
        RETURNING "step", "costNanos", "estimated"`,
       [1, 5_000_000_000n, true, new Date()],
     );

@@ -36,7 +36,7 @@ export function createKnowledge(
     forWorkspace(tables: Store, models: ReturnType<typeof createModels>) {
       const scope = scopeOf(tables.workspaceId);
       return {
-        stores: createStores(scope, tables, models),
+        stores: createStores(scope, models),
         sources: createSources(scope),
         ingestions: createIngestions(scope, tables),
         usedBy: (user: User) => openSession(scope, user),

@@ -7,10 +7,8 @@ import { newId } from '@/lib/platform/ids';
 import type { Outbound } from '@/lib/platform/outbound';
 import { Secrets } from '@/lib/platform/secrets';
 import type { createModels } from '../models';
-import { withMeter } from '../models/meter';
 import { compileModel } from '../models/written';
 import { failsChecks } from '../outside-run';
-import type { Store } from '../store';
 import { type KeptModel, keptModel, writtenModel } from './model';
 import { beginMove, retire } from './moving';
 import { placementsOf } from './placements';
@@ -20,7 +18,7 @@ import { openSession } from './session';
 import { createStore, requireStore, type StoreRow, selectStores, setModel, storeById, succeeds, touch } from './stores';
 
 /** The codes that have a status of their own. Any other is a model's or a backend's. */
-const OWN_CODES = /^(NOT_FOUND|INVALID_REQUEST|MODEL_MISMATCH|STORE_\w+|DATABASE_UNAVAILABLE)$/;
+const OWN_CODES = /^(NOT_FOUND|INVALID_REQUEST|MODEL_MISMATCH|STORE_\w+|CAP_\w+|DATABASE_UNAVAILABLE)$/;
 
 function asProblem(error: unknown, secrets = new Secrets()): never {
   if (!(error instanceof MillraceError) || OWN_CODES.test(error.code)) throw error;
@@ -45,7 +43,7 @@ async function viewOf(scope: Scope, store: StoreRow): Promise<StoreView> {
 }
 
 /** The stores as the REST API has them: by id, and outside any run. */
-export function createStores(scope: Scope, tables: Store, models: ReturnType<typeof createModels>) {
+export function createStores(scope: Scope, models: ReturnType<typeof createModels>) {
   const get = async (id: string) => viewOf(scope, await storeById(scope, id));
   const unending = () => new AbortController().signal;
 
@@ -68,10 +66,12 @@ export function createStores(scope: Scope, tables: Store, models: ReturnType<typ
     const { name } = await storeById(scope, id);
     const secrets = new Secrets();
     const unwatched = { signal: unending(), listening: false, stream() {}, note() {} };
-    return withMeter(tables, purpose, (meter) => {
-      const caller = { ...unwatched, outbound, meter, mask: (text: string) => secrets.maskText(text) };
-      return work(openSession(scope, { caller, secrets, credentials: [], writer: newId('req') }), name);
-    }).catch((error) => asProblem(error, secrets));
+    return models
+      .withMeter({ purpose }, (meter) => {
+        const caller = { ...unwatched, outbound, meter, mask: (text: string) => secrets.maskText(text) };
+        return work(openSession(scope, { caller, secrets, credentials: [], writer: newId('req') }), name);
+      })
+      .catch((error) => asProblem(error, secrets));
   }
 
   return {

@@ -7,7 +7,7 @@ import { withinSize } from '../size';
 import type { Store } from '../store';
 import type { Variables } from '../variables';
 import type { createVault } from '../vault';
-import { withMeter } from './meter';
+import type { WithMeter } from './meter';
 import type { DefaultModelView, ModelListView, ModelTestView } from './schema';
 import { compileModel } from './written';
 
@@ -15,20 +15,27 @@ import { compileModel } from './written';
 export interface Means {
   outbound: Outbound;
   secrets: SecretKeeper;
+  /** The API key that asks, whose cap the calls count against. */
+  source?: string | undefined;
 }
 
-export function createModels(store: Store, variables: Variables, vault: ReturnType<typeof createVault>) {
+export function createModels(
+  store: Store,
+  variables: Variables,
+  vault: ReturnType<typeof createVault>,
+  withMeter: WithMeter,
+) {
   /** Resolves a model as written and lends it to `work`, whose calls enter the ledger under `purpose`. */
   async function use<Result>(
     written: JsonObject,
     purpose: string,
-    { outbound, secrets }: Means,
+    { outbound, secrets, source }: Means,
     work: (model: ModelConfig, caller: Caller) => Promise<Result>,
   ): Promise<Result> {
     const withModel = await prepare(compileModel(written), { variables, vault });
     const mask = (text: string) => secrets.maskText(text);
     const unwatched = { signal: new AbortController().signal, listening: false, stream() {}, note() {} };
-    return withMeter(store, purpose, (meter) =>
+    return withMeter({ purpose, source }, (meter) =>
       withModel(secrets, (model) => work(model, { ...unwatched, outbound, meter, mask })),
     );
   }
@@ -38,6 +45,7 @@ export function createModels(store: Store, variables: Variables, vault: ReturnTy
 
   return {
     use,
+    withMeter,
 
     /** The list is how a name gets chosen, so only the provider, its address and its key need to be right. */
     list: ({ provider, baseUrl, apiKey }: JsonObject, means: Means): Promise<ModelListView> =>

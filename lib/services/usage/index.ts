@@ -1,27 +1,27 @@
 import { NANOS_PER_DOLLAR } from '@/lib/engine/spending';
 import type { Store } from '../store';
+import { dayOf, monthAround } from './days';
 import type { UsageView } from './schema';
 
 const TOTALS = `SUM("inputTokens") + SUM("outputTokens") AS "tokens", SUM("costNanos") AS "nanos",
-  COUNT(*) - COUNT("costNanos") AS "unpriced"`;
+  SUM("unpriced") AS "unpriced"`;
 
 export function createUsage(store: Store) {
   return {
     async thisMonth(): Promise<UsageView> {
-      const now = new Date();
-      const since = new Date(Date.UTC(now.getUTCFullYear(), now.getUTCMonth()));
+      const { start } = monthAround(Date.now());
       const total = <Row>(table: string, columns: string) =>
-        store.select<Row>(table, columns, '"createdAt" >= ?', [since]);
+        store.select<Row>(table, columns, '"day" >= ?', [dayOf(start)]);
 
-      const [[runs], [ledger]] = await Promise.all([
-        total<{ count: number }>('Run', 'COUNT(*) AS "count"'),
-        total<{ tokens: number | null; nanos: number | null; unpriced: number }>('LedgerEntry', TOTALS),
+      const [[runs], [calls]] = await Promise.all([
+        total<{ count: number | null }>('RunDay', 'SUM("runs") AS "count"'),
+        total<{ tokens: number | null; nanos: number | null; unpriced: number | null }>('CallDay', TOTALS),
       ]);
       return {
-        since: since.toISOString(),
+        since: new Date(start).toISOString(),
         runs: runs?.count ?? 0,
-        totalTokens: ledger?.tokens ?? 0,
-        costUsd: ledger?.unpriced ? null : (ledger?.nanos ?? 0) / NANOS_PER_DOLLAR,
+        totalTokens: calls?.tokens ?? 0,
+        costUsd: calls?.unpriced ? null : (calls?.nanos ?? 0) / NANOS_PER_DOLLAR,
       };
     },
   };
