@@ -382,8 +382,96 @@ CREATE TABLE "LedgerEntry" (
     "costNanos" BIGINT,
     "estimated" BOOLEAN NOT NULL,
     "createdAt" TIMESTAMP(3) NOT NULL,
+    "trigger" TEXT COLLATE "C",
+    "source" TEXT COLLATE "C",
+    "offered" BOOLEAN NOT NULL DEFAULT false,
+    "durationMs" INTEGER,
 
     CONSTRAINT "LedgerEntry_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RunDay" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "day" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C" NOT NULL,
+    "trigger" TEXT COLLATE "C" NOT NULL,
+    "source" TEXT COLLATE "C" NOT NULL,
+    "writer" INTEGER NOT NULL,
+    "runs" BIGINT NOT NULL,
+    "failed" BIGINT NOT NULL,
+    "workMs" BIGINT NOT NULL,
+
+    CONSTRAINT "RunDay_pkey" PRIMARY KEY ("workspaceId","day","workflowId","trigger","source","writer")
+);
+
+-- CreateTable
+CREATE TABLE "CallDay" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "day" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C" NOT NULL,
+    "trigger" TEXT COLLATE "C" NOT NULL,
+    "source" TEXT COLLATE "C" NOT NULL,
+    "provider" TEXT COLLATE "C" NOT NULL,
+    "model" TEXT COLLATE "C" NOT NULL,
+    "writer" INTEGER NOT NULL,
+    "calls" BIGINT NOT NULL,
+    "inputTokens" BIGINT NOT NULL,
+    "outputTokens" BIGINT NOT NULL,
+    "costNanos" BIGINT NOT NULL,
+    "unpriced" BIGINT NOT NULL,
+    "timed" BIGINT NOT NULL,
+    "durationMs" BIGINT NOT NULL,
+
+    CONSTRAINT "CallDay_pkey" PRIMARY KEY ("workspaceId","day","workflowId","trigger","source","provider","model","writer")
+);
+
+-- CreateTable
+CREATE TABLE "SpendDay" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "scope" TEXT COLLATE "C" NOT NULL,
+    "day" TEXT COLLATE "C" NOT NULL,
+    "writer" INTEGER NOT NULL,
+    "nanos" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+    "freeTokens" BIGINT NOT NULL,
+
+    CONSTRAINT "SpendDay_pkey" PRIMARY KEY ("workspaceId","scope","day","writer")
+);
+
+-- CreateTable
+CREATE TABLE "Cap" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "scope" TEXT COLLATE "C" NOT NULL,
+    "kind" TEXT COLLATE "C" NOT NULL,
+    "nanos" BIGINT,
+    "tokens" BIGINT,
+    "changedAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Cap_pkey" PRIMARY KEY ("workspaceId","scope")
+);
+
+-- CreateTable
+CREATE TABLE "CapHold" (
+    "callId" TEXT COLLATE "C" NOT NULL,
+    "scope" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "nanos" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+    "awaitedUntil" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "CapHold_pkey" PRIMARY KEY ("callId","scope")
+);
+
+-- CreateTable
+CREATE TABLE "CapStop" (
+    "runId" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "scope" TEXT COLLATE "C" NOT NULL,
+    "reached" BOOLEAN NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "CapStop_pkey" PRIMARY KEY ("runId")
 );
 
 -- CreateTable
@@ -571,6 +659,12 @@ CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspace
 CREATE INDEX "LedgerEntry_runId_idx" ON "LedgerEntry"("runId");
 
 -- CreateIndex
+CREATE INDEX "CapHold_workspaceId_scope_idx" ON "CapHold"("workspaceId", "scope");
+
+-- CreateIndex
+CREATE INDEX "CapStop_workspaceId_scope_createdAt_idx" ON "CapStop"("workspaceId", "scope", "createdAt");
+
+-- CreateIndex
 CREATE INDEX "Workflow_workspaceId_updatedAt_idx" ON "Workflow"("workspaceId", "updatedAt");
 
 -- CreateIndex
@@ -602,6 +696,9 @@ ALTER TABLE "Membership" ADD CONSTRAINT "Membership_workspaceId_fkey" FOREIGN KE
 
 -- AddForeignKey
 ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "CapStop" ADD CONSTRAINT "CapStop_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Version" ADD CONSTRAINT "Version_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -348,7 +348,94 @@ CREATE TABLE "LedgerEntry" (
     "outputTokens" INTEGER NOT NULL,
     "costNanos" BIGINT,
     "estimated" BOOLEAN NOT NULL,
-    "createdAt" DATETIME NOT NULL
+    "createdAt" DATETIME NOT NULL,
+    "trigger" TEXT,
+    "source" TEXT,
+    "offered" BOOLEAN NOT NULL DEFAULT false,
+    "durationMs" INTEGER
+);
+
+-- CreateTable
+CREATE TABLE "RunDay" (
+    "workspaceId" TEXT NOT NULL,
+    "day" TEXT NOT NULL,
+    "workflowId" TEXT NOT NULL,
+    "trigger" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "writer" INTEGER NOT NULL,
+    "runs" BIGINT NOT NULL,
+    "failed" BIGINT NOT NULL,
+    "workMs" BIGINT NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "day", "workflowId", "trigger", "source", "writer")
+);
+
+-- CreateTable
+CREATE TABLE "CallDay" (
+    "workspaceId" TEXT NOT NULL,
+    "day" TEXT NOT NULL,
+    "workflowId" TEXT NOT NULL,
+    "trigger" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "provider" TEXT NOT NULL,
+    "model" TEXT NOT NULL,
+    "writer" INTEGER NOT NULL,
+    "calls" BIGINT NOT NULL,
+    "inputTokens" BIGINT NOT NULL,
+    "outputTokens" BIGINT NOT NULL,
+    "costNanos" BIGINT NOT NULL,
+    "unpriced" BIGINT NOT NULL,
+    "timed" BIGINT NOT NULL,
+    "durationMs" BIGINT NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "day", "workflowId", "trigger", "source", "provider", "model", "writer")
+);
+
+-- CreateTable
+CREATE TABLE "SpendDay" (
+    "workspaceId" TEXT NOT NULL,
+    "scope" TEXT NOT NULL,
+    "day" TEXT NOT NULL,
+    "writer" INTEGER NOT NULL,
+    "nanos" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+    "freeTokens" BIGINT NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "scope", "day", "writer")
+);
+
+-- CreateTable
+CREATE TABLE "Cap" (
+    "workspaceId" TEXT NOT NULL,
+    "scope" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "nanos" BIGINT,
+    "tokens" BIGINT,
+    "changedAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "scope")
+);
+
+-- CreateTable
+CREATE TABLE "CapHold" (
+    "callId" TEXT NOT NULL,
+    "scope" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "nanos" BIGINT NOT NULL,
+    "tokens" BIGINT NOT NULL,
+    "awaitedUntil" DATETIME NOT NULL,
+
+    PRIMARY KEY ("callId", "scope")
+);
+
+-- CreateTable
+CREATE TABLE "CapStop" (
+    "runId" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "scope" TEXT NOT NULL,
+    "reached" BOOLEAN NOT NULL,
+    "createdAt" DATETIME NOT NULL,
+    CONSTRAINT "CapStop_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -531,6 +618,12 @@ CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspace
 
 -- CreateIndex
 CREATE INDEX "LedgerEntry_runId_idx" ON "LedgerEntry"("runId");
+
+-- CreateIndex
+CREATE INDEX "CapHold_workspaceId_scope_idx" ON "CapHold"("workspaceId", "scope");
+
+-- CreateIndex
+CREATE INDEX "CapStop_workspaceId_scope_createdAt_idx" ON "CapStop"("workspaceId", "scope", "createdAt");
 
 -- CreateIndex
 CREATE INDEX "Workflow_workspaceId_updatedAt_idx" ON "Workflow"("workspaceId", "updatedAt");
