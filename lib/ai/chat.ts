@@ -58,7 +58,7 @@ async function ask(endpoint: Endpoint, request: ChatRequest, budget: Budget, cal
 
 /** One turn of a conversation, within the budget, from the first model of the chain that answers. */
 export function chat(config: ModelConfig, request: ChatRequest, budget: Budget, caller: Caller): Promise<ChatResult> {
-  return firstAnswer<ChatResult>(config, caller, (endpoint, emit) =>
+  return firstAnswer<ChatResult>(config, 'chat', caller, (endpoint, caller, emit) =>
     ask(endpoint, request, budget, caller, request.silent ? undefined : emit),
   );
 }

@@ -1,7 +1,11 @@
 import { MillraceError } from '@/lib/errors';
 import { OLLAMA_ADDRESS } from '@/lib/platform/outbound';
 
-export type Provider = 'ollama' | 'ollama-cloud' | 'openai' | 'anthropic' | 'generic-url';
+export const PROVIDERS = ['ollama', 'ollama-cloud', 'openai', 'anthropic', 'generic-url'] as const;
+export type Provider = (typeof PROVIDERS)[number];
+
+/** In place of a provider: the model is one that the operator offers. */
+export const OFFERED = 'offered';
 
 export interface Price {
   inputUsdPerMillion?: number;
@@ -23,9 +27,14 @@ export interface Endpoint {
   timeoutSeconds?: number;
 }
 
-export interface ModelConfig extends Endpoint {
+/** A model as a workspace chooses it. */
+export type Choice = Omit<Endpoint, 'provider'> & { provider: Provider | typeof OFFERED };
+
+export const isOwn = (choice: Choice): choice is Endpoint => choice.provider !== OFFERED;
+
+export interface ModelConfig extends Choice {
   /** A name stands for the same endpoint with another model. A whole endpoint inherits nothing, least of all the key. */
-  models?: (string | Endpoint)[];
+  models?: (string | Choice)[];
 }
 
 /** What it takes to talk to a provider, whatever the model. */
@@ -63,7 +72,7 @@ export function accessOf({ provider, baseUrl, apiKey, timeoutSeconds }: Omit<End
   };
 }
 
-export function chainOf(config: ModelConfig): Endpoint[] {
+export function chainOf(config: ModelConfig): Choice[] {
   const fallbacks = config.models?.map((entry) => (typeof entry === 'string' ? { ...config, model: entry } : entry));
   return [config, ...(fallbacks ?? [])];
 }

@@ -18,6 +18,9 @@ export class Refusal extends Error {
 
 /** One model's failure to answer, as the user and the fallback chain see it. */
 export class ModelFailure extends MillraceError {
+  /** Of the provider's refusal, if it was one. */
+  status: number | undefined;
+
   constructor(
     readonly fallsBack: boolean,
     ...rest: ConstructorParameters<typeof MillraceError>
@@ -88,7 +91,7 @@ export function explain(error: unknown, subject: string, access: Access, mask: (
     return new ModelFailure(false, 'PROMPT_TOO_LONG', `${subject}: ${TOO_LONG} (${said})`);
   }
   const busy = isTransientStatus(status);
-  return new ModelFailure(
+  const failure = new ModelFailure(
     busy,
     'MODEL_ERROR',
     `${subject}: ${host} answered ${status}.${advice(status)} ${said}`.trim(),
@@ -97,6 +100,7 @@ export function explain(error: unknown, subject: string, access: Access, mask: (
       retryAfterMs: retryAfterMs(headers),
     },
   );
+  return Object.assign(failure, { status });
 }
 
 /** The error of a chain in which every model failed. A retry starts at its head, so it waits for the longest delay. */

@@ -7,3 +7,4 @@ export { speak } from './media/speak';
 export { transcribe } from './media/transcribe';
 export { findJson, parseJson } from './reply';
 export type { Caller, ChatRequest, ChatResult, ImagePart, Message } from './types';
+export { unwatched } from './types';

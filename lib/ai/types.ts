@@ -10,6 +10,7 @@ import type { Meter } from '@/lib/engine/spending';
 import type { Channel } from '@/lib/engine/streaming';
 import type { JsonObject } from '@/lib/json';
 import type { Outbound } from '@/lib/platform/outbound';
+import type { Offers } from './offered';
 
 /** The data is base64. */
 export interface ImagePart {
@@ -66,6 +67,7 @@ export type Emit = (channel: Channel, text: string) => void;
 /** What a call needs of the step that makes it. */
 export interface Caller {
   readonly outbound: Outbound;
+  readonly offers: Offers;
   readonly meter: Meter;
   readonly signal: AbortSignal;
   readonly listening: boolean;
@@ -73,3 +75,6 @@ export interface Caller {
   note(details: JsonObject): void;
   mask(text: string): string;
 }
+
+/** The part of a caller whom nobody follows or cancels. */
+export const unwatched = () => ({ signal: new AbortController().signal, listening: false, stream() {}, note() {} });

@@ -14,7 +14,9 @@ import { ConflictError, type Sql, type Statement } from '@/lib/platform/database
 import { syncFolder } from '@/lib/platform/disk';
 import { lockFile } from '@/lib/platform/file-lock';
 import type { Settings } from '@/lib/platform/settings';
+import { instancePlaceOf } from '@/lib/services/operator/secrets';
 import { placeOf } from '@/lib/services/vault';
+import { quoted } from './tables';
 
 interface Row {
   workspaceId: string;
@@ -22,33 +24,61 @@ interface Row {
   ciphertext: string;
 }
 
-const ATTEMPTS = 50;
-const READ = 'SELECT "workspaceId", "name", "ciphertext" FROM "Credential"';
-const REPLACE = 'UPDATE "Credential" SET "ciphertext" = ? WHERE "workspaceId" = ? AND "name" = ? AND "ciphertext" = ?';
-const NONE_ADDED = `UPDATE "InstanceSetting" SET "value" = "value"
-  WHERE "value" = ? AND (SELECT COUNT(*) FROM "Credential") = ?`;
+interface Sealed {
+  table: string;
+  key: (keyof Row)[];
+  placeOf(row: Row): string;
+  describe(row: Row): string;
+}
 
-function reseal(row: Row, from: VaultKey, to: VaultKey): Statement {
-  const { workspaceId, name, ciphertext } = row;
+/** Every table with a column that the vault key seals. */
+const SEALED: Sealed[] = [
+  {
+    table: 'Credential',
+    key: ['workspaceId', 'name'],
+    placeOf,
+    describe: ({ name, workspaceId }) => `The credential ${name} of workspace ${workspaceId}`,
+  },
+  { table: 'InstanceSecret', key: ['name'], placeOf: instancePlaceOf, describe: ({ name }) => `The console's ${name}` },
+];
+
+const ATTEMPTS = 50;
+
+function reseal({ table, key, placeOf, describe }: Sealed, row: Row, from: VaultKey, to: VaultKey): Statement {
+  const same = [...key, 'ciphertext' as const];
+  const sql = `UPDATE "${table}" SET "ciphertext" = ? WHERE ${same.map((name) => `"${name}" = ?`).join(' AND ')}`;
   try {
-    const sealed = seal(to.bytes, unseal(from.bytes, ciphertext, placeOf(row)), placeOf(row));
-    return { sql: REPLACE, params: [sealed, workspaceId, name, ciphertext], guarded: true };
+    const sealed = seal(to.bytes, unseal(from.bytes, row.ciphertext, placeOf(row)), placeOf(row));
+    return { sql, params: [sealed, ...same.map((name) => row[name])], guarded: true };
   } catch (cause) {
-    const message = `The credential ${name} of workspace ${workspaceId} is damaged. Enter it again or delete it, then rotate again.`;
+    const message = `${describe(row)} is damaged. Enter it again or delete it, then rotate again.`;
     throw new MillraceError('SECRET_UNREADABLE', message, { cause });
   }
 }
 
-/** One commit changes every credential and the database's key. It is refused if a credential has changed meanwhile. */
+function noneAdded({ table }: Sealed, rows: Row[], { fingerprint }: VaultKey): Statement {
+  const sql = `UPDATE "InstanceSetting" SET "value" = "value" WHERE "value" = ? AND (SELECT COUNT(*) FROM "${table}") = ?`;
+  return { sql, params: [fingerprint, rows.length], guarded: true };
+}
+
+/** One commit changes every secret and the database's key. It is refused if a secret has changed meanwhile. */
 async function changeKey(settings: Settings, sql: Sql, to: VaultKey): Promise<number> {
+  const read = async (sealed: Sealed) => ({
+    sealed,
+    rows: await sql.query<Row>(`SELECT ${quoted(sealed.key)}, "ciphertext" FROM "${sealed.table}"`, []),
+  });
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const rows = await sql.query<Row>(READ, []);
+    const tables = await Promise.all(SEALED.map(read));
+    const count = tables.flatMap(({ rows }) => rows).length;
     const from = await findVaultKey(settings, sql);
-    if (from.fingerprint === to.fingerprint) return rows.length;
+    if (from.fingerprint === to.fingerprint) return count;
     try {
-      const noneAdded = { sql: NONE_ADDED, params: [to.fingerprint, rows.length], guarded: true };
-      await sql.transact([handOverVault(from, to), ...rows.map((row) => reseal(row, from, to)), noneAdded]);
-      return rows.length;
+      const changes = tables.flatMap(({ sealed, rows }) => [
+        ...rows.map((row) => reseal(sealed, row, from, to)),
+        noneAdded(sealed, rows, to),
+      ]);
+      await sql.transact([handOverVault(from, to), ...changes]);
+      return count;
     } catch (error) {
       if (!(error instanceof ConflictError)) throw error;
     }

@@ -51,7 +51,7 @@ function countedTokens(usage: unknown): MediaTokens | undefined {
 
 /** Makes the call within the budget, of the first model of the chain that answers. */
 export function callMedia<Result>(config: ModelConfig, call: MediaCall<Result>, budget: Budget, caller: Caller) {
-  return firstAnswer<Result>(config, caller, async (endpoint, emit) => {
+  return firstAnswer<Result>(config, 'media', caller, async (endpoint, caller, emit) => {
     const { provider, model } = endpoint;
     const access = compatibleAccess(endpoint);
     const tariff = await mediaTariff(endpoint, access, call.unit);

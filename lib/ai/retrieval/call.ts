@@ -80,7 +80,8 @@ export async function readingCall<Result>(
     if (costNothing(error)) outcome = 'refused';
     const failure = explain(error, `Model "${model}"`, access, (text) => caller.mask(text));
     const unacceptable = error instanceof Refusal && TOO_MUCH.includes(error.status);
-    return unacceptable ? new Unacceptable(false, failure.code, failure.message) : failure;
+    if (!unacceptable) return failure;
+    return Object.assign(new Unacceptable(false, failure.code, failure.message), { status: error.status });
   } finally {
     reservation.settle(outcome);
   }

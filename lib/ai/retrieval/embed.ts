@@ -78,8 +78,12 @@ export function embed(config: ModelConfig, { texts, name, take }: Embedding, bud
     name,
     size: BATCH[isOllama(config.provider) ? 'ollama' : 'compatible'],
     async send(batch, start, mostTokens) {
-      const vectors = await firstAnswer<Float32Array[]>({ ...config, models }, caller, (endpoint) =>
-        readingCall(endpoint, request(isOllama(endpoint.provider), batch, mostTokens), budget, caller),
+      const vectors = await firstAnswer<Float32Array[]>(
+        { ...config, models },
+        'embeddings',
+        caller,
+        (endpoint, caller) =>
+          readingCall(endpoint, request(isOllama(endpoint.provider), batch, mostTokens), budget, caller),
       );
       await take(vectors, start);
     },

@@ -45,7 +45,7 @@ async function scoreAll(endpoint: Endpoint, query: string, texts: string[], budg
 
 /** Each text's relevance to the query. Scores of two models cannot be compared, so a fallback scores all anew. */
 export function rerank(config: ModelConfig, query: string, texts: string[], budget: Budget, caller: Caller) {
-  return firstAnswer<number[]>(config, caller, (endpoint) =>
+  return firstAnswer<number[]>(config, 'reranking', caller, (endpoint, caller) =>
     scoreAll(endpoint, query, texts, budget, caller).catch((error) => {
       if (error instanceof ModelFailure) return error;
       throw error;

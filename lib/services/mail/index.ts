@@ -6,13 +6,13 @@ import { createInstanceSecrets } from '../operator/secrets';
 import { createOutbox, type Mail } from './outbox';
 import { deliver, type MailServer } from './smtp';
 
-const SERVER = 'mail';
+const SERVER = 'server';
 
 /** The installation's own mail, sent through the operator's server. */
 export function createMail(platform: Platform, memory: Memory) {
   const { settings, database, log } = platform;
   const outbox = createOutbox(platform);
-  const stored = createInstanceSecrets<MailServer>(platform, memory);
+  const stored = createInstanceSecrets<MailServer>(platform, memory, 'mail');
   const server = async () => settings.mail ?? (await stored.get(SERVER));
   // Never a request's Host header, with which a stranger could aim a reset link at a site of their own.
   let origin = settings.publicUrl ?? `http://localhost:${settings.port}`;

@@ -1,7 +1,9 @@
-import { type Caller, listModels, type ModelConfig, testModel } from '@/lib/ai';
+import { type Caller, listModels, type ModelConfig, testModel, unwatched } from '@/lib/ai';
+import { isOwn } from '@/lib/ai/endpoint';
 import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import type { Outbound } from '@/lib/platform/outbound';
+import type { WorkspaceOffers } from '../operator/offers';
 import { failsChecks, prepare, type SecretKeeper } from '../outside-run';
 import { withinSize } from '../size';
 import type { Store } from '../store';
@@ -24,6 +26,7 @@ export function createModels(
   variables: Variables,
   vault: ReturnType<typeof createVault>,
   withMeter: WithMeter,
+  offers: WorkspaceOffers,
 ) {
   /** Resolves a model as written and lends it to `work`, whose calls enter the ledger under `purpose`. */
   async function use<Result>(
@@ -34,9 +37,8 @@ export function createModels(
   ): Promise<Result> {
     const withModel = await prepare(compileModel(written), { variables, vault });
     const mask = (text: string) => secrets.maskText(text);
-    const unwatched = { signal: new AbortController().signal, listening: false, stream() {}, note() {} };
     return withMeter({ purpose, source }, (meter) =>
-      withModel(secrets, (model) => work(model, { ...unwatched, outbound, meter, mask })),
+      withModel(secrets, (model) => work(model, { ...unwatched(), outbound, offers, meter, mask })),
     );
   }
 
@@ -45,12 +47,15 @@ export function createModels(
 
   return {
     use,
+    offers,
     withMeter,
 
     /** The list is how a name gets chosen, so only the provider, its address and its key need to be right. */
     list: ({ provider, baseUrl, apiKey }: JsonObject, means: Means): Promise<ModelListView> =>
       use({ provider, baseUrl, apiKey, model: 'any' }, 'model list', means, async (model, caller) => ({
-        items: (await listModels(model, caller)).map(caller.mask),
+        items: isOwn(model)
+          ? (await listModels(model, caller)).map(caller.mask)
+          : (await offers.list()).map(({ name }) => name),
       })),
 
     test: (written: JsonObject, means: Means): Promise<ModelTestView> =>

@@ -72,6 +72,7 @@ export function createPolicies({ database: { sql }, settings }: Platform, memory
     forWorkspace: (id: string) => ({
       /** Fails with WORKSPACE_SUSPENDED if it is. */
       inForce: async () => unlessSuspended(await policies.get(id)).grants,
+      grants: async () => (await policies.get(id)).grants,
       suspension: async () => (await policies.get(id)).suspension,
       outbound: {
         request: async (request) => (await forConnecting(id)).outbound.request(request),
