@@ -1,5 +1,6 @@
 import type { Message } from '@/lib/ai';
 import type { Mcp } from '@/lib/ai/mcp';
+import type { Offers } from '@/lib/ai/offered';
 import type { Result } from '@/lib/engine/call';
 import type { Loop } from '@/lib/engine/loop';
 import type { MemorySpec } from '@/lib/engine/memory';
@@ -53,6 +54,7 @@ export interface Step {
   readonly workspaceId: string;
   readonly outbound: Outbound;
   readonly credentials: Credentials;
+  readonly offers: Offers;
   readonly meter: Meter;
   /** Holds the workflows and inner nodes that this step goes on to run to its own budget. */
   passOnBudget(budget: Budget): void;

@@ -83,6 +83,10 @@ export class RunningStep implements Step {
     return workspace.vault.usedBy({ outbound: this.outbound, secrets });
   }
 
+  get offers(): Step['offers'] {
+    return this.execution.workspace.models.offers;
+  }
+
   get meter(): Step['meter'] {
     return this.execution.gate.meterFor(this.task);
   }

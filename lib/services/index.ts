@@ -14,6 +14,7 @@ import { createMail, type MailService } from './mail';
 import { createMemory } from './memory';
 import { createModels } from './models';
 import { createMeter } from './models/meter';
+import { createOffers } from './operator/offers';
 import { createPolicies, type Policies } from './operator/policies';
 import { createReplies } from './replies';
 import { createRuns } from './runs';
@@ -37,6 +38,7 @@ function bundle(
   forgetKey: (hash: string) => void,
   mail: MailService,
   policies: Policies,
+  offers: ReturnType<typeof createOffers>,
   channelsOf: (store: Store) => ManagedChannels,
 ) {
   const policy = policies.forWorkspace(store.workspaceId);
@@ -46,7 +48,7 @@ function bundle(
   const alerts = createAlerts(store, platform.database.sql, mail);
   const caps = createCaps(store, platform, alerts);
   const withMeter = createMeter(store.workspaceId, platform.database.sql, caps);
-  const models = createModels(store, variables, vault, withMeter);
+  const models = createModels(store, variables, vault, withMeter, offers.forWorkspace(policy));
   return {
     id: store.workspaceId,
     programs: store.programs,
@@ -80,6 +82,7 @@ export function createServices(platform: Platform) {
   const memory = createMemory();
   const mail = createMail(platform, memory);
   const policies = createPolicies(platform, memory);
+  const offers = createOffers(platform, memory, policies);
   const keyHolders = createKeyHolders(database.sql, memory);
   const workspace = (id: string): WorkspaceServices => bundles.get(id) ?? bundles.memo(id);
   const knowledge = createKnowledge(platform, (id) => workspace(id).vault);
@@ -95,6 +98,7 @@ export function createServices(platform: Platform) {
         keyHolders.forget,
         mail,
         policies,
+        offers,
         channels.forWorkspace,
       ),
   });
@@ -108,6 +112,7 @@ export function createServices(platform: Platform) {
     channels,
     mail,
     policies,
+    offers,
     keepUpStores: () => knowledge.startUpkeep((id) => workspace(id).outbound),
     takeIngestionTurns: knowledge.takeIngestionTurns,
   };

@@ -1,11 +1,27 @@
 import { Secrets } from '@/lib/platform/secrets';
-import { defaultModelView, modelInput, modelListView, modelTestView } from '@/lib/services/models/schema';
-import { route } from '../route';
+import {
+  defaultModelView,
+  modelInput,
+  modelListView,
+  modelTestView,
+  offeredModelView,
+} from '@/lib/services/models/schema';
+import { listOf, route } from '../route';
 
 const asking = { method: 'post', body: modelInput } as const;
 const path = '/workspace/default-model';
 
 export const modelRoutes = [
+  route(
+    {
+      method: 'get',
+      path: '/models/offered',
+      summary: 'List the models that the operator offers',
+      needs: 'read',
+      response: listOf(offeredModelView),
+    },
+    async ({ workspace }) => ({ items: await workspace.models.offers.list() }),
+  ),
   route(
     { ...asking, path: '/models/list', summary: "List a provider's models", needs: 'edit', response: modelListView },
     ({ workspace, body }) =>

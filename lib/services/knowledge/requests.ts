@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { unwatched } from '@/lib/ai';
 import { MillraceError, notFound } from '@/lib/errors';
 import type { JsonObject } from '@/lib/json';
 import type { Knowledge, Query } from '@/lib/nodes/knowledge/capability';
@@ -65,10 +66,15 @@ export function createStores(scope: Scope, models: ReturnType<typeof createModel
   ): Promise<Result> {
     const { name } = await storeById(scope, id);
     const secrets = new Secrets();
-    const unwatched = { signal: unending(), listening: false, stream() {}, note() {} };
     return models
       .withMeter({ purpose }, (meter) => {
-        const caller = { ...unwatched, outbound, meter, mask: (text: string) => secrets.maskText(text) };
+        const caller = {
+          ...unwatched(),
+          outbound,
+          offers: models.offers,
+          meter,
+          mask: (text: string) => secrets.maskText(text),
+        };
         return work(openSession(scope, { caller, secrets, credentials: [], writer: newId('req') }), name);
       })
       .catch((error) => asProblem(error, secrets));

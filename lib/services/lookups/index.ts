@@ -19,7 +19,7 @@ export function priceOf(
 ): Promise<PriceView> {
   const written = { provider, baseUrl, model, apiKey: 'unused' };
   return models.use(written, 'price', { outbound, secrets: new Secrets() }, async (resolved) => ({
-    price: await quote(resolved),
+    price: await quote(resolved, models.offers),
   }));
 }
 

@@ -6,25 +6,34 @@ import type { Finding } from '@/lib/graph/problems';
 import { isObject, type JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 
-const PROVIDERS = ['ollama', 'ollama-cloud', 'openai', 'anthropic', 'generic-url'] as const;
+const PROVIDERS = ['ollama', 'ollama-cloud', 'openai', 'anthropic', 'generic-url', 'offered'] as const;
 const titles = {
   ollama: 'Ollama',
   'ollama-cloud': 'Ollama Cloud',
   openai: 'OpenAI',
   anthropic: 'Anthropic',
   'generic-url': 'OpenAI-compatible',
+  offered: 'Offered here',
 };
 const NEED_A_KEY = ['ollama-cloud', 'openai', 'anthropic'];
 const rate = (label: string, per: string) => field.number(label, { min: 0, unit: `US dollars per ${per}` }).optional();
+
+/** The address, key, price and time limit of an offered model are the operator's. */
+const own = { appliesWhen: ({ provider }: JsonObject) => provider !== 'offered' };
 
 const endpoint = {
   provider: field
     .choice('Provider', PROVIDERS, { literal: true, titles, clears: ['baseUrl', 'apiKey', 'model', 'price'] })
     .default('ollama'),
   baseUrl: field
-    .text('Base URL', { secret: true, place: () => 'url', help: "Leave it empty for the provider's usual address." })
+    .text('Base URL', {
+      ...own,
+      secret: true,
+      place: () => 'url',
+      help: "Leave it empty for the provider's usual address.",
+    })
     .optional(),
-  apiKey: field.secret('API key').optional(),
+  apiKey: field.secret('API key', own).optional(),
   model: field.model('Model', { placeholder: 'Type a name, or browse' }),
   temperature: field.number('Temperature', { min: 0, max: 2, advanced: true }).optional(),
   maxTokens: field
@@ -40,11 +49,11 @@ const endpoint = {
         usdPerMinute: rate('Transcription', 'minute'),
         usdPerMillionCharacters: rate('Speech', 'million characters'),
       },
-      { advanced: true, help: 'Wins over the built-in table of prices.' },
+      { ...own, advanced: true, help: 'Wins over the built-in table of prices.' },
     )
     .optional(),
   timeoutSeconds: field
-    .number('Time limit', { min: 0.001, max: LIMITS.outboundSeconds, unit: 'seconds', advanced: true })
+    .number('Time limit', { ...own, min: 0.001, max: LIMITS.outboundSeconds, unit: 'seconds', advanced: true })
     .optional(),
 };
 

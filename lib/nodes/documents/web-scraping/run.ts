@@ -26,7 +26,7 @@ export const runWebScraping = implement(webScraping, async (config, step) => {
   if (!model) return scrape();
   // The page may change, and the summaries in the journal must stay those of its parts.
   const page = await step.once('page', scrape);
-  const contextTokens = config.contextTokens ?? (await contextOf(model));
+  const contextTokens = config.contextTokens ?? (await contextOf(model, step.offers));
   if (fits(page.text, contextTokens)) return page;
   return { ...page, text: await summarise(page.text, contextTokens, config, step), summarised: true };
 });
