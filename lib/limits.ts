@@ -75,6 +75,16 @@ export const LIMITS = {
   deliveriesPerMinute: 3000,
   /** Entries of each outcome that a channel's log keeps. */
   deliveriesLogged: 50,
+  /** A message in a web chat. */
+  chatMessageCharacters: 8000,
+  /** Messages in one conversation. */
+  chatMessages: 500,
+  /** A file or recording that a visitor sends. */
+  chatFileBytes: 10 * MIB,
+  /** Such files to one chat in a day. */
+  chatFilesPerDay: 2000,
+  /** Tabs that follow one conversation, in one process. */
+  chatTabs: 10,
 
   // Expressions and code
   /** One expression, without its braces. */

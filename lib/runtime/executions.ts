@@ -13,6 +13,7 @@ import { Execution, type Host, type Opening } from './execution';
 import { GroupCommit } from './group-commit';
 import { claimRun, FIRST_FENCE, type RunLease, readLease, readSignals } from './journal';
 import { LEASE_MS } from './lease';
+import { News } from './news';
 import type { Observer } from './observer';
 import { Places } from './places';
 import { Turns } from './turns';
@@ -33,6 +34,7 @@ export class Executions implements Host {
   readonly group: GroupCommit;
   readonly turns = new Turns();
   readonly watchers = new Watchers();
+  readonly news = new News();
   readonly places = new Places(LIMITS.activeRunsPerWorkspace);
   readonly chromium: Host['chromium'];
   readonly log: Log;
@@ -144,6 +146,7 @@ export class Executions implements Host {
     await Promise.all([...this.live.keys()].map((runId) => this.departure(runId)));
     clearTimeout(deadline);
     this.watchers.close();
+    this.news.close();
   }
 
   private admit(execution: Execution): Execution {

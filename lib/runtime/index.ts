@@ -9,7 +9,7 @@ import { acceptInput } from '@/lib/graph/inputs';
 import { asStored } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
-import { ConflictError } from '@/lib/platform/database';
+import { ConflictError, type Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import type { Outbound } from '@/lib/platform/outbound';
 import type { Sweeper } from '@/lib/platform/sweeper';
@@ -44,6 +44,8 @@ interface Caller {
   awaited?: boolean;
   /** Hears that the key had been used, so that no run began. */
   repeated?(): void;
+  /** Statements that are stored with the run, or not at all. */
+  alongside?: ((runId: string) => Statement[]) | undefined;
 }
 
 /** Starts runs and keeps them going. */
@@ -134,6 +136,10 @@ export class Runtime {
     });
   }
 
+  get news() {
+    return this.executions.news;
+  }
+
   watch(runId: string, watcher: Watcher): () => void {
     const unwatch = this.executions.watchers.add(runId, watcher);
     const unrelay = this.driver.relay?.(runId, watcher);
@@ -156,7 +162,7 @@ export class Runtime {
   private async begin(
     workspace: WorkspaceServices,
     { version, trigger, source, entry, input, stream, reuse }: RunRequest,
-    { idempotencyKey, awaited }: Caller,
+    { idempotencyKey, awaited, alongside }: Caller,
   ): Promise<RunView> {
     const { executions } = this;
     const { graph } = version;
@@ -194,6 +200,7 @@ export class Runtime {
       stream,
     });
     if (idempotencyKey !== undefined) execution.lease.attach(insertIdempotencyKey(run, idempotencyKey));
+    for (const statement of alongside?.(run.id) ?? []) execution.lease.attach(statement);
     const stored = execution.lease.sync();
     if (beginsHere) execution.drive();
     return stored;

@@ -7,6 +7,7 @@ import { Outbox } from './outbox';
 type Message =
   | { kind: 'changed' | 'signalled'; runId: string }
   | { kind: 'follow'; runId: string; viewer: string }
+  | { kind: 'news'; topic: string }
   | { kind: 'unfollow'; viewer: string }
   | { kind: 'token'; viewer: string; token: Token };
 
@@ -32,6 +33,7 @@ export class Peers {
   ) {
     const warn = (err: unknown) => executions.log.warn({ err }, 'other processes could not be told of changes');
     this.outbox = new Outbox((batch) => channel.send(JSON.stringify(batch)), BATCH_SIZE, warn);
+    executions.news.spread = (topic) => this.outbox.add({ kind: 'news', topic });
   }
 
   static async join(executions: Executions, database: Database): Promise<Peers> {
@@ -76,6 +78,7 @@ export class Peers {
     if (message.kind === 'token') this.viewers.get(message.viewer)?.watcher.token?.(message.token);
     else if (message.kind === 'follow') this.host(message.viewer, message.runId);
     else if (message.kind === 'unfollow') this.dismiss(message.viewer);
+    else if (message.kind === 'news') this.executions.news.hear(message.topic);
     else if (message.kind === 'changed') void this.reread(message.runId);
     else if (this.executions.holds(message.runId)) void this.executions.tryToAdvance(message.runId);
   }

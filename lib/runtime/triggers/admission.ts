@@ -3,6 +3,7 @@ import { checkLimits, type JsonObject } from '@/lib/json';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
 import { hashToken } from '@/lib/platform/crypto';
+import type { Statement } from '@/lib/platform/database';
 import { hasCode } from '@/lib/platform/disk';
 import { newId } from '@/lib/platform/ids';
 import type { Services } from '@/lib/services';
@@ -26,6 +27,8 @@ export interface Delivery {
   stream?: boolean;
   /** The sender waits for the run. */
   awaited?: boolean;
+  /** Statements that are stored with the run, or not at all. */
+  alongside?: (runId: string) => Statement[];
 }
 
 /** The sender's own faults. Any other error is the channel's, and the sender hears nothing of its cause. */
@@ -135,6 +138,7 @@ export class Admission {
       {
         idempotencyKey: key === undefined ? undefined : `${id} ${hashToken(key)}`,
         awaited,
+        alongside: delivery.alongside,
         repeated: () => {
           isRepeat = true;
         },

@@ -11,6 +11,7 @@ export const runAiSpeak = implement(aiSpeak, async ({ budgetUsd, budgetTokens, .
     const message = `Text: It is longer than ${LIMITS.speechCharacters} characters. Speak it in parts, with a For each.`;
     throw new MillraceError('INVALID_PARAMETER', message);
   }
+  step.note({ said: speech.text });
   const sound = await speak(wiredModel(step), speech, { budgetUsd, budgetTokens }, step);
   return { file: await step.files.save('speech.mp3', 'audio/mpeg', sound) };
 });

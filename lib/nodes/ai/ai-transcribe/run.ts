@@ -8,7 +8,8 @@ import { readStored } from '../stored-file';
 import { aiTranscribe } from './definition';
 
 export const runAiTranscribe = implement(aiTranscribe, async ({ audio, language, prompt, ...budget }, step) => {
-  const { content } = await readStored(audio, step);
+  const { id, content } = await readStored(audio, step);
+  step.note({ recording: id });
   if (content.length > LIMITS.audioBytes) {
     const message = `The audio is larger than ${formatBytes(LIMITS.audioBytes)}. Compress it, or split it.`;
     throw new MillraceError('INVALID_AUDIO', message);
