@@ -13,6 +13,14 @@ export const LIMITS = {
   fileBytes: 100 * MIB,
   /** A variable. */
   variableBytes: MIB,
+  /** A workspace's variables. */
+  variablesPerWorkspace: 1000,
+  /** Their values together. */
+  variablesBytes: 16 * MIB,
+  /** All their revisions together. Past it, the oldest that no unfinished run can read are dropped. */
+  variableHistoryBytes: 128 * MIB,
+  /** A workspace's credentials. */
+  credentialsPerWorkspace: 1000,
   /** A credential. */
   credentialBytes: 64 * 1024,
   /** Private hosts, MCP commands or offered models that the operator grants to one workspace. */
@@ -113,6 +121,10 @@ export const LIMITS = {
   redirects: 10,
   /** One request or model call, from start to last byte. */
   outboundSeconds: 3600,
+  /** Pages of one HTTP Request step. */
+  httpPages: 10_000,
+  /** The longest Retry-After that a step with a rate limit waits out. A longer one fails it. */
+  retryAfterSeconds: 300,
 
   // Models and agents
   /** Fallbacks of one model. */

@@ -79,7 +79,8 @@ export function compile(file: WorkflowFile, catalogue: Catalogue): Compiled {
   checkRawText(steps, report);
 
   const { problems, resources } = report;
-  const credentials = [...new Set(resources.filter(({ kind }) => kind === 'credential').map(({ name }) => name))];
+  const inTemplates = resources.filter(({ kind, credentialTypes }) => kind === 'credential' && !credentialTypes);
+  const credentials = [...new Set(inTemplates.map(({ name }) => name))];
   const graph = problems.some(({ blocking }) => blocking)
     ? undefined
     : { file, body: structure.body, entries, inputs, credentials, reach: joinReach(steps) };

@@ -114,7 +114,8 @@ class FieldCompiler {
   }
 
   private use(kind: Resource['kind'], name: string): void {
-    this.report.resources.push({ kind, name, node: this.owner, field: this.entry.name });
+    const { name: field, credentialTypes } = this.entry;
+    this.report.resources.push({ kind, name, node: this.owner, field, ...(credentialTypes && { credentialTypes }) });
   }
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { type CredentialType, describeWrongType, isOneOf, TEXT_CREDENTIALS } from './credentials/types';
 
 export const problem = z.object({
   code: z.string(),
@@ -19,6 +20,8 @@ export interface Resource {
   name: string;
   node: string;
   field: string;
+  /** Of a `field.credential`. Without it, a credential stands in a template. */
+  credentialTypes?: readonly CredentialType[];
 }
 
 /** What the checks have found so far. */
@@ -53,6 +56,16 @@ export function missingResources(resources: Resource[], exists: (resource: Resou
   const report = new Report();
   for (const { kind, name, node, field } of resources.filter((resource) => !exists(resource))) {
     report.add(node, { code: 'UNKNOWN_RESOURCE', field, message: describeMissing(kind, name) });
+  }
+  return report.problems;
+}
+
+export function wrongCredentials(resources: Resource[], stored: { name: string; type: CredentialType }[]): Problem[] {
+  const report = new Report();
+  for (const { kind, name, node, field, credentialTypes: wanted = TEXT_CREDENTIALS } of resources) {
+    const type = kind === 'credential' && stored.find((credential) => credential.name === name)?.type;
+    if (type && !isOneOf(wanted, type))
+      report.add(node, { code: 'WRONG_CREDENTIAL_TYPE', field, message: describeWrongType(name, type, wanted) });
   }
   return report.problems;
 }

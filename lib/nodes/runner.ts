@@ -30,6 +30,14 @@ export interface OpenTurn {
   drop(): void;
 }
 
+/** Spaces a workspace's requests to a host, across all its steps, runs and processes. */
+export interface Pacing {
+  /** Waits until the host is open, and closes it for the gap. */
+  turn(host: string, gapMs: number, signal: AbortSignal): Promise<void>;
+  /** Keeps it closed for at least this long. */
+  hold(host: string, ms: number): Promise<void>;
+}
+
 /**
  * All that a runner can do. Each capability is already scoped to the run's workspace.
  * A `key` names a journalled call within its step: on a replay, the call with that key gives its recorded result.
@@ -55,6 +63,7 @@ export interface Step {
   readonly outbound: Outbound;
   readonly credentials: Credentials;
   readonly offers: Offers;
+  readonly pacing: Pacing;
   readonly meter: Meter;
   /** Holds the workflows and inner nodes that this step goes on to run to its own budget. */
   passOnBudget(budget: Budget): void;
@@ -110,15 +119,23 @@ export class Branch {
 /** Returns the step's output, a `Branch` or a `Loop`. A pure runner returns at once; any other may return a promise. */
 type Run<Config> = (config: Config, step: Step) => unknown | Branch | Loop;
 
+/**
+ * Decides when a runner that is not pure has its attempts. Between them a write counts as unsent: a cancellation
+ * stops it, and a crash leaves no doubt.
+ */
+type Around<Config> = (config: Config, step: Step, attempt: () => Promise<unknown>) => Promise<unknown>;
+
 export interface Runner {
   definition: NodeDefinition;
   run: Run<JsonObject>;
+  around?: Around<JsonObject>;
 }
 
 /** A runner gets resolved, valid config. It never sees a template, retries, prices a call or filters by workspace. */
 export function implement<Definition extends NodeDefinition>(
   definition: Definition,
   run: Run<ConfigOf<Definition>>,
+  around?: Around<ConfigOf<Definition>>,
 ): Runner {
-  return { definition, run: run as Runner['run'] };
+  return { definition, run: run as Runner['run'], around: around as Runner['around'] };
 }

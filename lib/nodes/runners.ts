@@ -97,3 +97,4 @@ const all: Runner[] = [
 ];
 
 export const runners = new Map(all.map(({ definition, run }) => [definition, run]));
+export const surroundings = new Map(all.flatMap(({ definition, around }) => (around ? [[definition, around]] : [])));

@@ -3,6 +3,6 @@ import { Secrets } from './secrets';
 
 it.each(['a', 'ab', 'abc'])('masks a password that is echoed in the Basic header of the user %s', (user) => {
   const secrets = new Secrets();
-  secrets.learn(['KEY'], new Map([['KEY', 'open-sesame-42']]));
+  secrets.hide('open-sesame-42');
   expect(secrets.maskText(`Basic ${btoa(`${user}:open-sesame-42`)}`)).toMatch(/^Basic .{3,6}\[secret\].{0,3}$/);
 });

@@ -1,4 +1,5 @@
 import { MillraceError } from '@/lib/errors';
+import { ANY_HOST } from '@/lib/graph/credentials/hosts';
 import { describeMissing } from '@/lib/graph/problems';
 import { checkLimits } from '@/lib/json';
 
@@ -19,6 +20,8 @@ function spellings(secret: string): string[] {
   const bytes = Buffer.from(secret);
   return [
     secret,
+    // As a host's name. A short one would turn up by chance.
+    secret.length < 12 ? '' : secret.toLowerCase(),
     json,
     quoted(json),
     json.replaceAll('/', '\\/'),
@@ -29,21 +32,30 @@ function spellings(secret: string): string[] {
   ];
 }
 
+/** What a `${credential.NAME}` stands for. */
+export interface Revealed {
+  value: string;
+  hosts: readonly string[];
+  /** Why it has no value. Only a step that reads it fails. */
+  problem?: MillraceError;
+}
+
+/** A credential that a resolved config holds, and that may not go everywhere. */
+export type Carried = Revealed & { name: string };
+
 /** The credentials that one run has been given. Everything that its steps bring back passes through here. */
 export class Secrets {
-  private readonly values = new Map<string, string>();
+  private readonly values = new Map<string, Revealed>();
+  private carried: Map<string, Carried> | undefined;
   /** Longest first, so that a secret which holds another is masked whole. */
   private needles: string[] = [];
 
-  learn(names: string[], revealed: ReadonlyMap<string, string>): void {
+  learn(names: string[], revealed: ReadonlyMap<string, Revealed>): void {
     for (const name of names) {
-      const value = revealed.get(name);
-      if (value === undefined) {
-        this.values.delete(name);
-      } else if (value !== this.values.get(name)) {
-        this.values.set(name, value);
-        this.hide(value);
-      }
+      const found = revealed.get(name);
+      if (found) this.values.set(name, found);
+      else this.values.delete(name);
+      this.hide(found?.value);
     }
   }
 
@@ -57,9 +69,23 @@ export class Secrets {
   }
 
   get(name: string): string {
-    const value = this.values.get(name);
-    if (value === undefined) throw new MillraceError('UNKNOWN_RESOURCE', describeMissing('credential', name));
-    return value;
+    const found = this.values.get(name);
+    if (!found) throw new MillraceError('UNKNOWN_RESOURCE', describeMissing('credential', name));
+    if (found.problem) throw found.problem;
+    if (!found.hosts.includes(ANY_HOST)) this.carried?.set(name, { ...found, name });
+    return found.value;
+  }
+
+  /** Resolves a config, and tells what it took, each with the hosts that went with that very value. */
+  carriedBy<Config>(resolve: () => Config): [Config, Carried[]] {
+    if (this.values.size === 0) return [resolve(), []];
+    const carried = new Map<string, Carried>();
+    this.carried = carried;
+    try {
+      return [resolve(), [...carried.values()]];
+    } finally {
+      this.carried = undefined;
+    }
   }
 
   maskText(text: string): string {

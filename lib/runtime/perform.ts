@@ -5,7 +5,7 @@ import { MillraceError, UnansweredError } from '@/lib/errors';
 import type { JsonObject } from '@/lib/json';
 import { agentMemory } from '@/lib/nodes/ai/agent-memory/definition';
 import { Branch } from '@/lib/nodes/runner';
-import { runners } from '@/lib/nodes/runners';
+import { runners, surroundings } from '@/lib/nodes/runners';
 import { hasCode } from '@/lib/platform/disk';
 import { CapRefusal } from '@/lib/services/caps/cap';
 import { Conversation } from './conversation';
@@ -96,7 +96,9 @@ async function performInTime(execution: Execution, step: RunningStep): Promise<v
     if (credentials.length > 0) secrets.learn(credentials, await execution.workspace.vault.reveal(credentials));
     const memory = task.node.readsMemory && step.carrier(agentMemory);
     if (memory) task.memory = await new Conversation(execution, step, memory).read();
-    const result = await runWithEffect(execution, step, task.node.config(task));
+    const config = step.resolveConfig();
+    const attempt = () => runWithEffect(execution, step, config);
+    const result = await (surroundings.get(task.node.definition)?.(config, step, attempt) ?? attempt());
     if (!execution.lease.held || !(task.open || step.shielded)) return;
     const mask = (output: unknown) => (output === task.input ? output : secrets.mask(output));
     outcome = result instanceof Branch ? new Branch(result.port, mask(result.output)) : mask(result);
@@ -132,8 +134,10 @@ async function runWithEffect(execution: Execution, step: RunningStep, config: Js
     step.shielded = effect !== 'read';
     return await run(step, config);
   } catch (error) {
+    const wasSending = step.shielded;
+    step.shielded = false;
     if (effect !== 'write') throw error;
-    if (step.shielded && leavesDoubt(error)) throw outcomeUnknown(presentable(execution, error).message);
+    if (wasSending && leavesDoubt(error)) throw outcomeUnknown(presentable(execution, error).message);
     history.add('cleared', task.address, undefined);
     throw error;
   }

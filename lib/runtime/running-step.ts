@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { ModelConfig } from '@/lib/ai';
 import { type CalleeMark, calleeKey, type Outcome, type Result } from '@/lib/engine/call';
 import type { Task } from '@/lib/engine/frame';
 import type { MemorySpec } from '@/lib/engine/memory';
@@ -12,6 +13,8 @@ import { asStored, type JsonObject } from '@/lib/json';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import type { OpenTurn, Step } from '@/lib/nodes/runner';
 import { newId } from '@/lib/platform/ids';
+import type { Carried } from '@/lib/platform/secrets';
+import { confinedOutbound, confineModel, confineServer } from '@/lib/services/vault/confinement';
 import { Voice } from './answer/voice';
 import { Conversation } from './conversation';
 import type { Execution } from './execution';
@@ -23,6 +26,8 @@ export class RunningStep implements Step {
   notes: JsonObject | undefined;
   /** Set while a write is in flight, which a cancellation lets land. */
   shielded = false;
+  /** The credentials in its own config that are limited to some hosts. */
+  private carried: Carried[] = [];
   private controller: AbortController | undefined;
   private voice: Voice | undefined;
   private interrupt: (() => void) | undefined;
@@ -31,6 +36,12 @@ export class RunningStep implements Step {
     private readonly execution: Execution,
     readonly task: Task,
   ) {}
+
+  resolveConfig(): JsonObject {
+    const [config, carried] = this.execution.secrets.carriedBy(() => this.task.node.config(this.task));
+    this.carried = carried;
+    return config;
+  }
 
   get input(): unknown {
     return this.task.input;
@@ -44,7 +55,11 @@ export class RunningStep implements Step {
   }
 
   carrier<Carrier extends NodeDefinition>({ carries }: Carrier): ConfigOf<Carrier> | undefined {
-    return (carries && this.task.node.carriers[carries]?.(this.task)) as ConfigOf<Carrier> | undefined;
+    const { task, execution } = this;
+    const [config, carried] = execution.secrets.carriedBy(() => carries && task.node.carriers[carries]?.(task));
+    // No carrier but a model has a field that takes a credential.
+    confineModel(carried, config as unknown as ModelConfig);
+    return config as ConfigOf<Carrier> | undefined;
   }
 
   get signal(): AbortSignal {
@@ -73,7 +88,8 @@ export class RunningStep implements Step {
   }
 
   get outbound(): Step['outbound'] {
-    const { outbound } = this.execution.workspace;
+    const { outbound: guarded } = this.execution.workspace;
+    const outbound = this.carried.length > 0 ? confinedOutbound(this.carried, guarded) : guarded;
     if (!this.shielded) return outbound;
     return { ...outbound, request: (request) => outbound.request({ ...request, veto: () => this.veto() }) };
   }
@@ -85,6 +101,10 @@ export class RunningStep implements Step {
 
   get offers(): Step['offers'] {
     return this.execution.workspace.models.offers;
+  }
+
+  get pacing(): Step['pacing'] {
+    return this.execution.workspace.pacing;
   }
 
   get meter(): Step['meter'] {
@@ -118,11 +138,11 @@ export class RunningStep implements Step {
 
   get mcp(): Step['mcp'] {
     const mcp = this.execution.host.mcp.forWorkspace(this.workspaceId);
-    if (!this.shielded) return mcp;
-    const veto = () => this.veto();
+    const veto = this.shielded ? () => this.veto() : undefined;
     return {
-      ...mcp,
-      callTool: (server, name, args, options) => mcp.callTool(server, name, args, { ...options, veto }),
+      listTools: async (server, options) => mcp.listTools(confineServer(this.carried, server), options),
+      callTool: async (server, name, args, options) =>
+        mcp.callTool(confineServer(this.carried, server), name, args, { ...options, veto }),
     };
   }
 

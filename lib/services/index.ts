@@ -16,6 +16,7 @@ import { createModels } from './models';
 import { createMeter } from './models/meter';
 import { createOffers } from './operator/offers';
 import { createPolicies, type Policies } from './operator/policies';
+import { createPacing } from './pacing';
 import { createReplies } from './replies';
 import { createRuns } from './runs';
 import { createStore, type Store } from './store';
@@ -44,7 +45,7 @@ function bundle(
   const policy = policies.forWorkspace(store.workspaceId);
   const variables = createVariables(store);
   const versions = createVersions(store, variables);
-  const vault = createVault(store, platform);
+  const vault = createVault(store, platform, policy.outbound);
   const alerts = createAlerts(store, platform.database.sql, mail);
   const caps = createCaps(store, platform, alerts);
   const withMeter = createMeter(store.workspaceId, platform.database.sql, caps);
@@ -66,6 +67,7 @@ function bundle(
     caps,
     variables,
     vault,
+    pacing: createPacing(store.workspaceId, platform.database.sql),
     models,
     knowledge: knowledge.forWorkspace(store, models),
     replies: createReplies(store, platform.database.sql),

@@ -2,14 +2,9 @@
 import { MillraceError } from '@/lib/errors';
 import type { Environment } from '@/lib/graph/graph';
 import { missingResources, type Problem, type Resource } from '@/lib/graph/problems';
+import type { Carried, Secrets } from '@/lib/platform/secrets';
 import type { Variables } from './variables';
 import type { createVault } from './vault';
-
-export interface SecretKeeper {
-  learn(names: string[], revealed: ReadonlyMap<string, string>): void;
-  get(name: string): string;
-  maskText(text: string): string;
-}
 
 const NO_DATA = { input: undefined, workflowInput: undefined, loop: undefined, outputOf: () => undefined };
 
@@ -18,6 +13,8 @@ interface Written<Config> {
   resources: Resource[];
   credentials: string[];
   read(context: typeof NO_DATA & { environment: Environment }): Config;
+  /** Throws if the config would send one of these off its hosts. */
+  confine(carried: Carried[], config: Config): void;
 }
 
 export function failsChecks(problems: Problem[]): MillraceError {
@@ -27,7 +24,7 @@ export function failsChecks(problems: Problem[]): MillraceError {
 
 /** Finds the variables and credentials that a config names, and gives the way to use it. Throws if one is missing. */
 export async function prepare<Config>(
-  { resources, credentials, read }: Written<Config>,
+  { resources, credentials, read, confine }: Written<Config>,
   { variables, vault }: { variables: Variables; vault: ReturnType<typeof createVault> },
 ) {
   const [{ values }, revealed] = await Promise.all([variables.current(), vault.reveal(credentials)]);
@@ -37,7 +34,7 @@ export async function prepare<Config>(
   if (missing.length > 0) throw failsChecks(missing);
 
   /** A failure of `work` comes back as a failed check, with its secrets masked. */
-  return async <Result>(secrets: SecretKeeper, work: (config: Config) => Promise<Result>): Promise<Result> => {
+  return async <Result>(secrets: Secrets, work: (config: Config) => Promise<Result>): Promise<Result> => {
     secrets.learn(credentials, revealed);
     const environment: Environment = {
       runId: '',
@@ -45,7 +42,9 @@ export async function prepare<Config>(
       credential: (name) => secrets.get(name),
     };
     try {
-      return await work(read({ ...NO_DATA, environment }));
+      const [config, carried] = secrets.carriedBy(() => read({ ...NO_DATA, environment }));
+      confine(carried, config);
+      return await work(config);
     } catch (error) {
       if (!(error instanceof MillraceError) || error.code === 'DATABASE_UNAVAILABLE') throw error;
       throw failsChecks([{ code: error.code, message: secrets.maskText(error.message), blocking: true }]);

@@ -53,7 +53,9 @@ describeOnBothDatabases("a workspace's resources", (fresh) => {
     const { vault } = services();
     expect((await vault.reveal(['TOKEN'])).size).toBe(0);
     const answer = await suite.api.ok('PUT', '/credentials/TOKEN', { type: 'secret', value: ' hunter2-secret\n' });
-    expect(await vault.reveal(['TOKEN', 'ABSENT'])).toEqual(new Map([['TOKEN', 'hunter2-secret']]));
+    expect(await vault.reveal(['TOKEN', 'ABSENT'])).toEqual(
+      new Map([['TOKEN', { value: 'hunter2-secret', hosts: ['*'] }]]),
+    );
     expect((await services(suite.other.id).vault.reveal(['TOKEN'])).size).toBe(0);
     const visible = [
       answer,

@@ -63,7 +63,7 @@ describeOnSqlite('backup and restore', (fresh) => {
     const { platform, services } = copy.app.server;
     const listed = await platform.database.sql.query('SELECT "id" FROM "File" ORDER BY "id"', []);
     expect(filesUnder(join(copy.env.MILLRACE_DATA_DIR, 'files')).sort()).toEqual(listed.map(({ id }) => id));
-    expect((await services.workspace(api.id).vault.reveal(['TOKEN'])).get('TOKEN')).toBe('hunter2hunter2');
+    expect((await services.workspace(api.id).vault.reveal(['TOKEN'])).get('TOKEN').value).toBe('hunter2hunter2');
   });
 
   test('a run that was mid-write, and went on after the backup, asks before each write', async () => {

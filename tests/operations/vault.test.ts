@@ -17,7 +17,7 @@ async function server(env) {
   return {
     sql: platform.database.sql,
     put: (name, value) => vault().put(name, { type: 'secret', value }),
-    read: async (name) => (await vault().reveal([name])).get(name),
+    read: async (name) => (await vault().reveal([name])).get(name)?.value,
   };
 }
 

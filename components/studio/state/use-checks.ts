@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { compile } from '@/lib/graph/compile';
-import { missingResources, type Resource } from '@/lib/graph/problems';
+import { missingResources, type Resource, wrongCredentials } from '@/lib/graph/problems';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { lateFaults } from '@/lib/schema/late-faults';
 import { useSession } from './context';
@@ -26,7 +26,9 @@ export function useChecks(): void {
     const exists = ({ kind, name }: Resource) => names[kind]?.includes(name) ?? true;
     function check(): void {
       const compiled = compile(store.getState().file, catalogue);
-      store.setState({ compiled, ...indexed([...compiled.problems, ...missingResources(compiled.resources, exists)]) });
+      const { problems, resources } = compiled;
+      const unmet = [...missingResources(resources, exists), ...wrongCredentials(resources, credentials ?? [])];
+      store.setState({ compiled, ...indexed([...problems, ...unmet]) });
     }
     let timer = setTimeout(check);
     const unsubscribe = store.subscribe(({ file }, previous) => {

@@ -41,6 +41,8 @@ function fetchFrom({ url, bearer }: HttpTarget, outbound: Outbound): FetchLike {
       headers: bearer ? { ...headers, authorization: `Bearer ${bearer}` } : headers,
       body: typeof body === 'string' ? body : undefined,
       signal: signal ?? undefined,
+      // The URL may hold a secret, which the address of a redirect could repeat.
+      keepRedirect: true,
       // Each caller has a shorter limit of its own.
       timeoutMs: LIMITS.outboundSeconds * 1000,
     });
@@ -55,7 +57,7 @@ export class HttpTransport extends StreamableHTTPClientTransport {
   private readonly streams = new Map<unknown, AbortController>();
 
   constructor(target: HttpTarget, outbound: Outbound) {
-    // Leaves redirects to the guard, which never sends a POST again.
+    // Leaves redirects to `fetchFrom`, which follows none.
     super(new URL(target.url), { fetch: fetchFrom(target, outbound), redirectPolicy: 'follow' });
     // The client keeps this handler, and calls it before its own.
     this.onmessage = (message) => {

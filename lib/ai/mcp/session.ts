@@ -50,8 +50,7 @@ export class Session {
     private readonly target: Target,
     outbound: Outbound,
   ) {
-    const hidden = new Map('url' in target ? [] : Object.entries(target.secretEnv));
-    this.secrets.learn([...hidden.keys()], hidden);
+    if ('secretEnv' in target) this.secrets.hide(...Object.values(target.secretEnv));
     this.transport = transportTo(target, outbound);
     this.client = new Client(
       { name: 'Millrace', version },

@@ -42,8 +42,13 @@ export function notMeantFor(name: string, hosts: readonly string[], place: strin
   return new MillraceError('CREDENTIAL_HOST_REFUSED', message);
 }
 
-/** An address that cannot be parsed passes, since nothing can be sent to it. */
+/** An address that cannot be parsed passes, since nothing can be sent to it. None is quoted: it may hold the secret. */
 export function confine(name: string, hosts: readonly string[], address: string | URL): void {
   const url = URL.parse(address);
-  if (url && !covers(hosts, hostOf(url))) throw notMeantFor(name, hosts, hostOf(url));
+  if (url && !covers(hosts, hostOf(url)))
+    throw notMeantFor(
+      name,
+      hosts,
+      url.protocol === 'http:' && !url.port ? 'an http:// address' : 'another host or port',
+    );
 }

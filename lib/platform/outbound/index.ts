@@ -6,7 +6,7 @@ import { exchange, type Hop } from './exchange';
 import { guardedAddress } from './guard';
 import { firstHop, isRead, nextHop } from './hops';
 import type { Pools } from './pools';
-import type { Outbound, OutboundResponse } from './types';
+import type { Outbound, OutboundRequest, OutboundResponse } from './types';
 
 export { OLLAMA_ADDRESS } from './addresses';
 export { readBody } from './body';
@@ -16,10 +16,17 @@ export { isRead } from './hops';
 export { excerpt, isTransientStatus, retryAfterMs } from './status';
 export type { Outbound, OutboundRequest, OutboundResponse } from './types';
 
-async function follow({ guarded }: Pools, first: Hop, answer: OutboundResponse): Promise<OutboundResponse> {
+async function follow(
+  { guarded }: Pools,
+  first: Hop,
+  answer: OutboundResponse,
+  request: OutboundRequest,
+): Promise<OutboundResponse> {
   let [hop, response] = [first, answer];
   try {
     for (let count = 0, next = nextHop(hop, response); next; next = nextHop(hop, response)) {
+      if (request.modelCall && next.url.origin !== first.url.origin) break;
+      request.admitRedirect?.(next.url);
       if (++count > LIMITS.redirects) {
         const message = `${first.url.host} redirected more than ${LIMITS.redirects} times.`;
         throw new MillraceError('TOO_MANY_REDIRECTS', message);
@@ -46,7 +53,7 @@ export function createOutbound({ allowHosts }: Pick<Settings, 'allowHosts'>): Ou
       const hop = firstHop(request);
       const exempt = request.modelCall && isLocalOllamaCall(hop.method, hop.url);
       const answer = await exchange(exempt ? pools.localOllama : pools.guarded, hop);
-      return request.keepRedirect ? answer : follow(pools, hop, answer);
+      return request.keepRedirect ? answer : follow(pools, hop, answer, request);
     },
     addressOf: (host, port) => guardedAddress(host, port, allowHosts),
     async close() {

@@ -12,7 +12,9 @@ export interface OutboundRequest {
   signal?: AbortSignal;
   /** Asked once the connection stands, at the last moment. An error that it gives is the request's, and nothing is sent. */
   veto?: () => Error | undefined;
-  /** Lets the request reach the model endpoints of Ollama at its default address. */
+  /** Asked before a redirect is followed. It throws to refuse it. */
+  admitRedirect?: (url: URL) => void;
+  /** Lets the request reach the model endpoints of Ollama at its default address. It is not redirected off its origin. */
   modelCall?: boolean;
   /** A redirect is the answer, for a caller that follows it with another request. */
   keepRedirect?: boolean;

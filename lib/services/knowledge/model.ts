@@ -1,8 +1,9 @@
 import type { ModelConfig } from '@/lib/ai';
 import { embeddingModelName } from '@/lib/ai/retrieval/embed';
 import { MillraceError } from '@/lib/errors';
-import { Secrets } from '@/lib/platform/secrets';
+import { type Revealed, Secrets } from '@/lib/platform/secrets';
 import type { Means } from '../models';
+import { confineModel } from '../vault/confinement';
 import type { Scope } from './scope';
 
 /** Text in which credentials stand by name. It is no template, so nothing that a run put in it can come to mean one. */
@@ -24,9 +25,11 @@ function piecesOf(text: string, credentials: [string, string][]): Pieces {
 }
 
 /** How to reach a resolved model later. `revealed` holds the credentials that it may have been given. */
-export function keptModel(config: ModelConfig, revealed: ReadonlyMap<string, string>): KeptModel {
+export function keptModel(config: ModelConfig, revealed: ReadonlyMap<string, Revealed>): KeptModel {
   const { provider, model, price, timeoutSeconds } = config;
-  const credentials = [...revealed].filter(([, value]) => value).sort(([, a], [, b]) => b.length - a.length);
+  const credentials = [...revealed]
+    .flatMap(([name, { value }]): [string, string][] => (value ? [[name, value]] : []))
+    .sort(([, a], [, b]) => b.length - a.length);
   const [baseUrl, apiKey] = [piecesOf(config.baseUrl ?? '', credentials), piecesOf(config.apiKey ?? '', credentials)];
   const secrets = new Secrets();
   secrets.learn([...revealed.keys()], revealed);
@@ -55,7 +58,9 @@ export async function ownModel(scope: Scope, store: { name: string; model: KeptM
   const pieces = [...(model.baseUrl ?? []), ...(model.apiKey ?? [])];
   const names = pieces.flatMap((piece) => (typeof piece === 'string' ? [] : piece.credential));
   secrets.learn(names, await scope.reveal(names));
-  return filled(model, (credential) => secrets.get(credential));
+  const [config, carried] = secrets.carriedBy(() => filled(model, (credential) => secrets.get(credential)));
+  confineModel(carried, config);
+  return config;
 }
 
 interface Bound {

@@ -5,6 +5,7 @@ import { pineconeBackend } from '@/lib/knowledge/backends/pinecone';
 import type { Backend } from '@/lib/knowledge/backends/types';
 import type { Outbound } from '@/lib/platform/outbound';
 import { Secrets } from '@/lib/platform/secrets';
+import { confineAll } from '../vault/confinement';
 import type { Cursor } from './log';
 import { type BackendConfig, CREDENTIAL } from './schema';
 import type { Scope } from './scope';
@@ -87,7 +88,8 @@ export async function openBackend(
   secrets.learn(names, await scope.reveal(names));
   // Each placement has a namespace of its own, so that clearing an old one cannot touch its successor.
   const namespace = [scope.workspaceId, storeId, id].join('-');
-  const apiKey = names.map((name) => secrets.get(name).trim())[0];
+  const [[apiKey], carried] = secrets.carriedBy(() => names.map((name) => secrets.get(name).trim()));
+  confineAll(carried, config.url);
   const reach = {
     outbound,
     signal,

@@ -7,6 +7,7 @@ import type { Outbound } from '@/lib/platform/outbound';
 import { Secrets } from '@/lib/platform/secrets';
 import type { WorkspaceServices } from '..';
 import { failsChecks, prepare } from '../outside-run';
+import { confineServer } from '../vault/confinement';
 import type { PriceView, ServerTool } from './schema';
 
 const LIST_TIMEOUT_MS = 15_000;
@@ -33,7 +34,7 @@ function compileServer({ url, bearer, command, args, env }: JsonObject) {
   const { graph, problems, resources } = compile({ format: 1, name: '', description: '', nodes, edges }, catalogue);
   const node = graph?.body.nodes.find(({ id }) => id === 'server');
   if (!graph || !node) throw failsChecks(problems.filter(({ blocking }) => blocking));
-  return { resources, credentials: graph.credentials, read: node.config };
+  return { resources, credentials: graph.credentials, read: node.config, confine: confineServer };
 }
 
 export async function toolsOfServer(

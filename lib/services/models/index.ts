@@ -3,8 +3,9 @@ import { isOwn } from '@/lib/ai/endpoint';
 import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import type { Outbound } from '@/lib/platform/outbound';
+import type { Secrets } from '@/lib/platform/secrets';
 import type { WorkspaceOffers } from '../operator/offers';
-import { failsChecks, prepare, type SecretKeeper } from '../outside-run';
+import { failsChecks, prepare } from '../outside-run';
 import { withinSize } from '../size';
 import type { Store } from '../store';
 import type { Variables } from '../variables';
@@ -16,7 +17,7 @@ import { compileModel } from './written';
 /** What a call outside any run borrows from the runtime: the guard, and a new keeper of secrets. */
 export interface Means {
   outbound: Outbound;
-  secrets: SecretKeeper;
+  secrets: Secrets;
   /** The API key that asks, whose cap the calls count against. */
   source?: string | undefined;
 }

@@ -4,6 +4,7 @@ import type { JsonObject } from '@/lib/json';
 import type { aiModel } from '@/lib/nodes/ai/ai-model/definition';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { failsChecks } from '../outside-run';
+import { confineModel } from '../vault/confinement';
 
 /** Compiles a model's config inside the smallest workflow that uses one, so that it means what it would in a run. */
 export function compileModel(config: JsonObject) {
@@ -24,6 +25,7 @@ export function compileModel(config: JsonObject) {
     warnings: problems,
     resources,
     credentials: graph.credentials,
+    confine: confineModel,
     read: (context: Parameters<typeof read>[0]) => read(context) as ConfigOf<typeof aiModel>,
   };
 }

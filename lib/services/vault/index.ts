@@ -1,15 +1,17 @@
 import { notFound } from '@/lib/errors';
 import type { CredentialInput } from '@/lib/graph/credentials/shapes';
-import { type CredentialType, isOneOf, TEXT_CREDENTIALS } from '@/lib/graph/credentials/types';
+import type { CredentialType } from '@/lib/graph/credentials/types';
 import { LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
 import { hasCode } from '@/lib/platform/disk';
+import type { Outbound } from '@/lib/platform/outbound';
+import type { Revealed } from '@/lib/platform/secrets';
 import { withinSize } from '../size';
 import type { Store } from '../store';
 import { changed } from './changes';
 import { createRows, secretOf } from './rows';
 import type { CredentialView } from './schema';
-import { type CredentialUser, credentialsFor } from './use';
+import { type CredentialUser, credentialsFor, revealOne } from './use';
 
 export { placeOf } from './rows';
 
@@ -24,8 +26,9 @@ function toView({ name, type, settings, updatedAt }: Listed): CredentialView {
   return { name, type, hosts: JSON.parse(settings).hosts, updatedAt: new Date(updatedAt).toISOString() };
 }
 
-export function createVault(store: Store, { keys, database }: Platform) {
+export function createVault(store: Store, { keys, database }: Platform, outbound: Outbound) {
   const rows = createRows(store, database.sql, keys.vault);
+  const keeper = { rows, outbound };
 
   /** A damaged secret can still be replaced. */
   async function readForChange(name: string) {
@@ -41,16 +44,14 @@ export function createVault(store: Store, { keys, database }: Platform) {
 
   return {
     /** For runs and channels alone: no route gives a secret back. */
-    usedBy: (user: CredentialUser) => credentialsFor(rows, user),
+    usedBy: (user: CredentialUser) => credentialsFor(keeper, user),
 
     /** What each `${credential.NAME}` stands for. A name with no such credential is absent. */
-    async reveal(names: string[]): Promise<ReadonlyMap<string, string>> {
-      const revealed = new Map<string, string>();
+    async reveal(names: string[]): Promise<ReadonlyMap<string, Revealed>> {
+      const revealed = new Map<string, Revealed>();
       for (const name of names) {
-        const stored = await rows.recent.get(name);
-        if (!stored || !isOneOf(TEXT_CREDENTIALS, stored.credential.type)) continue;
-        const text = stored.credential.type === 'oauth2' ? stored.tokens?.access : secretOf(stored.credential);
-        if (text) revealed.set(name, text);
+        const found = await revealOne(keeper, name);
+        if (found) revealed.set(name, found);
       }
       return revealed;
     },

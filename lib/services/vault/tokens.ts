@@ -7,13 +7,19 @@ import type { Outbound } from '@/lib/platform/outbound';
 import { present, type Rows, type Stored, type Tokens } from './rows';
 import { askForTokens, TOKEN_TIMEOUT_MS } from './token-endpoint';
 
+/** A workspace's credentials, and its way to their token endpoints. */
+export interface Keeper {
+  rows: Rows;
+  outbound: Outbound;
+}
+
 /** Outlasts the token request and the write after it. A process that dies holds up the others for this long. */
 const LEASE_MS = TOKEN_TIMEOUT_MS + 10_000;
 const POLL_MS = 100;
 const OUTAGE_PAUSE_MS = 500;
 
-/** The renewals under way in this process, by the stamp of the row that called for them. */
-const renewals = new Map<string, Promise<Stored>>();
+/** The renewals under way in this process, by the cached reading that called for them. Others wait at the lease. */
+const renewals = new WeakMap<Stored, Promise<Stored>>();
 
 const isUsable = ({ tokens }: Stored, refused: string | undefined) =>
   tokens !== undefined && tokens.access !== refused && (tokens.renewAt ?? Infinity) > Date.now();
@@ -39,18 +45,15 @@ async function keep(rows: Rows, name: string, before: Stored, tokens: Tokens): P
   }
 }
 
-async function renew(rows: Rows, outbound: Outbound, name: string, refused: string | undefined): Promise<Stored> {
-  let spent = refused;
+async function renew({ rows, outbound }: Keeper, name: string, refused: string | undefined): Promise<Stored> {
   for (;;) {
     const stored = present(name, await rows.read(name));
     const { credential, tokens, stamp } = stored;
-    // A token that has just been got is used however short its life.
-    if (credential.type !== 'oauth2' || isUsable(stored, refused) || (tokens && spent && tokens.access !== spent)) {
+    if (credential.type !== 'oauth2' || isUsable(stored, refused)) {
       rows.recent.forget(name);
       return stored;
     }
     const grant = grantFor(name, credential, tokens);
-    spent = tokens?.access ?? 'none';
     const until = new Date(Date.now() + LEASE_MS);
     const free = '"stamp" = ? AND ("renewingUntil" IS NULL OR "renewingUntil" < ?)';
     if (!(await rows.mark(name, '"renewingUntil" = ?', free, [until, stamp, new Date()]))) {
@@ -69,11 +72,10 @@ async function renew(rows: Rows, outbound: Outbound, name: string, refused: stri
 }
 
 /** The credential, with an access token that is good now if it is one of OAuth2. `refused` is a token that got a 401. */
-export async function ready(rows: Rows, outbound: Outbound, name: string, refused?: string): Promise<Stored> {
-  const stored = present(name, await rows.recent.get(name));
+export async function ready(keeper: Keeper, name: string, refused?: string): Promise<Stored> {
+  const stored = present(name, await keeper.rows.recent.get(name));
   if (stored.credential.type !== 'oauth2' || isUsable(stored, refused)) return stored;
-  const { stamp } = stored;
-  const renewal = renewals.get(stamp) ?? renew(rows, outbound, name, refused).finally(() => renewals.delete(stamp));
-  renewals.set(stamp, renewal);
+  const renewal = renewals.get(stored) ?? renew(keeper, name, refused).finally(() => renewals.delete(stored));
+  renewals.set(stored, renewal);
   return renewal;
 }

@@ -1,12 +1,19 @@
 import { MillraceError } from '@/lib/errors';
-import { confine } from '@/lib/graph/credentials/hosts';
 import type { Credential } from '@/lib/graph/credentials/shapes';
-import { type CredentialType, describeWrongType, HTTP_CREDENTIALS } from '@/lib/graph/credentials/types';
+import {
+  type CredentialType,
+  describeWrongType,
+  HTTP_CREDENTIALS,
+  isOneOf,
+  TEXT_CREDENTIALS,
+} from '@/lib/graph/credentials/types';
 import type { Credentials } from '@/lib/nodes/credentials';
 import type { Outbound, OutboundRequest } from '@/lib/platform/outbound';
-import type { Secrets } from '@/lib/platform/secrets';
-import { present, type Rows, type Stored, secretOf } from './rows';
-import { ready } from './tokens';
+import { withParameter } from '@/lib/platform/query';
+import type { Revealed, Secrets } from '@/lib/platform/secrets';
+import { confinedRequest, confineRequest } from './confinement';
+import { present, type Stored, secretOf } from './rows';
+import { type Keeper, ready } from './tokens';
 
 export interface CredentialUser {
   outbound: Outbound;
@@ -16,18 +23,6 @@ export interface CredentialUser {
 
 const wrongType = (name: string, { type }: Credential, wanted: readonly CredentialType[]) =>
   new MillraceError('WRONG_CREDENTIAL_TYPE', describeWrongType(name, type, wanted));
-
-/** The rest of the query stays as it was written. */
-function withParameter(address: string, name: string, value: string): string {
-  const url = URL.parse(address);
-  if (!url) return address;
-  const others = url.search
-    .slice(1)
-    .split('&')
-    .filter((pair) => pair && !new URLSearchParams(pair).has(name));
-  url.search = [...others, new URLSearchParams({ [name]: value })].join('&');
-  return url.href;
-}
 
 function signed(name: string, { credential, tokens }: Stored, request: OutboundRequest): OutboundRequest {
   const withHeader = (header: string, value: string) => {
@@ -46,7 +41,10 @@ function signed(name: string, { credential, tokens }: Stored, request: OutboundR
       return withHeader(credential.name, credential.value);
     case 'api-key':
       if (credential.in === 'header') return withHeader(credential.name, credential.value);
-      return { ...request, url: withParameter(request.url, credential.name, credential.value) };
+      return confinedRequest([{ ...credential, name }], {
+        ...request,
+        url: withParameter(request.url, credential.name, credential.value),
+      });
     default:
       throw wrongType(name, credential, HTTP_CREDENTIALS);
   }
@@ -61,30 +59,47 @@ function hiddenParts({ credential, tokens }: Stored): (string | undefined)[] {
   return [secretOf(credential), tokens?.access];
 }
 
-export function credentialsFor(rows: Rows, { outbound, secrets }: CredentialUser): Credentials {
+/** What `${credential.NAME}` stands for, if there is such a credential. */
+export async function revealOne(keeper: Keeper, name: string): Promise<Revealed | undefined> {
+  const stored = await keeper.rows.recent.get(name);
+  if (!stored) return undefined;
+  const { credential } = stored;
+  const unusable = (problem: MillraceError) => ({ value: '', hosts: [], problem });
+  if (!isOneOf(TEXT_CREDENTIALS, credential.type)) return unusable(wrongType(name, credential, TEXT_CREDENTIALS));
+  if (credential.type !== 'oauth2') return { value: secretOf(credential), hosts: credential.hosts };
+  try {
+    const renewed = await ready(keeper, name);
+    return { value: renewed.tokens?.access ?? '', hosts: renewed.credential.hosts };
+  } catch (error) {
+    if (error instanceof MillraceError) return unusable(error);
+    throw error;
+  }
+}
+
+export function credentialsFor(keeper: Keeper, { outbound, secrets }: CredentialUser): Credentials {
   function send(name: string, stored: Stored, request: OutboundRequest) {
     const withCredential = signed(name, stored, request);
-    confine(name, stored.credential.hosts, request.url);
+    confineRequest([{ name, hosts: stored.credential.hosts }], request);
     secrets.hide(...hiddenParts(stored));
     return outbound.request(withCredential);
   }
 
   return {
     async values(name, type) {
-      const stored = present(name, await rows.recent.get(name));
+      const stored = present(name, await keeper.rows.recent.get(name));
       if (stored.credential.type !== type) throw wrongType(name, stored.credential, [type]);
       secrets.hide(...hiddenParts(stored));
       return stored.credential as Credential<typeof type>;
     },
 
     async request(name, request) {
-      const stored = await ready(rows, outbound, name);
+      const stored = await ready(keeper, name);
       const response = await send(name, stored, request);
       const { credential, tokens } = stored;
       const canRenew = credential.type === 'oauth2' && (tokens?.refresh || credential.grant === 'client-credentials');
       if (response.status !== 401 || response.redirected || !canRenew) return response;
       response.body.destroy();
-      return send(name, await ready(rows, outbound, name, tokens?.access), request);
+      return send(name, await ready(keeper, name, tokens?.access), request);
     },
   };
 }

@@ -1,6 +1,7 @@
 import { MillraceError, notFound } from '@/lib/errors';
 import { compile } from '@/lib/graph/compile';
-import { missingResources, type Problem, type Resource } from '@/lib/graph/problems';
+import type { CredentialType } from '@/lib/graph/credentials/types';
+import { missingResources, type Problem, type Resource, wrongCredentials } from '@/lib/graph/problems';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
 import type { Store } from '../store';
@@ -24,12 +25,13 @@ export function checksFailed(problems: Problem[]): MillraceError {
 async function resourceNames(store: Store, variables: Variables) {
   const [workflows, credentials, { values }] = await Promise.all([
     store.select<{ id: string }>('Workflow', '"id"', '"publishedVersionId" IS NOT NULL AND "archivedAt" IS NULL'),
-    store.select<{ name: string }>('Credential', '"name"'),
+    store.select<{ name: string; type: CredentialType }>('Credential', '"name", "type"'),
     variables.current(),
   ]);
   return {
     workflow: new Set(workflows.map(({ id }) => id)),
     credential: new Set(credentials.map(({ name }) => name)),
+    credentials,
     variable: values,
     program: new Set(store.programs),
   };
@@ -52,6 +54,7 @@ export async function checkedDraft(
     // A workflow that calls itself could otherwise never be published for the first time.
     names.workflow.add(workflowId);
     problems.push(...missingResources(resources, ({ kind, name }: Resource) => names[kind].has(name)));
+    problems.push(...wrongCredentials(resources, names.credentials));
   }
   if (problems.some(({ blocking }) => blocking)) throw checksFailed(problems);
   return { ...draft, file: JSON.stringify(file) };
