@@ -1,4 +1,4 @@
 export { type Bindings, type Evaluate, RESOURCE_NAME } from './bindings';
 export { compileExpression, splitEquality } from './compile';
 export { isReservedWord } from './globals';
-export { compileTemplate, isTemplate, type Place } from './template';
+export { asMarkup, compileTemplate, isTemplate, Pieces, type Place } from './template';

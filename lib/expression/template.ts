@@ -9,7 +9,15 @@ import { parseBraced, sourceOf } from './parse';
 import { compileUrl } from './url';
 
 /** Where a filled template is used, which decides how its values are escaped. */
-export type Place = 'text' | 'url' | 'json' | 'form';
+export type Place = 'text' | 'url' | 'json' | 'form' | 'html' | 'markup' | 'pieces';
+
+/** A template's own texts, and the values between them, for a place that keeps the two apart. */
+export class Pieces {
+  constructor(
+    readonly texts: string[],
+    readonly values: unknown[],
+  ) {}
+}
 
 /** A place for a value, and the literal text that follows it. */
 export interface Slot<C> {
@@ -79,6 +87,13 @@ function asJson(value: unknown): string {
 const asJsonContent: Escape = (value) => JSON.stringify(asText(value)).slice(1, -1);
 const asFormValue: Escape = (value) => percentEncode(asText(value));
 
+const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#39;' };
+const withEntities = (characters: RegExp) => (value: unknown) =>
+  asText(value).replace(characters, (found) => ENTITIES[found] ?? found);
+/** Slack's markup knows only these three entities. */
+export const asMarkup: Escape = withEntities(/[&<>]/g);
+const asHtml: Escape = withEntities(/[&<>"']/g);
+
 /** One escape for each slot. The text must be JSON whatever the values are, which is checked here. */
 function jsonEscapes<C>(text: string, { head, slots }: Template<C>): Escape[] {
   let quoted = false;
@@ -113,6 +128,16 @@ function concatenated<C>({ head, slots }: Template<C>, escapeAt: (index: number)
 
 function compileFor<C>(place: Place, text: string, template: Template<C>): Evaluate<C> {
   if (place === 'url') return compileUrl(template);
+  if (place === 'html' || place === 'markup')
+    return concatenated(template, () => (place === 'html' ? asHtml : asMarkup));
+  if (place === 'pieces') {
+    const texts = [template.head, ...template.slots.map(({ tail }) => tail)];
+    return (context) =>
+      new Pieces(
+        texts,
+        template.slots.map(({ read }) => read(context)),
+      );
+  }
   if (place === 'json') {
     const escapes = jsonEscapes(text, template);
     return concatenated(template, (index) => escapes[index]);

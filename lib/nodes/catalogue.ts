@@ -10,8 +10,14 @@ import { aiPrompt } from './ai/ai-prompt/definition';
 import { aiSpeak } from './ai/ai-speak/definition';
 import { aiTranscribe } from './ai/ai-transcribe/definition';
 import { lookAtImage } from './ai/look-at-image/definition';
+import { googleSheets } from './connect/google-sheets/definition';
 import { http } from './connect/http/definition';
+import { keyValue } from './connect/key-value/definition';
 import { mcp } from './connect/mcp/definition';
+import { sendEmail } from './connect/send-email/definition';
+import { slack } from './connect/slack/definition';
+import { sql } from './connect/sql/definition';
+import { webSearch } from './connect/web-search/definition';
 import { browse } from './documents/browse/definition';
 import { documentLoader } from './documents/document-loader/definition';
 import { readDocument } from './documents/read-document/definition';
@@ -89,6 +95,12 @@ const definitions: NodeDefinition[] = [
   textSplitter,
   askPerson,
   http,
+  sql,
+  sendEmail,
+  slack,
+  googleSheets,
+  webSearch,
+  keyValue,
   mcp,
   message,
   showImage,

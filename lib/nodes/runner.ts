@@ -13,6 +13,7 @@ import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
 import type { Chromium } from '@/lib/platform/chromium';
 import type { Outbound } from '@/lib/platform/outbound';
+import type { StoredValues } from './connect/key-value/capability';
 import type { Credentials } from './credentials';
 import type { Knowledge } from './knowledge/capability';
 
@@ -61,6 +62,8 @@ export interface Step {
 
   readonly workspaceId: string;
   readonly outbound: Outbound;
+  /** To ask at the last moment before a write that is not over `outbound.request`. With an error, it must not be sent. */
+  veto(): Error | undefined;
   readonly credentials: Credentials;
   readonly offers: Offers;
   readonly pacing: Pacing;
@@ -70,6 +73,7 @@ export interface Step {
   readonly mcp: Mcp;
   readonly chromium: Chromium | undefined;
   readonly knowledge: Knowledge;
+  readonly storedValues: StoredValues;
   readonly files: {
     read(id: string): Promise<FileReference & { content: Uint8Array }>;
     /** Secrets are masked. */

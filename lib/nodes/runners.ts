@@ -7,8 +7,14 @@ import { runAiPrompt } from './ai/ai-prompt/run';
 import { runAiSpeak } from './ai/ai-speak/run';
 import { runAiTranscribe } from './ai/ai-transcribe/run';
 import { runLookAtImage } from './ai/look-at-image/run';
+import { runGoogleSheets } from './connect/google-sheets/run';
 import { runHttp } from './connect/http/run';
+import { runKeyValue } from './connect/key-value/run';
 import { runMcp } from './connect/mcp/run';
+import { runSendEmail } from './connect/send-email/run';
+import { runSlack } from './connect/slack/run';
+import { runSql } from './connect/sql/run';
+import { runWebSearch } from './connect/web-search/run';
 import { runBrowse } from './documents/browse/run';
 import { runDocumentLoader } from './documents/document-loader/run';
 import { runReadDocument } from './documents/read-document/run';
@@ -89,6 +95,12 @@ const all: Runner[] = [
   runTextSplitter,
   runAskPerson,
   runHttp,
+  runSql,
+  runSendEmail,
+  runSlack,
+  runGoogleSheets,
+  runWebSearch,
+  runKeyValue,
   runMcp,
   runMessage,
   runShowImage,

@@ -1,17 +1,11 @@
 import { isIP } from 'node:net';
 import type SMTPConnection from 'nodemailer/lib/smtp-connection';
 import { MillraceError, UnansweredError } from '@/lib/errors';
+import type { Credential } from '@/lib/graph/credentials/shapes';
 import { connectionFailed, type Outbound } from './outbound';
 
 /** A tenant's own mail server. */
-export interface SmtpServer {
-  host: string;
-  port: number;
-  /** `tls` from the first byte, `starttls` before anything is said, or `none`. */
-  security: 'tls' | 'starttls' | 'none';
-  user?: string | undefined;
-  password?: string | undefined;
-}
+type SmtpServer = NonNullable<Credential<'mail'>['smtp']> & { user: string; password: string };
 
 interface Letter {
   from: string;
@@ -42,15 +36,15 @@ function refusal(host: string, error: unknown): MillraceError | undefined {
   });
 }
 
-async function signIn({ host, port, security, user, password }: SmtpServer, outbound: Outbound) {
+async function signIn({ host, port, tls, user, password }: SmtpServer, outbound: Outbound) {
   const { default: Connection } = await import('nodemailer/lib/smtp-connection');
   const connection = new Connection({
     host: await outbound.addressOf(host, port),
     port,
     servername: isIP(host) ? undefined : host,
-    secure: security === 'tls',
-    requireTLS: security === 'starttls',
-    ignoreTLS: security === 'none',
+    secure: tls === 'tls',
+    requireTLS: tls === 'starttls',
+    ignoreTLS: tls === 'off',
     connectionTimeout: CONNECT_MS,
     greetingTimeout: CONNECT_MS,
     socketTimeout: SILENCE_MS,

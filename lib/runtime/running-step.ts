@@ -156,6 +156,11 @@ export class RunningStep implements Step {
     return workspace.knowledge.usedBy({ caller: this, secrets, credentials, writer: this.idempotencyKey });
   }
 
+  get storedValues(): Step['storedValues'] {
+    const { workspace, runId, secrets } = this.execution;
+    return workspace.storedValues.usedBy(this, runId, secrets);
+  }
+
   get workflows(): Step['workflows'] {
     const { tools } = this.execution.workspace;
     return {
@@ -269,7 +274,7 @@ export class RunningStep implements Step {
     return this.enter((outcome) => this.execution.plan.enterInner(this.task, key, id, input, outcome));
   }
 
-  private veto(): Error | undefined {
+  veto(): Error | undefined {
     return this.execution.lease.stillHolds() ? undefined : cancelled();
   }
 

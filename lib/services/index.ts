@@ -20,6 +20,7 @@ import { createPacing } from './pacing';
 import { createReplies } from './replies';
 import { createRuns } from './runs';
 import { createStore, type Store } from './store';
+import { createStoredValues } from './stored-values';
 import { createTools } from './tools';
 import { createUsage } from './usage';
 import { createVariables } from './variables';
@@ -71,6 +72,7 @@ function bundle(
     models,
     knowledge: knowledge.forWorkspace(store, models),
     replies: createReplies(store, platform.database.sql),
+    storedValues: createStoredValues(store, platform.database.sql),
     files: createFiles(store, platform.files),
     keys: createKeys(store, forgetKey),
     usage: createUsage(store),

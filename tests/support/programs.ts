@@ -18,7 +18,6 @@ const PROGRAMS = {
     find: () => process.env.MILLRACE_TEST_SEAWEEDFS || onPath('weed'),
     install: 'micromamba install -c conda-forge seaweedfs, or set MILLRACE_TEST_SEAWEEDFS to the path of weed',
   },
-  mailpit: { find: () => onPath('mailpit'), install: 'micromamba install -c conda-forge mailpit' },
   mysql: { find: () => onPath('mysqld'), install: 'micromamba install -c conda-forge mysql-server' },
   dovecot: { find: () => onPath('dovecot'), install: 'apt-get install dovecot-imapd' },
   postgresql: {

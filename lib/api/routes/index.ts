@@ -12,6 +12,7 @@ import { lookupRoutes } from './lookups';
 import { modelRoutes } from './models';
 import { programRoutes } from './programs';
 import { runRoutes } from './runs';
+import { storedValueRoutes } from './stored-values';
 import { usageRoutes } from './usage';
 import { variableRoutes } from './variables';
 import { workflowRoutes } from './workflows';
@@ -25,6 +26,7 @@ export const routes: Route[] = [
   ...approvalRoutes,
   ...variableRoutes,
   ...credentialRoutes,
+  ...storedValueRoutes,
   ...modelRoutes,
   ...knowledgeRoutes,
   ...ingestionRoutes,

@@ -9,18 +9,18 @@ import { removeRuns } from './runs';
 const DAY_MS = 86_400_000;
 const PASS_EVERY_MS = DAY_MS / 4;
 
-async function removeReplies(sql: Sql, signal?: AbortSignal): Promise<void> {
+async function removeExpired(sql: Sql, table: string, weigh: string, signal?: AbortSignal): Promise<void> {
   const now = new Date();
-  type Row = { expiresAt: number };
-  const replies = walk<Row>(sql, {
-    table: 'CachedReply',
+  type Row = { expiresAt: number | null };
+  const entries = walk<Row>(sql, {
+    table,
     key: ['workspaceId', 'key'],
     columns: ['expiresAt'],
-    weigh: ['reply'],
+    weigh: [weigh],
   });
-  for await (const { rows, range } of paced(replies, signal)) {
-    if (rows.every(({ expiresAt }) => expiresAt > now.getTime())) continue;
-    const remove = `DELETE FROM "CachedReply" WHERE ${range.sql} AND "expiresAt" <= ?`;
+  for await (const { rows, range } of paced(entries, signal)) {
+    if (rows.every(({ expiresAt }) => expiresAt === null || expiresAt > now.getTime())) continue;
+    const remove = `DELETE FROM "${table}" WHERE ${range.sql} AND "expiresAt" <= ?`;
     await sql.transact([{ sql: remove, params: [...range.params, now] }]);
   }
 }
@@ -29,7 +29,8 @@ async function removeReplies(sql: Sql, signal?: AbortSignal): Promise<void> {
 export async function prune({ settings, database: { sql }, files }: Platform, signal?: AbortSignal) {
   const { keepRunsDays, keepFilesDays } = settings;
   const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS);
-  await removeReplies(sql, signal);
+  await removeExpired(sql, 'CachedReply', 'reply', signal);
+  await removeExpired(sql, 'StoredValue', 'value', signal);
   return {
     runs: keepRunsDays ? await removeRuns(sql, daysAgo(keepRunsDays), signal) : 0,
     files: keepFilesDays ? await removeFiles(sql, files, daysAgo(keepFilesDays), signal) : 0,

@@ -44,6 +44,7 @@ export async function removeRuns(sql: Sql, cutoff: Date, signal?: AbortSignal): 
     const ofTheseRuns = { sql: '"runId" >= ? AND "runId" <= ?', params: range.params };
     await sql.transact([
       { sql: `DELETE FROM "Run" WHERE ${range.sql} AND ${EXPIRED}`, params: [...range.params, cutoff] },
+      deleteOrphans('StoredValueReceipt', ofTheseRuns),
       deleteOrphans('Approval', ofTheseRuns),
       deleteOrphans('IdempotencyKey', ofTheseRuns),
     ]);

@@ -21,7 +21,7 @@ export class Connection {
   session!: Session;
 
   static async open(server: SqlServer, address: string): Promise<Connection> {
-    const { open } = await DIALECTS[server.dialect]();
+    const { open } = await DIALECTS[server.engine]();
     const connection = new Connection();
     try {
       connection.session = await connection.within(CONNECT_MS, () => open(server, address, connection.socket));

@@ -6,8 +6,6 @@ import { Connection } from './connection';
 import { giveBack, poolKey, take } from './pool';
 import type { SqlResult, SqlServer } from './types';
 
-export type { SqlServer } from './types';
-
 /** How much longer than the statement's limit to wait, so that a server that keeps the limit itself can say so. */
 const SLACK_MS = 1000;
 const BEGIN_MS = 10_000;

@@ -59,7 +59,7 @@ export const open: Open = async ({ host, port, database, user, password, tls, ca
       user,
       password,
       stream: socket.connect(port, address).setNoDelay(),
-      ...(tls !== 'off' && { ssl: { ca, rejectUnauthorized: verifies, verifyIdentity: verifies } }),
+      ...(tls !== 'off' && { ssl: { ca: ca || undefined, rejectUnauthorized: verifies, verifyIdentity: verifies } }),
       flags: ['-LOCAL_FILES'],
       disableEval: true,
       rowsAsArray: true,

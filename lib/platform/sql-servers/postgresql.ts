@@ -67,7 +67,11 @@ export const open: Open = async ({ host, port, database, user, password, tls, ca
     password: () => password,
     options: ' ',
     application_name: 'Millrace',
-    ssl: tls !== 'off' && { ca, rejectUnauthorized: tls === 'verify', ...(!isIP(host) && { servername: host }) },
+    ssl: tls !== 'off' && {
+      ca: ca || undefined,
+      rejectUnauthorized: tls === 'verify',
+      ...(!isIP(host) && { servername: host }),
+    },
     stream: () => socket,
     types: { getTypeParser: ((type: number) => PARSERS.get(type) ?? asText) as typeof getTypeParser },
   });

@@ -1,17 +1,8 @@
 import type { Socket } from 'node:net';
+import type { Credential } from '@/lib/graph/credentials/shapes';
 
 /** A tenant's own database. Millrace's is in ../database. */
-export interface SqlServer {
-  dialect: 'postgresql' | 'mysql';
-  host: string;
-  port: number;
-  database: string;
-  user: string;
-  password: string;
-  /** `verify` checks the certificate, against `ca` if that is given. `encrypt` takes any. */
-  tls: 'verify' | 'encrypt' | 'off';
-  ca?: string | undefined;
-}
+export type SqlServer = Credential<'database'>;
 
 export interface SqlResult {
   columns: string[];
