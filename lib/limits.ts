@@ -26,6 +26,14 @@ export const LIMITS = {
   /** Private hosts, MCP commands or offered models that the operator grants to one workspace. */
   grants: 100,
 
+  // Teams
+  /** Workspaces that one person owns. */
+  workspacesPerOwner: 500,
+  /** Invitations that a workspace makes in a day. */
+  invitationsPerDay: 200,
+  /** How long an invitation lasts. */
+  invitationDays: 7,
+
   // Workflows
   /** A workflow file. */
   workflowBytes: 4 * MIB,

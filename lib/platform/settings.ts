@@ -34,6 +34,9 @@ export interface InngestSettings {
   concurrency: number;
 }
 
+/** The OpenID provider for single sign-on. */
+export type OidcSettings = Record<'name' | 'issuer' | 'clientId' | 'clientSecret', string>;
+
 export interface Settings {
   port: number;
   host: string;
@@ -56,6 +59,7 @@ export interface Settings {
   /** The key that a rotation changes to. */
   nextVaultKey?: string;
   sessionKey?: string;
+  oidc?: OidcSettings;
   /** Without one, files lie in the data folder. */
   bucket?: Bucket;
   /** Unset means for ever. */
@@ -174,6 +178,10 @@ const variables = z.object({
   MILLRACE_VAULT_KEY: key,
   MILLRACE_NEXT_VAULT_KEY: key,
   MILLRACE_SESSION_KEY: key,
+  MILLRACE_OIDC_ISSUER: address,
+  MILLRACE_OIDC_CLIENT_ID: z.string().trim().optional(),
+  MILLRACE_OIDC_CLIENT_SECRET: z.string().trim().optional(),
+  MILLRACE_OIDC_NAME: z.string().trim().default('single sign-on'),
   MILLRACE_S3_URL: z
     .string()
     .refine(
@@ -214,6 +222,15 @@ function bucketOf(data: z.output<typeof variables>): Bucket | undefined {
   if (url && accessKeyId && secretAccessKey) return { url, region, accessKeyId, secretAccessKey };
   if (!url && !accessKeyId && !secretAccessKey) return undefined;
   const message = 'Set all of MILLRACE_S3_URL, MILLRACE_S3_ACCESS_KEY_ID and MILLRACE_S3_SECRET_ACCESS_KEY, or none.';
+  throw new MillraceError('INVALID_SETTING', message);
+}
+
+function oidcOf(data: z.output<typeof variables>): OidcSettings | undefined {
+  const { MILLRACE_OIDC_ISSUER: issuer, MILLRACE_OIDC_NAME: name } = data;
+  const { MILLRACE_OIDC_CLIENT_ID: clientId, MILLRACE_OIDC_CLIENT_SECRET: clientSecret } = data;
+  if (issuer && clientId && clientSecret) return { name, issuer, clientId, clientSecret };
+  if (!issuer && !clientId && !clientSecret) return undefined;
+  const message = 'Set all of MILLRACE_OIDC_ISSUER, MILLRACE_OIDC_CLIENT_ID and MILLRACE_OIDC_CLIENT_SECRET, or none.';
   throw new MillraceError('INVALID_SETTING', message);
 }
 
@@ -258,6 +275,7 @@ export function readSettings(env: Environment): Settings {
     vaultKey: data.MILLRACE_VAULT_KEY,
     nextVaultKey: data.MILLRACE_NEXT_VAULT_KEY,
     sessionKey: data.MILLRACE_SESSION_KEY,
+    oidc: oidcOf(data),
     bucket: bucketOf(data),
     keepRunsDays: data.MILLRACE_KEEP_RUNS_DAYS,
     keepFilesDays: data.MILLRACE_KEEP_FILES_DAYS,

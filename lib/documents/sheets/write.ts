@@ -24,12 +24,15 @@ const EXCEL = {
 const invalid = (message: string) => new MillraceError('INVALID_PARAMETER', message);
 const cellOf = (value: unknown = null): Cell => (typeof value === 'object' && value ? asText(value) : (value as Cell));
 
-function csvOf(table: Cell[][]): Uint8Array {
+export function csvLines(table: Cell[][]): string {
   const guarded = table.map((cells) => cells.map((cell) => (typeof cell === 'string' ? guard(cell) : cell)));
-  // Any separator that a reader might guess is quoted. The mark at the start tells Excel that this is UTF-8.
+  // Any separator that a reader might guess is quoted.
   const quotes = (cell: Cell) => typeof cell === 'string' && /[;\t|]|^sep=/i.test(cell);
-  return Buffer.from(`\ufeff${Papa.unparse(guarded, { quotes })}\r\n`);
+  return `${Papa.unparse(guarded, { quotes })}\r\n`;
 }
+
+/** The mark at the start tells Excel that this is UTF-8. */
+const csvOf = (table: Cell[][]) => Buffer.from(`\ufeff${csvLines(table)}`);
 
 /** XML cannot hold control characters, and the library drops them, so they are spelled as ECMA-376 spells them. */
 const escaped = (text: string) =>
