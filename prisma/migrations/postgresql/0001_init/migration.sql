@@ -325,6 +325,28 @@ CREATE TABLE "File" (
 );
 
 -- CreateTable
+CREATE TABLE "StoredValue" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "key" TEXT COLLATE "C" NOT NULL,
+    "value" TEXT COLLATE "C" NOT NULL,
+    "writer" TEXT COLLATE "C" NOT NULL,
+    "expiresAt" TIMESTAMP(3),
+    "updatedAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "StoredValue_pkey" PRIMARY KEY ("workspaceId","key")
+);
+
+-- CreateTable
+CREATE TABLE "StoredValueReceipt" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "writer" TEXT COLLATE "C" NOT NULL,
+    "runId" TEXT COLLATE "C" NOT NULL,
+    "result" TEXT COLLATE "C" NOT NULL,
+
+    CONSTRAINT "StoredValueReceipt_pkey" PRIMARY KEY ("workspaceId","writer")
+);
+
+-- CreateTable
 CREATE TABLE "User" (
     "id" TEXT COLLATE "C" NOT NULL,
     "email" TEXT COLLATE "C" NOT NULL,
@@ -639,6 +661,12 @@ CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
 
 -- CreateIndex
 CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");
+
+-- CreateIndex
+CREATE INDEX "StoredValue_expiresAt_idx" ON "StoredValue"("expiresAt");
+
+-- CreateIndex
+CREATE INDEX "StoredValueReceipt_runId_idx" ON "StoredValueReceipt"("runId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");

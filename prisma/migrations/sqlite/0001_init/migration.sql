@@ -296,6 +296,28 @@ CREATE TABLE "File" (
 );
 
 -- CreateTable
+CREATE TABLE "StoredValue" (
+    "workspaceId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "writer" TEXT NOT NULL,
+    "expiresAt" DATETIME,
+    "updatedAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "key")
+);
+
+-- CreateTable
+CREATE TABLE "StoredValueReceipt" (
+    "workspaceId" TEXT NOT NULL,
+    "writer" TEXT NOT NULL,
+    "runId" TEXT NOT NULL,
+    "result" TEXT NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "writer")
+);
+
+-- CreateTable
 CREATE TABLE "User" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "email" TEXT NOT NULL,
@@ -600,6 +622,12 @@ CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
 
 -- CreateIndex
 CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");
+
+-- CreateIndex
+CREATE INDEX "StoredValue_expiresAt_idx" ON "StoredValue"("expiresAt");
+
+-- CreateIndex
+CREATE INDEX "StoredValueReceipt_runId_idx" ON "StoredValueReceipt"("runId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
