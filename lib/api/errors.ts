@@ -22,6 +22,7 @@ const STATUS: Record<string, number> = {
   SIGN_UP_CLOSED: 403,
   WRONG_ADDRESS: 403,
   WORKSPACE_SUSPENDED: 403,
+  MODEL_NOT_FOUND: 404,
   NOT_FOUND: 404,
   ALREADY_DECIDED: 409,
   ALREADY_MEMBER: 409,
@@ -46,6 +47,7 @@ const STATUS: Record<string, number> = {
   CHECKS_FAILED: 422,
   DAMAGED_FILE: 422,
   OAUTH_FAILED: 422,
+  RUN_FAILED: 422,
   UNKNOWN_FORMAT: 422,
   CAP_REACHED: 429,
   TOO_MANY_ATTEMPTS: 429,
@@ -73,8 +75,11 @@ export const errorView = z
 
 const INTERNAL = new MillraceError('INTERNAL_ERROR', "Something went wrong. The server's log has the details.");
 
+/** Puts an error in the form that another protocol's clients expect. */
+type Shape = (error: z.infer<typeof errorView>['error'], status: number) => unknown;
+
 /** Only a MillraceError is meant for the caller. Any other goes to the log alone. */
-export function sendError(outgoing: ServerResponse, error: unknown, log: Log): void {
+export function sendError(outgoing: ServerResponse, error: unknown, log: Log, shape: Shape = (own) => own): void {
   const { code, message, details, retryAfterMs } = error instanceof MillraceError ? error : INTERNAL;
   const status = STATUS[code] ?? 500;
   if (status === 500 || code === 'DATABASE_UNAVAILABLE') {
@@ -86,5 +91,5 @@ export function sendError(outgoing: ServerResponse, error: unknown, log: Log): v
   }
   if (status === 401) outgoing.setHeader('www-authenticate', 'Bearer');
   if (retryAfterMs !== undefined) outgoing.setHeader('retry-after', Math.ceil(retryAfterMs / 1000));
-  sendJson(outgoing, status, { error: { code, message, ...details } });
+  sendJson(outgoing, status, { error: shape({ code, message, ...details }, status) });
 }

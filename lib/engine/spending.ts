@@ -122,6 +122,7 @@ function exceeded({ budgetTokens, budgetUsd }: Budget, { tokens, nanos }: Accoun
 export class Spending {
   /** The ledger's totals. */
   totalTokens = 0;
+  inputTokens = 0;
   costNanos: number | null = 0;
   private readonly accounts = new Map<string, Account>();
 
@@ -152,6 +153,7 @@ export class Spending {
     const tokens = charge ? charge.inputTokens + charge.outputTokens : 0;
     const nanos = charge ? charge.costNanos : 0;
     this.totalTokens += tokens;
+    this.inputTokens += charge?.inputTokens ?? 0;
     this.costNanos = this.costNanos === null || nanos === null ? null : this.costNanos + nanos;
     for (const account of scopes.map((scope) => this.account(scope))) {
       account.holds.delete(hold);

@@ -94,6 +94,8 @@ export interface Step {
   };
   innerCanWrite(id: string): Promise<boolean>;
   openTurn(memory: MemorySpec): Promise<OpenTurn>;
+  /** The conversation before this message, if the workflow's caller sent one as `messages`. */
+  givenHistory(): Message[];
 
   /** Whether anyone follows the run live, so that streaming is worth its cost. */
   readonly listening: boolean;

@@ -39,3 +39,9 @@ export function newId(prefix: string): string {
   }
   return `${prefix}_${digits.toString('latin1')}`;
 }
+
+/** When an id was made, in epoch milliseconds. */
+export function timeOf(id: string): number {
+  const start = id.indexOf('_') + 1;
+  return [...id.slice(start, start + TIME_DIGITS)].reduce((sum, digit) => sum * 32 + ALPHABET.indexOf(digit), 0);
+}

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { ModelConfig } from '@/lib/ai';
+import type { Message, ModelConfig } from '@/lib/ai';
 import { type CalleeMark, calleeKey, type Outcome, type Result } from '@/lib/engine/call';
 import type { Task } from '@/lib/engine/frame';
 import type { MemorySpec } from '@/lib/engine/memory';
@@ -18,6 +18,7 @@ import { confinedOutbound, confineModel, confineServer } from '@/lib/services/va
 import { Voice } from './answer/voice';
 import { Conversation } from './conversation';
 import type { Execution } from './execution';
+import { givenHistory } from './given-history';
 import { insertApproval } from './journal';
 import { cancelled } from './step-errors';
 
@@ -176,6 +177,10 @@ export class RunningStep implements Step {
 
   openTurn(memory: MemorySpec): Promise<OpenTurn> {
     return new Conversation(this.execution, this, memory).open();
+  }
+
+  givenHistory(): Message[] {
+    return givenHistory(this.task, this);
   }
 
   get listening(): boolean {

@@ -14,6 +14,7 @@ import { createMail, type MailService } from './mail';
 import { createMemory } from './memory';
 import { createModels } from './models';
 import { createMeter } from './models/meter';
+import { createOfferings } from './offerings';
 import { createOffers } from './operator/offers';
 import { createPolicies, type Policies } from './operator/policies';
 import { createPacing } from './pacing';
@@ -62,6 +63,7 @@ function bundle(
     versions,
     tools: createTools(store, versions),
     channels: channelsOf(store),
+    offerings: createOfferings(store, versions),
     runs: createRuns(store),
     approvals: createApprovals(store),
     alerts,

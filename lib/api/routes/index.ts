@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { openAiRoutes } from '../openai';
 import { publicRoute, type Route } from '../route';
 import { accountRoutes } from './accounts';
 import { approvalRoutes } from './approvals';
@@ -32,6 +33,7 @@ export const routes: Route[] = [
   ...ingestionRoutes,
   ...lookupRoutes,
   ...programRoutes,
+  ...openAiRoutes,
   ...fileRoutes,
   ...keyRoutes,
   ...usageRoutes,

@@ -74,6 +74,18 @@ export function createRuns(store: Store) {
       return toPage(summaries, page);
     },
 
+    /** The run whose idempotency key is this prefix and then the latest time, in digits. */
+    async lastUnder(workflowId: string, prefix: string): Promise<RunView | undefined> {
+      const [row] = await store.select<Row>(
+        'Run',
+        COLUMNS,
+        `"id" = (SELECT "runId" FROM "IdempotencyKey" WHERE "workspaceId" = ? AND "workflowId" = ?
+          AND "key" > ? AND "key" < ? ORDER BY "key" DESC LIMIT 1)`,
+        [store.workspaceId, workflowId, `${prefix}0`, `${prefix}9`],
+      );
+      return row && fromRow(row);
+    },
+
     /** The whole journal, folded, and how many segments it has. */
     async history(id: string): Promise<{ history: History; length: number }> {
       const history = new History(Date.now);

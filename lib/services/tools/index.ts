@@ -2,6 +2,7 @@ import { MillraceError } from '@/lib/errors';
 import type { Body, Reach } from '@/lib/graph/graph';
 import type { InputField } from '@/lib/graph/inputs';
 import { describeMissing } from '@/lib/graph/problems';
+import { publishedIds } from '../offerings';
 import type { Store } from '../store';
 import type { CompiledVersion } from '../versions';
 
@@ -19,7 +20,7 @@ function readsMessage({ nodes }: Body): boolean {
   );
 }
 
-function asTool({ workflowId, graph: { file, body, inputs: declared } }: CompiledVersion) {
+export function asTool({ workflowId, graph: { file, body, inputs: declared } }: CompiledVersion) {
   // A chat agent declares no variables, and a supervisor must still be able to tell it something.
   const inputs = declared.length === 0 && readsMessage(body) ? [MESSAGE] : declared;
   return { id: workflowId, name: file.name, description: file.description, inputs };
@@ -40,19 +41,8 @@ export function createTools(store: Store, versions: { published(id: string): Pro
     callable,
     describe: async (workflowId: string) => asTool(await callable(workflowId)),
 
-    /** Oldest first, so that a name which two share goes to the same one each time. */
     async active() {
-      const rows = await store.select<{ id: string }>(
-        'Workflow',
-        '"id"',
-        '"publishedVersionId" IS NOT NULL AND "archivedAt" IS NULL',
-      );
-      const published = await Promise.all(
-        rows
-          .map(({ id }) => id)
-          .sort()
-          .map(callable),
-      );
+      const published = await Promise.all((await publishedIds(store)).map(callable));
       return published
         .filter(({ graph: { file } }) => file.description.trim() !== '' && file.activeAsTool !== false)
         .map(asTool);
