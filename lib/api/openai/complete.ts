@@ -1,0 +1,90 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { z } from 'zod';
+import { MillraceError } from '@/lib/errors';
+import { fieldOf } from '@/lib/json';
+import { newId } from '@/lib/platform/ids';
+import type { Runtime } from '@/lib/runtime';
+import { type Followed, followAnswer } from '@/lib/runtime/answer';
+import { shuttingDown } from '@/lib/runtime/executions';
+import type { WorkspaceServices } from '@/lib/services';
+import { chatEntry } from '@/lib/services/offerings';
+import { hasEnded, type RunView } from '@/lib/services/runs/schema';
+import { sendJson } from '../answer';
+import type { Caller } from '../caller';
+import { Chunks } from './chunks';
+import { openAiError } from './errors';
+import { digestOf, isOfEarlierTry, newKey, triesBefore } from './retries';
+import type { Completion, CompletionRequest, completionHeaders } from './schema';
+
+interface Call extends Pick<Caller, 'workspace' | 'keyId'> {
+  runtime: Runtime;
+  body: CompletionRequest;
+  headers: z.output<typeof completionHeaders>;
+  incoming: IncomingMessage;
+  outgoing: ServerResponse;
+}
+
+async function runFor({ workspace, keyId, runtime, body, headers, incoming }: Call): Promise<RunView> {
+  const version = await workspace.offerings.find(body.model);
+  const session = headers['x-session-id'] ?? body.metadata?.session_id;
+  const digest = digestOf([keyId, session, body]);
+  if (!headers['idempotency-key'] && triesBefore(incoming.headers) > 0) {
+    const earlier = await workspace.runs.lastUnder(version.workflowId, digest);
+    if (earlier && isOfEarlierTry(earlier, incoming.headers)) return earlier;
+  }
+  const messages = body.messages.map(({ role, content }) => ({
+    role,
+    content: content.map(({ text }) => text).join('\n'),
+  }));
+  const message = messages.findLast(({ role }) => role === 'user')?.content;
+  const input = { message, messages, sessionId: session ?? newId('ses') };
+  const entry = chatEntry(version.graph)?.node.id;
+  return runtime.start(
+    workspace,
+    { version, trigger: 'openai', source: keyId, entry, input, stream: body.stream === true },
+    { idempotencyKey: headers['idempotency-key'] ?? newKey(digest), awaited: true },
+  );
+}
+
+function faultOf({ run, garbled }: Followed): MillraceError | undefined {
+  if (!hasEnded(run.status)) return shuttingDown();
+  const failed = (why: string) =>
+    new MillraceError('RUN_FAILED', why, { details: { runId: run.id, cause: run.error } });
+  if (run.error)
+    return failed(`The run failed${run.error.node ? ` at "${run.error.node}"` : ''}. ${run.error.message}`);
+  if (run.status === 'cancelled') return failed('The run was cancelled.');
+  if (garbled) return failed(`The reply broke off, and its replacement differs. Run ${run.id} has the whole answer.`);
+}
+
+async function usageOf({ runs }: WorkspaceServices, { id, usage: { totalTokens } }: RunView) {
+  const inputTokens = totalTokens && (await runs.history(id)).history.spending.inputTokens;
+  return { prompt_tokens: inputTokens, completion_tokens: totalTokens - inputTokens, total_tokens: totalTokens };
+}
+
+/** Holds the answer for as long as the caller stays, through any wait for a person. */
+export async function complete(call: Call): Promise<void> {
+  const { workspace, runtime, body, outgoing } = call;
+  const left = new AbortController();
+  outgoing.on('close', () => outgoing.writableEnded || left.abort());
+  const { id, createdAt } = await runFor(call);
+  outgoing.setHeader('x-request-id', id);
+
+  const head = { id: `chatcmpl-${id}`, created: Math.floor(Date.parse(createdAt) / 1000), model: body.model };
+  const chunks = body.stream ? new Chunks(outgoing, head, body.stream_options?.include_usage === true) : undefined;
+  const following = { text: chunks?.text, signal: left.signal };
+  const followed = await followAnswer(runtime, workspace, id, following).finally(() => chunks?.stop());
+  if (left.signal.aborted) return;
+
+  const fault = faultOf(followed);
+  if (fault) {
+    if (!outgoing.headersSent) throw fault;
+    return chunks?.fail(openAiError({ code: fault.code, message: fault.message, ...fault.details }, 500));
+  }
+  const { run, answer = '' } = followed;
+  const usage = await usageOf(workspace, run);
+  const finish_reason = fieldOf(run.output, 'finishReason') === 'length' ? 'length' : 'stop';
+  if (chunks) return chunks.finish(finish_reason, usage);
+  const message = { role: 'assistant', content: answer, refusal: null } as const;
+  const choices: Completion['choices'] = [{ index: 0, message, logprobs: null, finish_reason }];
+  sendJson(outgoing, 200, { ...head, object: 'chat.completion', choices, usage } satisfies Completion);
+}

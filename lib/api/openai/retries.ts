@@ -1,0 +1,26 @@
+import { createHash, randomInt } from 'node:crypto';
+import type { IncomingHttpHeaders } from 'node:http';
+import type { RunView } from '@/lib/services/runs/schema';
+
+// OpenAI's clients send a request again when its connection breaks or times out. They send no idempotency key, only a
+// count of their tries. So each request is stored under its digest and its time, and a retry takes the latest run there.
+
+/** The clients pause for at most 8 s between tries. */
+const PAUSE_MS = 10_000;
+
+export const digestOf = (request: unknown) =>
+  `openai${createHash('sha256').update(JSON.stringify(request)).digest('hex').slice(0, 32)}`;
+
+export const newKey = (digest: string) => `${digest}${Date.now()}${randomInt(1e9, 1e10)}`;
+
+export const triesBefore = (headers: IncomingHttpHeaders) => Number(headers['x-stainless-retry-count']) || 0;
+
+/** Whether the run can be that of an earlier try, rather than of an earlier request with the same words. */
+export function isOfEarlierTry({ createdAt, endedAt }: RunView, headers: IncomingHttpHeaders): boolean {
+  const tries = triesBefore(headers);
+  if (endedAt === null || Date.now() - Date.parse(endedAt) < tries * PAUSE_MS) return true;
+  // An answer that was lost with no sign is missed only when the client's time is up.
+  const timeoutMs = 1000 * Number(headers['x-stainless-timeout'] ?? headers['x-stainless-read-timeout']);
+  const age = Date.now() - Date.parse(createdAt);
+  return age > timeoutMs && age < tries * (timeoutMs + PAUSE_MS);
+}
