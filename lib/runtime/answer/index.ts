@@ -6,13 +6,21 @@ import { Audience, type Listener } from './audience';
 
 type Runs = Pick<WorkspaceServices, 'runs'>;
 
-/** The main value of a succeeded run's result, as text. */
-export async function answerOf({ runs }: Runs, { id, output }: Pick<RunView, 'id' | 'output'>): Promise<string> {
+type Succeeded = Pick<RunView, 'id' | 'output'>;
+
+/** The main value of a succeeded run's result. */
+export async function mainOf({ runs }: Runs, { id, output }: Succeeded): Promise<unknown> {
   const main = isObject(output) ? (await runs.history(id)).history.main : undefined;
-  return asText((main === undefined ? output : fieldOf(output, main)) ?? '');
+  return main === undefined ? output : fieldOf(output, main);
 }
 
-interface Following extends Listener {
+/** That value as text. */
+export async function answerOf(workspace: Runs, run: Succeeded): Promise<string> {
+  return asText((await mainOf(workspace, run)) ?? '');
+}
+
+/** With no `text`, only the whole answer is wanted, and the run's models need not stream. */
+interface Following extends Partial<Listener> {
   /** Hears of the run as it stands, and after each commit: that it waits for a person, say. */
   changed?(run: RunView): void;
   /** Ends the following, and never the run. */
@@ -39,8 +47,8 @@ export async function followAnswer(
   runId: string,
   following: Following,
 ): Promise<Followed> {
-  const { signal } = following;
-  const audience = new Audience(following);
+  const { signal, text } = following;
+  const audience = text && new Audience(following as Listener);
   let latest: RunView | undefined;
   let stop = () => {};
   const stopped = new Promise<void>((resolve) => {
@@ -57,7 +65,7 @@ export async function followAnswer(
   const inTurn = (act: () => void) => (early ? early.push(act) : act());
   const unwatch = runtime.watch(runId, {
     changed: (run) => inTurn(() => changed(run)),
-    token: ({ answer }) => answer && inTurn(() => audience.hear(answer)),
+    token: audience && (({ answer }) => answer && inTurn(() => audience.hear(answer))),
     closed: stop,
   });
   signal?.addEventListener('abort', stop);
@@ -75,9 +83,9 @@ export async function followAnswer(
   }
 
   if (run.status !== 'succeeded') {
-    if (hasEnded(run.status)) audience.withdraw();
+    if (hasEnded(run.status)) audience?.withdraw();
     return { run };
   }
   const answer = await answerOf(workspace, run);
-  return { run, answer, garbled: !audience.finish(answer) };
+  return { run, answer, garbled: audience?.finish(answer) === false };
 }

@@ -161,8 +161,10 @@ export const runAiAgent = implement(aiAgent, async (config, step) => {
   try {
     const tools = [...config.tools, ...knowledgeTools(config.knowledge)];
     turn = new Turn(config, step, await openToolbox(tools, config.useActiveWorkflows, step));
-    const output = await turn.take(new Recall(memory?.earlier ?? [], step));
-    memory?.keep(turn.messages);
+    const remembered = memory?.earlier ?? [];
+    const given = remembered.length === 0 ? step.givenHistory() : [];
+    const output = await turn.take(new Recall([...remembered, ...given], step));
+    memory?.keep([...given, ...turn.messages]);
     return output;
   } catch (error) {
     memory?.drop();
