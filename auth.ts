@@ -1,6 +1,9 @@
-import NextAuth, { CredentialsSignin } from 'next-auth';
+import type { NextRequest } from 'next/server';
+import NextAuth, { CredentialsSignin, type NextAuthConfig } from 'next-auth';
 import Credentials from 'next-auth/providers/credentials';
-import { type SessionBridge, sessionCookie } from '@/lib/api/session';
+import { ERRAND_COOKIE } from '@/components/accounts/errand';
+import { CLIENT_HEADER, type SessionBridge, sessionCookie } from '@/lib/api/session';
+import type { OidcSettings } from '@/lib/platform/settings';
 
 /** Looked up for each request, because `next build` loads this file with no server around it. */
 export function sessionBridge(): SessionBridge {
@@ -8,8 +11,34 @@ export function sessionBridge(): SessionBridge {
   return globalThis.millraceSessions;
 }
 
-export const { handlers } = NextAuth(() => {
-  const { secret, publicUrl, verify } = sessionBridge();
+const clientOf = (request: Request | undefined) => request?.headers.get(CLIENT_HEADER) ?? undefined;
+
+const password = Credentials({
+  credentials: { email: {}, password: {} },
+  async authorize(form, request) {
+    const outcome = await sessionBridge().verify(form, clientOf(request));
+    if (typeof outcome === 'string') throw Object.assign(new CredentialsSignin(), { code: outcome });
+    return outcome;
+  },
+});
+
+const provider = (oidc: OidcSettings): NextAuthConfig['providers'][number] => ({
+  ...oidc,
+  id: 'oidc',
+  type: 'oidc',
+  checks: ['pkce', 'state', 'nonce'],
+  // In the code flow, the address comes from the UserInfo endpoint. Many providers leave it out of the ID token.
+  idToken: false,
+});
+
+function errandOf(request: NextRequest | undefined) {
+  const cookie = new RegExp(`(?:^|; )${ERRAND_COOKIE}=(connect|join):([\\w.-]+)`);
+  const [, kind, token] = cookie.exec(request?.headers.get('cookie') ?? '') ?? [];
+  return kind ? { [kind]: token } : {};
+}
+
+export const { handlers } = NextAuth((request) => {
+  const { secret, publicUrl, oidc, signOn } = sessionBridge();
   const { name, secure } = sessionCookie(publicUrl);
   return {
     secret,
@@ -20,15 +49,17 @@ export const { handlers } = NextAuth(() => {
     pages: { signIn: '/sign-in', error: '/sign-in' },
     // A wrong password is no fault of the server.
     logger: { error: (error) => error instanceof CredentialsSignin || console.error(error) },
-    providers: [
-      Credentials({
-        credentials: { email: {}, password: {} },
-        async authorize(form) {
-          const result = await verify(form);
-          if (typeof result === 'string') throw Object.assign(new CredentialsSignin(), { code: result });
-          return result;
-        },
-      }),
-    ],
+    providers: oidc ? [password, provider(oidc)] : [password],
+    callbacks: {
+      async signIn({ user, account, profile }) {
+        if (!oidc || account?.type !== 'oidc') return true;
+        const errand = errandOf(request);
+        const outcome = await signOn(oidc.issuer, profile, errand, clientOf(request));
+        if (typeof outcome === 'string') return `${errand.connect ? '/settings' : '/sign-in'}?error=${outcome}`;
+        // The cookie is made of this object.
+        Object.assign(user, outcome, { image: null });
+        return true;
+      },
+    },
   };
 });

@@ -3,8 +3,9 @@ import { ApiError, api } from '../api/client';
 import { returnUrl } from './return-path';
 
 function refusal(code: string | undefined): string {
-  if (code === 'credentials') return 'The e-mail address or the password is wrong.';
-  if (code) return 'There were too many attempts for this address. Wait a few minutes and try again.';
+  if (code === 'WRONG_PASSWORD') return 'The e-mail address or the password is wrong.';
+  if (code === 'TOO_MANY_ATTEMPTS')
+    return 'There were too many attempts for this address. Wait a few minutes and try again.';
   return 'Signing in failed. Try again; if it keeps failing, the server’s log says why.';
 }
 

@@ -2,19 +2,25 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { MillraceError } from '@/lib/errors';
 import type { Platform } from '@/lib/platform';
 import type { Services, WorkspaceServices } from '@/lib/services';
-import { ALL_RIGHTS, RIGHTS, RIGHTS_OF, type Right } from '@/lib/services/access/rights';
+import type { Grantor } from '@/lib/services/access/grantor';
+import { RIGHTS, RIGHTS_OF, type Right, type Role } from '@/lib/services/access/rights';
 import type { UserView } from '@/lib/services/accounts/schema';
 import { sessionCookie } from './session';
 
-export interface Caller {
+export interface Caller extends Grantor {
   workspace: WorkspaceServices;
-  /** A person's e-mail address, or the name of an API key. */
-  actor: string;
   /** Null for an API key. */
   user: UserView | null;
+  /** Null for an API key. */
+  role: Role | null;
   /** Undefined for a person. */
   keyId: string | undefined;
-  rights: readonly Right[];
+}
+
+interface Request {
+  method?: string | undefined;
+  url?: string | undefined;
+  headers: IncomingHttpHeaders;
 }
 
 const BEARER = /^Bearer +(\S+)$/i;
@@ -35,7 +41,7 @@ export function refuseCrossSite(headers: IncomingHttpHeaders, { settings }: Plat
   throw new MillraceError('CROSS_SITE_REQUEST', message);
 }
 
-async function byCookie(headers: IncomingHttpHeaders, platform: Platform, services: Services): Promise<Caller> {
+async function sessionOf({ headers }: Request, platform: Platform, { accounts }: Services, workspaceId?: string) {
   if (!headers.cookie) throw unauthorized();
   const { getToken } = await import('@auth/core/jwt');
   const token = await getToken({
@@ -43,26 +49,59 @@ async function byCookie(headers: IncomingHttpHeaders, platform: Platform, servic
     cookieName: sessionCookie(platform.settings.publicUrl).name,
     secret: platform.keys.session,
   });
-  const member = token?.sub && (await services.accounts.member(token.sub));
-  if (!member) throw unauthorized();
+  const session = token?.sub && (await accounts.session(token.sub, workspaceId));
+  if (!session) throw unauthorized();
   refuseCrossSite(headers, platform);
+  return session;
+}
+
+/** Tabs share the cookie, so each request names its workspace. A link or an event stream can do so only in its address. */
+const workspaceNamed = ({ headers, url = '' }: Request) =>
+  headers['millrace-workspace']?.toString() ?? new URLSearchParams(url.split('?')[1]).get('workspace') ?? undefined;
+
+async function byCookie(request: Request, platform: Platform, services: Services): Promise<Caller> {
+  const { user, membership, isAmbiguous } = await sessionOf(request, platform, services, workspaceNamed(request));
+  if (!membership) throw new MillraceError('NOT_A_MEMBER', 'You are not a member of this workspace.');
+  if (isAmbiguous && request.method !== 'GET')
+    throw new MillraceError(
+      'INVALID_REQUEST',
+      'You have several workspaces. Name one in the header "Millrace-Workspace".',
+    );
   return {
-    workspace: services.workspace(member.workspaceId),
-    actor: member.user.email,
-    user: member.user,
+    workspace: services.workspace(membership.workspaceId),
+    actor: user.email,
+    user,
+    role: membership.role,
     keyId: undefined,
-    rights: RIGHTS_OF[member.role],
+    rights: RIGHTS_OF[membership.role],
+    personId: user.id,
+    expiresAt: null,
   };
 }
 
-/** A request with an Authorization header is judged by that alone. */
-export async function identify(headers: IncomingHttpHeaders, platform: Platform, services: Services): Promise<Caller> {
-  if (headers.authorization === undefined) return byCookie(headers, platform, services);
-  const key = BEARER.exec(headers.authorization)?.[1];
+async function byKey(authorization: string, services: Services): Promise<Caller> {
+  const key = BEARER.exec(authorization)?.[1];
   if (key === undefined) throw unauthorized();
-  const { id, workspaceId, name } = await services.authenticate(key);
-  return { workspace: services.workspace(workspaceId), actor: name, user: null, keyId: id, rights: ALL_RIGHTS };
+  const { id, workspaceId, name, rights, makerId, expiresAt } = await services.authenticate(key);
+  const workspace = services.workspace(workspaceId);
+  return { workspace, actor: name, user: null, role: null, keyId: id, rights, personId: makerId, expiresAt };
 }
+
+/** A request with an Authorization header is judged by that alone. */
+export function identify(request: Request, platform: Platform, services: Services): Promise<Caller> {
+  const { authorization } = request.headers;
+  return authorization === undefined ? byCookie(request, platform, services) : byKey(authorization, services);
+}
+
+/** Whoever is signed in, in a workspace or not. */
+export async function identifyPerson(request: Request, platform: Platform, services: Services): Promise<UserView> {
+  const { authorization } = request.headers;
+  if (authorization === undefined) return (await sessionOf(request, platform, services)).user;
+  await byKey(authorization, services);
+  throw needsPerson();
+}
+
+export const needsPerson = () => new MillraceError('FORBIDDEN', 'An API key cannot do this. Sign in.');
 
 export function demand({ rights, user }: Caller, right: Right): void {
   if (rights.includes(right)) return;

@@ -4,27 +4,34 @@ import { LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
 import type { Services } from '@/lib/services';
 import { bodyTooLarge } from './body';
+import { callerAddress } from './caller-address';
+import { type Allowances, pageHeaders } from './content-policy';
 import { sendError } from './errors';
-import type { SessionBridge } from './session';
+import { CLIENT_HEADER, type SessionBridge } from './session';
 
-const HEADERS = new Map([
-  ['content-security-policy', "frame-ancestors 'none'; base-uri 'self'; object-src 'none'"],
-  ['x-content-type-options', 'nosniff'],
-  ['referrer-policy', 'same-origin'],
-]);
+/** Pages that other sites may frame, or that show pictures from elsewhere. The first group of `path` is given to `allow`. */
+const PUBLIC_PAGES: { path: RegExp; allow(services: Services, id: string): Promise<Allowances | undefined> }[] = [];
+
+function allowancesOf(services: Services, url = '') {
+  for (const { path, allow } of PUBLIC_PAGES) {
+    const id = path.exec(url)?.[1];
+    if (id) return allow(services, id);
+  }
+  return undefined;
+}
+
+function codeOf(error: unknown): string {
+  if (error instanceof MillraceError) return error.code;
+  throw error;
+}
 
 function bridgeTo({ keys, settings }: Platform, { accounts }: Services): SessionBridge {
   return {
     secret: keys.session,
     publicUrl: settings.publicUrl,
-    async verify(form) {
-      try {
-        return (await accounts.verify(form)) ?? 'credentials';
-      } catch (error) {
-        if (error instanceof MillraceError && error.code === 'TOO_MANY_ATTEMPTS') return 'too_many_attempts';
-        throw error;
-      }
-    },
+    oidc: settings.oidc,
+    verify: (form, client) => accounts.verify(form, client).then((user) => user ?? 'WRONG_PASSWORD', codeOf),
+    signOn: (...signOn) => accounts.signOn(...signOn).catch(codeOf),
   };
 }
 
@@ -51,7 +58,14 @@ export function createPages(dir: string, platform: Platform, services: Services)
   return async (incoming, outgoing) => {
     try {
       checkLength(incoming);
-      outgoing.setHeaders(HEADERS);
+      const { nonce, headers } = pageHeaders(await allowancesOf(services, incoming.url));
+      outgoing.setHeaders(new Map(Object.entries(headers)));
+      Object.assign(incoming.headers, {
+        // Next.js takes the nonce for its scripts from the request.
+        'content-security-policy': headers['content-security-policy'],
+        'x-nonce': nonce,
+        [CLIENT_HEADER]: callerAddress(incoming, platform.settings),
+      });
       loading ??= loadNext(dir, incoming.socket.localPort).catch((error) => {
         loading = undefined;
         throw error;

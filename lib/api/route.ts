@@ -8,9 +8,13 @@ import type { Platform } from '@/lib/platform';
 import type { Runtime } from '@/lib/runtime';
 import type { Services } from '@/lib/services';
 import type { Right } from '@/lib/services/access/rights';
+import type { UserView } from '@/lib/services/accounts/schema';
 import { sendJson } from './answer';
+import { type Auditing, auditingOf, type Witness, witnessMember, witnessOperator } from './auditing';
 import { readJson, validate } from './body';
-import { type Caller, demand, identify, refuseCrossSite } from './caller';
+import { type Caller, demand, identify, identifyPerson, refuseCrossSite } from './caller';
+import { callerAddress } from './caller-address';
+import { hold, release } from './open-requests';
 
 export interface Dependencies {
   platform: Platform;
@@ -39,6 +43,8 @@ export interface RouteSpec {
   status?: 201;
   /** The handler writes an answer of this media type to `outgoing`, and resolves when it is done. */
   produces?: string;
+  /** By default, all but a GET goes into the audit log, unless it needs only `read` or `run`. False if it changes nothing. */
+  audit?: Auditing | false;
 }
 
 type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
@@ -63,7 +69,7 @@ type HonoContext = Context<{ Bindings: HttpBindings }>;
 export interface Route {
   spec: RouteSpec;
   /** Who may call it. */
-  access: Right | 'operator' | 'public';
+  access: Right | 'person' | 'operator' | 'public';
   serve(context: HonoContext, dependencies: Dependencies): Promise<void>;
 }
 
@@ -85,21 +91,74 @@ function answer({ response, status, produces }: RouteSpec, outgoing: ServerRespo
   else if (!produces) outgoing.writeHead(204).end();
 }
 
+interface Gate<Who> {
+  /** Fails unless the caller may use the route. It is asked again for as long as the request lasts. */
+  admit(incoming: IncomingMessage, dependencies: Dependencies): Promise<Who>;
+  witness?: Witness<Who>;
+  /** What the handler gets besides the request and the caller. */
+  lend(dependencies: Dependencies): object;
+}
+
+function guarded<Who extends object>(
+  spec: RouteSpec,
+  access: Route['access'],
+  gate: Gate<Who>,
+  handle: (request: never) => unknown,
+): Route {
+  const auditing = auditingOf(spec, access);
+  // A change may end its own caller's access, and must still be answered.
+  const isBrief = spec.method !== 'get' && (auditing || access === 'person') && !spec.produces && !spec.upload;
+  return {
+    spec,
+    access,
+    async serve(context, dependencies) {
+      const { incoming, outgoing } = context.env;
+      const admit = () => gate.admit(incoming, dependencies);
+      const who = await admit();
+      hold(outgoing, admit);
+      try {
+        const exchange = await read(spec, context, LIMITS.requestBytes);
+        if (isBrief) release(outgoing);
+        const record = auditing && (await gate.witness?.(spec, auditing, exchange, who, dependencies));
+        // What is sent as it is made may be broken off, and has been seen all the same.
+        if (record && spec.produces) await record(undefined);
+        const result = await handle(Object.assign(exchange, who, gate.lend(dependencies)) as never);
+        if (record && !spec.produces) await record(result);
+        answer(spec, outgoing, result);
+      } finally {
+        release(outgoing);
+      }
+    },
+  };
+}
+
 /** A route for a signed-in person or an API key. Of tenants' data, its handler can reach only the caller's. */
 export function route<const Spec extends RouteSpec & { needs: Right }>(
   spec: Spec,
   handle: Handler<Spec, Caller & { runtime: Runtime; services: Pick<Services, 'accounts'> }>,
 ): Route {
-  return {
-    spec,
-    access: spec.needs,
-    async serve(context, { platform, services, runtime }) {
-      const caller = await identify(context.env.incoming.headers, platform, services);
+  const gate: Gate<Caller> = {
+    async admit(incoming, { platform, services }) {
+      const caller = await identify(incoming, platform, services);
       demand(caller, spec.needs);
-      const exchange = await read(spec, context, LIMITS.requestBytes);
-      answer(spec, exchange.outgoing, await handle(Object.assign(exchange, caller, { runtime, services })));
+      return caller;
     },
+    witness: witnessMember,
+    lend: ({ runtime, services }) => ({ runtime, services }),
   };
+  return guarded(spec, spec.needs, gate, handle);
+}
+
+/** A route about the signed-in person, whatever their workspaces. Its service says in whose audit logs it belongs. */
+export function personRoute<const Spec extends RouteSpec>(
+  spec: Spec,
+  handle: Handler<Spec, { user: UserView; services: Pick<Services, 'accounts' | 'foundWorkspace'> }>,
+): Route {
+  const gate: Gate<{ user: UserView }> = {
+    admit: async (incoming, { platform, services }) => ({ user: await identifyPerson(incoming, platform, services) }),
+    lend: ({ services }) => ({ services }),
+  };
+  return guarded(spec, 'person', gate, handle);
 }
 
 /** A route for the signed-in operator, who sees all workspaces. */
@@ -107,26 +166,22 @@ export function operatorRoute<const Spec extends RouteSpec>(
   spec: Spec,
   handle: Handler<Spec, Pick<Caller, 'actor'> & Dependencies>,
 ): Route {
-  return {
-    spec,
-    access: 'operator',
-    async serve(context, dependencies) {
-      const { user, actor } = await identify(
-        context.env.incoming.headers,
-        dependencies.platform,
-        dependencies.services,
-      );
-      if (!user?.isOperator) throw new MillraceError('FORBIDDEN', 'Only the operator, signed in, can do this.');
-      const exchange = await read(spec, context, LIMITS.requestBytes);
-      answer(spec, exchange.outgoing, await handle({ ...exchange, ...dependencies, actor }));
+  const gate: Gate<{ actor: string }> = {
+    async admit(incoming, { platform, services }) {
+      const { isOperator, email } = await identifyPerson(incoming, platform, services);
+      if (!isOperator) throw new MillraceError('FORBIDDEN', 'Only the operator can do this.');
+      return { actor: email };
     },
+    witness: witnessOperator,
+    lend: (dependencies) => dependencies,
   };
+  return guarded(spec, 'operator', gate, handle);
 }
 
 /** A route for Millrace's own pages, before anyone has signed in. */
 export function publicRoute<const Spec extends RouteSpec>(
   spec: Spec,
-  handle: Handler<Spec, { services: Pick<Services, 'accounts'> }>,
+  handle: Handler<Spec, { services: Pick<Services, 'accounts'>; client: string }>,
 ): Route {
   return {
     spec,
@@ -134,7 +189,8 @@ export function publicRoute<const Spec extends RouteSpec>(
     async serve(context, { platform, services }) {
       if (spec.method !== 'get') refuseCrossSite(context.env.incoming.headers, platform);
       const exchange = await read(spec, context, LIMITS.publicRequestBytes);
-      answer(spec, exchange.outgoing, await handle({ ...exchange, services }));
+      const client = callerAddress(exchange.incoming, platform.settings);
+      answer(spec, exchange.outgoing, await handle({ ...exchange, services, client }));
     },
   };
 }

@@ -1,8 +1,7 @@
-import { encode } from '@auth/core/jwt';
 import { expect, it, onTestFinished } from 'vitest';
-import { sessionCookie } from '@/lib/api/session';
 import { startApp } from '../support/app';
 import { describeOnBothDatabases } from '../support/database';
+import { signIn as signInto } from '../support/people';
 import { refusal } from './suite';
 
 const operator = { name: 'Operator', email: 'Operator@Example.com', password: 'correct horse' };
@@ -16,21 +15,14 @@ describeOnBothDatabases('accounts', (fresh) => {
     const { platform, services } = app.server;
     const anyone = app.as();
 
-    /** With the cookie that next-auth would set. */
-    async function signIn(account: object) {
-      const { id } = await services.accounts.verify(account);
-      const { name } = sessionCookie(platform.settings.publicUrl);
-      return app.as({
-        cookie: `${name}=${await encode({ token: { sub: id }, secret: platform.keys.session, salt: name })}`,
-      });
-    }
+    const signIn = (account) => signInto(app, account);
     const setUp = (account = operator) => anyone.request('POST', '/setup', { ...account, token });
     return { app, anyone, setUp, signIn, ...services, database: platform.database };
   }
 
   it('makes one operator, with the printed link alone', async () => {
     const { app, anyone, setUp, workspaces } = await install();
-    expect(await anyone.ok('GET', '/instance')).toEqual({ needsSetup: true, signUpOpen: false });
+    expect(await anyone.ok('GET', '/instance')).toMatchObject({ needsSetup: true, signUpOpen: false });
     expect(await anyone.request('POST', '/setup', { ...operator, token: 'guess' })).toMatchObject(
       refusal(403, 'INVALID_SETUP_TOKEN'),
     );
@@ -92,12 +84,12 @@ describeOnBothDatabases('accounts', (fresh) => {
     expect(await statusWith({ origin: 'null' })).toBe(403);
   });
 
-  it('ends a session with its membership', async () => {
+  it('ends access to a workspace with its membership', async () => {
     const { setUp, signIn, database } = await install();
     await setUp();
     const person = await signIn(operator);
     await person.ok('GET', '/me');
     await database.unscoped.write(({ membership }) => membership.deleteMany());
-    expect(await person.request('GET', '/me')).toMatchObject(refusal(401, 'UNAUTHORIZED'));
+    expect(await person.request('GET', '/me')).toMatchObject(refusal(403, 'NOT_A_MEMBER'));
   });
 });

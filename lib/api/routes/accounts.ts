@@ -1,5 +1,18 @@
-import { instanceInput, instanceView, meView, setup, signUp } from '@/lib/services/accounts/schema';
-import { operatorRoute, publicRoute, route } from '../route';
+import { z } from 'zod';
+import {
+  accountView,
+  emailAddress,
+  instanceInput,
+  instanceView,
+  meView,
+  passwordChange,
+  passwordProof,
+  passwordReset,
+  setup,
+  signUp,
+} from '@/lib/services/accounts/schema';
+import { endLapsedRequests } from '../open-requests';
+import { operatorRoute, personRoute, publicRoute, route } from '../route';
 
 export const accountRoutes = [
   publicRoute(
@@ -10,9 +23,10 @@ export const accountRoutes = [
     {
       method: 'put',
       path: '/instance',
-      summary: 'Open or close sign-up, as the signed-in operator',
+      summary: 'Open or close sign-up',
       body: instanceInput,
       response: instanceView,
+      audit: { fields: ['signUpOpen'] },
     },
     async ({ services, body }) => {
       await services.accounts.setSignUpOpen(body.signUpOpen);
@@ -43,10 +57,60 @@ export const accountRoutes = [
   ),
   route(
     { method: 'get', path: '/me', summary: 'Get the caller', needs: 'read', response: meView },
-    async ({ user, workspace, rights }) => ({
+    async ({ user, workspace, role, rights }) => ({
       user,
+      role,
       rights: [...rights],
       workspace: await workspace.describe(),
     }),
+  ),
+  personRoute(
+    { method: 'get', path: '/account', summary: 'Get your account and its workspaces', response: accountView },
+    ({ services, user }) => services.accounts.describe(user),
+  ),
+  personRoute(
+    {
+      method: 'put',
+      path: '/account/password',
+      summary: 'Change your password, and end every session',
+      body: passwordChange,
+    },
+    async ({ services, user, body }) => {
+      await services.accounts.changePassword(user.email, body);
+      await endLapsedRequests();
+    },
+  ),
+  personRoute(
+    {
+      method: 'post',
+      path: '/account/single-sign-on',
+      summary: 'Get leave to connect single sign-on to your account',
+      body: passwordProof,
+      response: z.object({ connect: z.string() }),
+    },
+    async ({ services, user, body }) => ({ connect: await services.accounts.connectTicket(user.email, body.current) }),
+  ),
+  publicRoute(
+    {
+      method: 'post',
+      path: '/password/forgotten',
+      summary: 'Mail a link that resets a password, if the address has an account',
+      body: z.strictObject({ email: emailAddress }),
+    },
+    ({ services, body, client }) => services.accounts.mailResetLink(body.email, client),
+  ),
+  publicRoute(
+    {
+      method: 'post',
+      path: '/password/reset',
+      summary: 'Set a password with a mailed link, and end every session',
+      body: passwordReset,
+      response: z.object({ email: z.string() }),
+    },
+    async ({ services, body }) => {
+      const account = await services.accounts.resetByLink(body);
+      await endLapsedRequests();
+      return account;
+    },
   ),
 ];

@@ -1,4 +1,5 @@
 import { createdKey, keyInput, keyView } from '@/lib/services/keys/schema';
+import { endLapsedRequests } from '../open-requests';
 import { listOf, route } from '../route';
 
 export const keyRoutes = [
@@ -15,11 +16,15 @@ export const keyRoutes = [
       body: keyInput,
       response: createdKey,
       status: 201,
+      audit: { fields: ['scopes', 'expiresAt'] },
     },
-    ({ workspace, body }) => workspace.keys.create(body.name),
+    ({ workspace, body, ...caller }) => workspace.keys.create(body.name, body, caller),
   ),
   route(
     { method: 'delete', path: '/keys/{id}', summary: 'Revoke an API key', needs: 'manage' },
-    ({ workspace, params }) => workspace.keys.revoke(params.id),
+    async ({ workspace, params }) => {
+      await workspace.keys.revoke(params.id);
+      await endLapsedRequests();
+    },
   ),
 ];

@@ -22,3 +22,6 @@ export const RIGHTS_OF: Record<Role, readonly Right[]> = {
   approver: ['read', 'approve'],
   viewer: ['read'],
 };
+
+export const holdsAll = (held: readonly Right[], wanted: readonly Right[]) =>
+  wanted.every((right) => held.includes(right));

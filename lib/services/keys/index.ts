@@ -1,57 +1,64 @@
-import { MillraceError, notFound } from '@/lib/errors';
+import { notFound } from '@/lib/errors';
 import { hashToken, newToken } from '@/lib/platform/crypto';
-import type { Sql } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
-import type { Memory } from '../memory';
+import { demandToHold, endOfGrant, type Grantor, UNBOUNDED } from '../access/grantor';
 import type { Store } from '../store';
-import type { CreatedKey, KeyView } from './schema';
+import type { ForgetKeys } from './holders';
+import { KEY_COLUMNS, type KeyRow, rightsOfKey } from './rows';
+import type { CreatedKey, KeyInput, KeyView } from './schema';
 
 const PREFIX_LENGTH = 10;
+const COLUMNS = `${KEY_COLUMNS}, (SELECT "email" FROM "User" WHERE "User"."id" = "makerId") AS "createdBy"`;
 
-interface KeyHolder {
-  id: string;
-  workspaceId: string;
-  name: string;
-}
+const timeOf = (ms: number | null) => (ms === null ? null : new Date(ms).toISOString());
 
-/** Whose key is whose, by hash. */
-export function createKeyHolders(sql: Sql, memory: Memory) {
-  return memory.recent('keys', {
-    async load(hash) {
-      const [holder] = await sql.query<KeyHolder>('SELECT "id", "workspaceId", "name" FROM "ApiKey" WHERE "hash" = ?', [
-        hash,
-      ]);
-      if (!holder) throw new MillraceError('UNAUTHORIZED', 'This API key is unknown or was revoked.');
-      return holder;
-    },
-  });
-}
+export function createKeys(store: Store, forget: ForgetKeys) {
+  async function views(where?: string, params?: string[]): Promise<KeyView[]> {
+    const rows = await store.select<KeyRow & Pick<KeyView, 'createdBy'>>('ApiKey', COLUMNS, where, params);
+    return rows.map((row) => ({
+      id: row.id,
+      name: row.name,
+      prefix: row.prefix,
+      scopes: rightsOfKey(row),
+      createdBy: row.createdBy,
+      createdAt: new Date(row.createdAt).toISOString(),
+      expiresAt: timeOf(row.expiresAt),
+      lastUsedAt: timeOf(row.lastUsedAt),
+    }));
+  }
 
-function toView({ id, name, prefix, createdAt }: Omit<KeyView, 'createdAt'> & { createdAt: Date }): KeyView {
-  return { id, name, prefix, createdAt: createdAt.toISOString() };
-}
-
-export function createKeys(store: Store, onRevoked: (hash: string) => void) {
   return {
-    async create(name: string): Promise<CreatedKey> {
-      const key = `mr_${newToken()}`;
-      const { workspaceId } = store;
-      const data = { id: newId('key'), workspaceId, name, hash: hashToken(key), prefix: key.slice(0, PREFIX_LENGTH) };
-      return { ...toView(await store.write(({ apiKey }) => apiKey.create({ data }))), key };
+    async create(name: string, wish: Omit<KeyInput, 'name'> = {}, by: Grantor = UNBOUNDED): Promise<CreatedKey> {
+      const scopes = wish.scopes ?? by.rights;
+      demandToHold(by, scopes, 'give a key this scope');
+      const end = wish.expiresAt ? Date.parse(wish.expiresAt) : by.expiresAt;
+      const [id, key] = [newId('key'), `mr_${newToken()}`];
+      const data = {
+        id,
+        workspaceId: store.workspaceId,
+        name,
+        hash: hashToken(key),
+        prefix: key.slice(0, PREFIX_LENGTH),
+        scopes: [...new Set(scopes)].join(' '),
+        makerId: by.personId,
+        expiresAt: end === null ? null : endOfGrant(by, end),
+      };
+      await store.write(({ apiKey }) => apiKey.create({ data }));
+      const [view] = await views('"id" = ?', [id]);
+      if (!view) throw notFound('key');
+      return { ...view, key };
     },
 
-    async list(): Promise<KeyView[]> {
-      return (await store.read(({ apiKey }) => apiKey.findMany({ orderBy: { id: 'desc' } }))).map(toView);
-    },
+    list: async (): Promise<KeyView[]> => (await views()).sort((a, b) => (a.id < b.id ? 1 : -1)),
 
     async revoke(id: string): Promise<void> {
-      const hash = await store.write(async ({ apiKey }) => {
-        const key = await apiKey.findFirst({ where: { id } });
-        if (!key) throw notFound('key');
+      const key = await store.write(async ({ apiKey }) => {
+        const found = await apiKey.findFirst({ where: { id } });
+        if (!found) throw notFound('key');
         await apiKey.deleteMany({ where: { id } });
-        return key.hash;
+        return found;
       });
-      onRevoked(hash);
+      forget([key]);
     },
   };
 }

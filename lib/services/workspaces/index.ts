@@ -42,3 +42,8 @@ export async function describeWorkspace(store: Store): Promise<WorkspaceView> {
   if (!workspace) throw notFound('workspace');
   return workspace;
 }
+
+export async function renameWorkspace(store: Store, name: string): Promise<WorkspaceView> {
+  await store.write(({ workspace }) => workspace.updateMany({ data: { name } }));
+  return describeWorkspace(store);
+}

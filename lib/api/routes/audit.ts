@@ -1,0 +1,63 @@
+import type { ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import type { AuditLog } from '@/lib/services/audit';
+import { type AuditFilter, auditChoices, auditEventView, auditFilter } from '@/lib/services/audit/schema';
+import { pageOf, paging } from '../paging';
+import { operatorRoute, route } from '../route';
+
+const COLUMNS = Object.keys(auditEventView.shape) as (keyof typeof auditEventView.shape)[];
+
+async function* lines(log: AuditLog, filter: AuditFilter) {
+  const { csvLines } = await import('@/lib/documents/sheets/write');
+  // The mark tells Excel that this is UTF-8.
+  yield `\ufeff${csvLines([COLUMNS])}`;
+  for await (const events of log.pages(filter)) {
+    const rows = events.map((event) => ({ ...event, details: JSON.stringify(event.details) }));
+    if (rows.length > 0) yield csvLines(rows.map((row) => COLUMNS.map((column) => row[column])));
+  }
+}
+
+async function sendCsv(log: AuditLog, filter: AuditFilter, outgoing: ServerResponse): Promise<void> {
+  outgoing.writeHead(200, {
+    'content-type': 'text/csv; charset=utf-8',
+    'content-disposition': 'attachment; filename="audit-log.csv"',
+    'cache-control': 'no-store',
+  });
+  await pipeline(lines(log, filter), outgoing).catch((error) => {
+    if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
+  });
+}
+
+const listing = { method: 'get', query: auditFilter.extend(paging(50)), response: pageOf(auditEventView) } as const;
+const choosing = { method: 'get', response: auditChoices } as const;
+const exporting = { method: 'get', query: auditFilter, produces: 'text/csv', audit: {} } as const;
+
+export const auditRoutes = [
+  route({ ...listing, path: '/audit', summary: 'Read the audit log', needs: 'manage' }, ({ workspace, query }) =>
+    workspace.audit.list(query),
+  ),
+  route(
+    { ...choosing, path: '/audit/choices', summary: "List the audit log's actors and actions", needs: 'manage' },
+    ({ workspace }) => workspace.audit.choices(),
+  ),
+  route(
+    { ...exporting, path: '/audit/export', summary: 'Export the audit log', needs: 'manage' },
+    ({ workspace, query, outgoing }) => sendCsv(workspace.audit, query, outgoing),
+  ),
+  operatorRoute(
+    { ...listing, path: '/instance/audit', summary: "Read the instance's audit log" },
+    ({ services, query }) => services.instanceAudit.list(query),
+  ),
+  operatorRoute(
+    {
+      ...choosing,
+      path: '/instance/audit/choices',
+      summary: "List the actors and actions of the instance's audit log",
+    },
+    ({ services }) => services.instanceAudit.choices(),
+  ),
+  operatorRoute(
+    { ...exporting, path: '/instance/audit/export', summary: "Export the instance's audit log" },
+    ({ services, query, outgoing }) => sendCsv(services.instanceAudit, query, outgoing),
+  ),
+];

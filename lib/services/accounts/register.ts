@@ -1,0 +1,44 @@
+import { MillraceError } from '@/lib/errors';
+import { hashPassword } from '@/lib/platform/crypto';
+import { ConflictError, type Writer } from '@/lib/platform/database';
+import { newId } from '@/lib/platform/ids';
+import { RIGHTS_OF, type Role } from '../access/rights';
+import { addWorkspace } from '../workspaces';
+import type { Context } from './context';
+import type { MeView, SignUp } from './schema';
+import type { Account } from './sessions';
+
+/** Gives a new account its first workspace, in the transaction that makes the account. */
+export type Settle = (tables: Writer, user: Account) => Promise<Pick<MeView, 'workspace'> & { role: Role }>;
+
+interface Newcomer extends Omit<Account, 'id'> {
+  isOperator?: boolean;
+  identity?: string;
+  emailVerified?: boolean;
+}
+
+export const inOwnWorkspace: Settle = async (tables, { id, name }) => {
+  const workspace = await addWorkspace(tables, `${name}'s workspace`);
+  await tables.membership.create({ data: { workspaceId: workspace.id, userId: id, role: 'owner' } });
+  return { workspace, role: 'owner' };
+};
+
+export async function withPassword({ attempts }: Context, { name, email, password }: SignUp): Promise<Newcomer> {
+  await attempts.count('password', email);
+  return { name, email, passwordHash: await hashPassword(password) };
+}
+
+export async function register({ unscoped, audit }: Context, newcomer: Newcomer, settle: Settle) {
+  const account = { id: newId('user'), isOperator: false, ...newcomer };
+  const { workspace, role } = await unscoped
+    .write(async (tables) => settle(tables, await tables.user.create({ data: account })))
+    .catch((error) => {
+      if (!(error instanceof ConflictError)) throw error;
+      const message = 'An account with this e-mail address exists. Sign in instead.';
+      throw new MillraceError('EMAIL_TAKEN', message, { details: { field: 'email' } });
+    });
+  await audit.recordOfAccount(account, 'sign-up', 'Create their account', { role });
+  const { id, name, email, isOperator } = account;
+  const me: MeView = { user: { id, name, email, isOperator }, workspace, role, rights: [...RIGHTS_OF[role]] };
+  return { account, me };
+}
