@@ -77,12 +77,13 @@ program
   .description('reset passwords')
   .command('reset <email>')
   .description("read a new password for an account, and end that account's sessions")
-  .action(async (email: string) => {
+  .option('--keep-keys', 'do not revoke the API keys and invitations that the person made')
+  .action(async (email: string, { keepKeys }: { keepKeys?: boolean }) => {
     const password = await askSecret('password', { isNew: true });
     const account = validate(signUp.omit({ name: true }), { email, password });
     await withServices(async ({ accounts }) => {
-      await accounts.resetPassword(account);
-      return `${account.email} has a new password, and is signed out everywhere.`;
+      await accounts.resetPassword(account, !keepKeys);
+      return `${account.email} has a new password, and is signed out everywhere.${keepKeys ? '' : ' Their API keys are revoked.'}`;
     });
   });
 

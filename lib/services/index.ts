@@ -1,16 +1,21 @@
 import { LRUCache } from 'lru-cache';
 import type { Platform } from '@/lib/platform';
-import { hashToken } from '@/lib/platform/crypto';
 import { createAccounts } from './accounts';
 import { createAlerts } from './alerts';
 import { createApprovals } from './approvals';
+import { createAuditLog } from './audit';
+import { nameOf } from './audit/names';
+import { createRecorder } from './audit/record';
 import { createCaps } from './caps';
 import { createChannels } from './channels';
 import type { ManagedChannels } from './channels/managing';
 import { createFiles } from './files';
-import { createKeyHolders, createKeys } from './keys';
+import { createKeys } from './keys';
+import { createKeyHolders, type ForgetKeys } from './keys/holders';
 import { createKnowledge } from './knowledge';
 import { createMail, type MailService } from './mail';
+import { createMembers } from './members';
+import { createInvitations } from './members/invitations';
 import { createMemory } from './memory';
 import { createModels } from './models';
 import { createMeter } from './models/meter';
@@ -28,7 +33,8 @@ import { createVariables } from './variables';
 import { createVault } from './vault';
 import { createVersions } from './versions';
 import { createWorkflows } from './workflows';
-import { createWorkspaces, describeWorkspace } from './workspaces';
+import { createWorkspaces, describeWorkspace, renameWorkspace } from './workspaces';
+import { createFounding } from './workspaces/founding';
 
 export type { CompiledVersion } from './versions';
 
@@ -38,7 +44,7 @@ function bundle(
   platform: Platform,
   store: Store,
   knowledge: ReturnType<typeof createKnowledge>,
-  forgetKey: (hash: string) => void,
+  forgetKeys: ForgetKeys,
   mail: MailService,
   policies: Policies,
   offers: ReturnType<typeof createOffers>,
@@ -59,6 +65,8 @@ function bundle(
     /** The way out for every connection that this workspace aims. */
     outbound: policy.outbound,
     describe: () => describeWorkspace(store),
+    rename: (name: string) => renameWorkspace(store, name),
+    nameOf: (id: string) => nameOf(store, id),
     workflows: createWorkflows(store, versions.forgetPublished),
     versions,
     tools: createTools(store, versions),
@@ -76,7 +84,10 @@ function bundle(
     replies: createReplies(store, platform.database.sql),
     storedValues: createStoredValues(store, platform.database.sql),
     files: createFiles(store, platform.files),
-    keys: createKeys(store, forgetKey),
+    keys: createKeys(store, forgetKeys),
+    members: createMembers(store, forgetKeys),
+    invitations: createInvitations(store, platform.database.sql, mail),
+    audit: createAuditLog(store, store.workspaceId),
     usage: createUsage(store),
   };
 }
@@ -89,7 +100,8 @@ export function createServices(platform: Platform) {
   const mail = createMail(platform, memory);
   const policies = createPolicies(platform, memory);
   const offers = createOffers(platform, memory, policies);
-  const keyHolders = createKeyHolders(database.sql, memory);
+  const keyHolders = createKeyHolders(platform, memory);
+  const audit = createRecorder(database.sql);
   const workspace = (id: string): WorkspaceServices => bundles.get(id) ?? bundles.memo(id);
   const knowledge = createKnowledge(platform, (id) => workspace(id).vault);
   const channels = createChannels(platform, memory, workspace);
@@ -110,10 +122,13 @@ export function createServices(platform: Platform) {
   });
 
   return {
-    accounts: createAccounts(database, platform.keys.session),
+    accounts: createAccounts(platform, { audit, mail, forgetKeys: keyHolders.forget }),
+    audit,
+    instanceAudit: createAuditLog(database.unscoped, null),
+    foundWorkspace: createFounding(database, audit, workspace),
     workspaces: createWorkspaces(database),
-    /** Fails with UNAUTHORIZED for an unknown key. */
-    authenticate: (apiKey: string) => keyHolders.get(hashToken(apiKey)),
+    /** Fails with UNAUTHORIZED for an unknown or expired key. */
+    authenticate: keyHolders.authenticate,
     workspace,
     channels,
     mail,

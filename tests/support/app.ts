@@ -14,7 +14,7 @@ export async function startApp(env: Record<string, string>, connect?: Parameters
       const { services } = app.server;
       const { id } = await services.workspaces.create(name);
       const { key } = await services.workspace(id).keys.create('Test key');
-      return { id, apiKey: key, ...app.as({ authorization: `Bearer ${key}` }) };
+      return { id, app, apiKey: key, ...app.as({ authorization: `Bearer ${key}` }) };
     },
     stop: () => app.server.stop(),
     /** Stops gracefully, unless it has stopped already, and starts again on the same data. */

@@ -30,6 +30,7 @@ export const approvalRoutes = [
     {
       method: 'post',
       path: '/approvals/{id}/decision',
+      audit: { fields: ['decision'] },
       summary: 'Approve or reject',
       needs: 'approve',
       body: decision,

@@ -11,6 +11,7 @@ export const draftingRoute = route(
   {
     method: 'post',
     path: '/drafts',
+    audit: false,
     summary: 'Draft a workflow from a sentence',
     needs: 'edit',
     body: draftRequest,

@@ -3,6 +3,7 @@ import { openAiRoutes } from '../openai';
 import { publicRoute, type Route } from '../route';
 import { accountRoutes } from './accounts';
 import { approvalRoutes } from './approvals';
+import { auditRoutes } from './audit';
 import { channelRoutes } from './channels';
 import { credentialRoutes } from './credentials';
 import { fileRoutes } from './files';
@@ -10,6 +11,7 @@ import { keyRoutes } from './keys';
 import { knowledgeRoutes } from './knowledge';
 import { ingestionRoutes } from './knowledge-ingestion';
 import { lookupRoutes } from './lookups';
+import { memberRoutes } from './members';
 import { modelRoutes } from './models';
 import { programRoutes } from './programs';
 import { runRoutes } from './runs';
@@ -17,6 +19,7 @@ import { storedValueRoutes } from './stored-values';
 import { usageRoutes } from './usage';
 import { variableRoutes } from './variables';
 import { workflowRoutes } from './workflows';
+import { workspaceRoutes } from './workspaces';
 
 let document: Record<string, unknown> | undefined;
 
@@ -38,6 +41,9 @@ export const routes: Route[] = [
   ...keyRoutes,
   ...usageRoutes,
   ...accountRoutes,
+  ...workspaceRoutes,
+  ...memberRoutes,
+  ...auditRoutes,
   publicRoute(
     { method: 'get', path: '/openapi.json', summary: 'This document', response: z.record(z.string(), z.unknown()) },
     async () => {

@@ -101,6 +101,7 @@ export const knowledgeRoutes = [
     {
       method: 'post',
       path: '/stores/{id}/sources',
+      audit: { once: true },
       summary: 'Insert documents, replacing their sources',
       needs: 'edit',
       body: documentsInput,

@@ -20,6 +20,7 @@ export const lookupRoutes = [
     {
       method: 'post',
       path: '/mcp/tools',
+      audit: false,
       summary: "List an MCP server's tools",
       needs: 'edit',
       body: serverInput,

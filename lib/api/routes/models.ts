@@ -8,7 +8,7 @@ import {
 } from '@/lib/services/models/schema';
 import { listOf, route } from '../route';
 
-const asking = { method: 'post', body: modelInput } as const;
+const asking = { method: 'post', body: modelInput, audit: false } as const;
 const path = '/workspace/default-model';
 
 export const modelRoutes = [

@@ -17,6 +17,7 @@ export const waiting = z.object({
 
 const starting = {
   method: 'post',
+  audit: false,
   query: waiting,
   headers: z.object({
     'idempotency-key': z

@@ -32,7 +32,7 @@ export const runRoutes = [
     ({ workspace, runtime, params, query }) => current(workspace, runtime, params.id, query.wait),
   ),
   route(
-    { method: 'post', path: '/runs/{id}/cancel', summary: 'Cancel a run', needs: 'run', response: runView },
+    { method: 'post', path: '/runs/{id}/cancel', summary: 'Cancel a run', audit: {}, needs: 'run', response: runView },
     async ({ workspace, runtime, params }) => {
       await workspace.runs.requestCancel(params.id);
       await runtime.advance(params.id);
@@ -43,6 +43,7 @@ export const runRoutes = [
     {
       method: 'post',
       path: '/runs/{id}/resume',
+      audit: {},
       summary: 'Go on from the failed steps of a run',
       needs: 'run',
       query: waiting,

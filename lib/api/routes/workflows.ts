@@ -66,6 +66,7 @@ export const workflowRoutes = [
     {
       method: 'put',
       path: '/workflows/{id}',
+      audit: { once: true },
       summary: 'Save the draft',
       needs: 'edit',
       ...draft,
@@ -96,6 +97,7 @@ export const workflowRoutes = [
     {
       method: 'post',
       path: '/workflows/{id}/move',
+      audit: { fields: ['folder'] },
       summary: 'Move a workflow to a folder',
       needs: 'edit',
       body: placing,
@@ -133,6 +135,7 @@ export const workflowRoutes = [
     {
       method: 'post',
       path: '/folders/rename',
+      audit: { fields: ['from', 'to'] },
       summary: 'Rename or remove a folder',
       needs: 'edit',
       body: folderRenaming,

@@ -11,6 +11,9 @@ export const storedValueView = z
   .object({ key: z.string(), value: z.unknown(), expiresAt: z.iso.datetime().nullable(), updatedAt: z.iso.datetime() })
   .meta({ id: 'StoredValue' });
 
-export const storedValueInput = z.strictObject({ key: storedKey, value: z.json() });
+export const storedValueInput = z.strictObject({
+  key: storedKey,
+  value: z.unknown().refine((value) => value !== undefined, 'Give a value'),
+});
 
 export type StoredValueView = z.infer<typeof storedValueView>;
