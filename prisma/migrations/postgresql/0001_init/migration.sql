@@ -351,7 +351,9 @@ CREATE TABLE "User" (
     "id" TEXT COLLATE "C" NOT NULL,
     "email" TEXT COLLATE "C" NOT NULL,
     "name" TEXT COLLATE "C" NOT NULL,
-    "passwordHash" TEXT COLLATE "C" NOT NULL,
+    "emailVerified" BOOLEAN NOT NULL DEFAULT false,
+    "passwordHash" TEXT COLLATE "C",
+    "identity" TEXT COLLATE "C",
     "isOperator" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
@@ -374,6 +376,7 @@ CREATE TABLE "Membership" (
     "workspaceId" TEXT COLLATE "C" NOT NULL,
     "userId" TEXT COLLATE "C" NOT NULL,
     "role" TEXT COLLATE "C" NOT NULL,
+    "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "Membership_pkey" PRIMARY KEY ("workspaceId","userId")
 );
@@ -385,9 +388,44 @@ CREATE TABLE "ApiKey" (
     "name" TEXT COLLATE "C" NOT NULL,
     "hash" TEXT COLLATE "C" NOT NULL,
     "prefix" TEXT COLLATE "C" NOT NULL,
+    "scopes" TEXT COLLATE "C" NOT NULL,
+    "makerId" TEXT COLLATE "C",
+    "expiresAt" TIMESTAMP(3),
+    "lastUsedAt" TIMESTAMP(3),
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
 
     CONSTRAINT "ApiKey_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Invitation" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "hash" TEXT COLLATE "C" NOT NULL,
+    "role" TEXT COLLATE "C" NOT NULL,
+    "email" TEXT COLLATE "C",
+    "invitedBy" TEXT COLLATE "C" NOT NULL,
+    "makerId" TEXT COLLATE "C",
+    "expiresAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AuditEvent" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C",
+    "at" TIMESTAMP(3) NOT NULL,
+    "actorKind" TEXT COLLATE "C" NOT NULL,
+    "actor" TEXT COLLATE "C" NOT NULL,
+    "actorId" TEXT COLLATE "C",
+    "action" TEXT COLLATE "C" NOT NULL,
+    "summary" TEXT COLLATE "C" NOT NULL,
+    "target" TEXT COLLATE "C",
+    "targetName" TEXT COLLATE "C",
+    "details" TEXT COLLATE "C" NOT NULL,
+
+    CONSTRAINT "AuditEvent_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -672,6 +710,9 @@ CREATE INDEX "StoredValueReceipt_runId_idx" ON "StoredValueReceipt"("runId");
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "User_identity_key" ON "User"("identity");
+
+-- CreateIndex
 CREATE INDEX "Membership_userId_idx" ON "Membership"("userId");
 
 -- CreateIndex
@@ -679,6 +720,18 @@ CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
 
 -- CreateIndex
 CREATE INDEX "ApiKey_workspaceId_idx" ON "ApiKey"("workspaceId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
+
+-- CreateIndex
+CREATE INDEX "Invitation_workspaceId_idx" ON "Invitation"("workspaceId");
+
+-- CreateIndex
+CREATE INDEX "AuditEvent_workspaceId_id_idx" ON "AuditEvent"("workspaceId", "id");
+
+-- CreateIndex
+CREATE INDEX "AuditEvent_workspaceId_target_at_idx" ON "AuditEvent"("workspaceId", "target", "at");
 
 -- CreateIndex
 CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspaceId", "createdAt");

@@ -322,7 +322,9 @@ CREATE TABLE "User" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "email" TEXT NOT NULL,
     "name" TEXT NOT NULL,
-    "passwordHash" TEXT NOT NULL,
+    "emailVerified" BOOLEAN NOT NULL DEFAULT false,
+    "passwordHash" TEXT,
+    "identity" TEXT,
     "isOperator" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
 );
@@ -341,6 +343,7 @@ CREATE TABLE "Membership" (
     "workspaceId" TEXT NOT NULL,
     "userId" TEXT NOT NULL,
     "role" TEXT NOT NULL,
+    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
 
     PRIMARY KEY ("workspaceId", "userId"),
     CONSTRAINT "Membership_workspaceId_fkey" FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
@@ -354,7 +357,38 @@ CREATE TABLE "ApiKey" (
     "name" TEXT NOT NULL,
     "hash" TEXT NOT NULL,
     "prefix" TEXT NOT NULL,
+    "scopes" TEXT NOT NULL,
+    "makerId" TEXT,
+    "expiresAt" DATETIME,
+    "lastUsedAt" DATETIME,
     "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
+);
+
+-- CreateTable
+CREATE TABLE "Invitation" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "email" TEXT,
+    "invitedBy" TEXT NOT NULL,
+    "makerId" TEXT,
+    "expiresAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "AuditEvent" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT,
+    "at" DATETIME NOT NULL,
+    "actorKind" TEXT NOT NULL,
+    "actor" TEXT NOT NULL,
+    "actorId" TEXT,
+    "action" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "target" TEXT,
+    "targetName" TEXT,
+    "details" TEXT NOT NULL
 );
 
 -- CreateTable
@@ -633,6 +667,9 @@ CREATE INDEX "StoredValueReceipt_runId_idx" ON "StoredValueReceipt"("runId");
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
 -- CreateIndex
+CREATE UNIQUE INDEX "User_identity_key" ON "User"("identity");
+
+-- CreateIndex
 CREATE INDEX "Membership_userId_idx" ON "Membership"("userId");
 
 -- CreateIndex
@@ -640,6 +677,18 @@ CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
 
 -- CreateIndex
 CREATE INDEX "ApiKey_workspaceId_idx" ON "ApiKey"("workspaceId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
+
+-- CreateIndex
+CREATE INDEX "Invitation_workspaceId_idx" ON "Invitation"("workspaceId");
+
+-- CreateIndex
+CREATE INDEX "AuditEvent_workspaceId_id_idx" ON "AuditEvent"("workspaceId", "id");
+
+-- CreateIndex
+CREATE INDEX "AuditEvent_workspaceId_target_at_idx" ON "AuditEvent"("workspaceId", "target", "at");
 
 -- CreateIndex
 CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspaceId", "createdAt");
