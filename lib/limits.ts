@@ -25,6 +25,8 @@ export const LIMITS = {
   credentialBytes: 64 * 1024,
   /** Private hosts, MCP commands or offered models that the operator grants to one workspace. */
   grants: 100,
+  /** A workspace's visits to Stripe's Checkout and portal, and checks against Stripe, in a minute. */
+  stripeVisitsPerMinute: 20,
 
   // Teams
   /** Workspaces that one person owns. */

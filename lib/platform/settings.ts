@@ -37,6 +37,13 @@ export interface InngestSettings {
 /** The OpenID provider for single sign-on. */
 export type OidcSettings = Record<'name' | 'issuer' | 'clientId' | 'clientSecret', string>;
 
+export interface StripeSettings {
+  secretKey: string;
+  /** Each of Stripe's event destinations has its own. */
+  webhookSecrets: string[];
+  url: string;
+}
+
 export interface Settings {
   port: number;
   host: string;
@@ -69,6 +76,8 @@ export interface Settings {
   inngest?: InngestSettings;
   /** Takes the place of the mail server that is set in the console. */
   mail?: SmtpServer & { from: string };
+  /** Without these, statements are kept and nothing is collected. */
+  stripe?: StripeSettings;
   /** Without one, no metrics are served. */
   metricsToken?: string;
   /** Whether an OpenTelemetry endpoint is set. The exporter reads its variables itself. */
@@ -211,6 +220,20 @@ const variables = z.object({
     .transform(parseSmtpUrl)
     .optional(),
   MILLRACE_MAIL_FROM: z.string().trim().includes('@', 'must be an address, such as Name <mail@example.com>').optional(),
+  STRIPE_SECRET_KEY: z
+    .string()
+    .trim()
+    .regex(/^[sr]k_\w+$/, 'must begin with sk_ or rk_')
+    .optional(),
+  STRIPE_WEBHOOK_SECRET: z
+    .string()
+    .trim()
+    .regex(
+      /^whsec_[^\s,]+(\s*,\s*whsec_[^\s,]+)*$/,
+      'must be one or more secrets that begin with whsec_, with commas between',
+    )
+    .optional(),
+  STRIPE_API_URL: origin,
   MILLRACE_METRICS_TOKEN: key,
   OTEL_EXPORTER_OTLP_ENDPOINT: address,
   OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: address,
@@ -253,6 +276,17 @@ function mailOf({ MILLRACE_SMTP_URL: server, MILLRACE_MAIL_FROM: from }: z.outpu
   throw new MillraceError('INVALID_SETTING', 'Set both MILLRACE_SMTP_URL and MILLRACE_MAIL_FROM, or neither.');
 }
 
+function stripeOf(data: z.output<typeof variables>): StripeSettings | undefined {
+  const {
+    STRIPE_SECRET_KEY: secretKey,
+    STRIPE_WEBHOOK_SECRET: secrets,
+    STRIPE_API_URL: url = 'https://api.stripe.com',
+  } = data;
+  if (secretKey && secrets) return { secretKey, webhookSecrets: secrets.split(/\s*,\s*/), url };
+  if (!secretKey && !secrets) return undefined;
+  throw new MillraceError('INVALID_SETTING', 'Set both STRIPE_SECRET_KEY and STRIPE_WEBHOOK_SECRET, or neither.');
+}
+
 /** An empty variable counts as unset. */
 export function readSettings(env: Environment): Settings {
   const { data, error } = variables.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
@@ -281,6 +315,7 @@ export function readSettings(env: Environment): Settings {
     keepFilesDays: data.MILLRACE_KEEP_FILES_DAYS,
     inngest: inngestOf(data),
     mail: mailOf(data),
+    stripe: stripeOf(data),
     metricsToken: data.MILLRACE_METRICS_TOKEN,
     traces: Boolean(data.OTEL_EXPORTER_OTLP_ENDPOINT ?? data.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT),
   };

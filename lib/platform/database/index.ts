@@ -1,3 +1,4 @@
+import { lazily } from '../lazily';
 import type { Settings } from '../settings';
 import { rethrow } from './errors';
 import { scopeToWorkspace } from './scope';
@@ -7,18 +8,6 @@ export { ConflictError } from './errors';
 export type { Channel, Database, Param, Reader, Sql, Statement, WorkspaceTables, Writer } from './types';
 
 const TRANSACTION_LIMITS = { maxWait: 15_000, timeout: 30_000 };
-
-/** Loads on first use, and again only after a failure. */
-function lazily<T>(load: () => Promise<T>): () => Promise<T> {
-  let loading: Promise<T> | undefined;
-  return () => {
-    loading ??= load().catch((error) => {
-      loading = undefined;
-      throw error;
-    });
-    return loading;
-  };
-}
 
 function tablesOver(backend: Backend, clients: () => Promise<Clients>): Tables {
   return {
