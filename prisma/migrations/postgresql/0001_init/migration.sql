@@ -1,4 +1,82 @@
 -- CreateTable
+CREATE TABLE "Plan" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "terms" TEXT COLLATE "C" NOT NULL,
+
+    CONSTRAINT "Plan_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "PlanPeriod" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "since" TIMESTAMP(3) NOT NULL,
+    "runsBefore" INTEGER NOT NULL,
+    "plan" TEXT COLLATE "C",
+
+    CONSTRAINT "PlanPeriod_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "BillingAccount" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "planId" TEXT COLLATE "C",
+    "neededSince" TIMESTAMP(3),
+    "graceDays" INTEGER NOT NULL,
+    "customerId" TEXT COLLATE "C",
+    "status" TEXT COLLATE "C",
+    "cancelsAt" TIMESTAMP(3),
+    "lapsedAt" TIMESTAMP(3),
+    "problem" TEXT COLLATE "C",
+    "dueAt" TIMESTAMP(3),
+    "holder" TEXT COLLATE "C",
+    "heldUntil" TIMESTAMP(3),
+
+    CONSTRAINT "BillingAccount_pkey" PRIMARY KEY ("workspaceId")
+);
+
+-- CreateTable
+CREATE TABLE "BilledMonth" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "month" TEXT COLLATE "C" NOT NULL,
+    "statementCents" BIGINT NOT NULL,
+    "final" BOOLEAN NOT NULL,
+
+    CONSTRAINT "BilledMonth_pkey" PRIMARY KEY ("workspaceId","month")
+);
+
+-- CreateTable
+CREATE TABLE "MeterReport" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "month" TEXT COLLATE "C" NOT NULL,
+    "cents" BIGINT NOT NULL,
+    "at" TIMESTAMP(3) NOT NULL,
+    "state" TEXT COLLATE "C" NOT NULL,
+    "error" TEXT COLLATE "C",
+    "changedAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "MeterReport_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Invoice" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "number" TEXT COLLATE "C",
+    "status" TEXT COLLATE "C" NOT NULL,
+    "periodStart" TIMESTAMP(3) NOT NULL,
+    "periodEnd" TIMESTAMP(3) NOT NULL,
+    "meteredCents" BIGINT NOT NULL,
+    "totalCents" BIGINT NOT NULL,
+    "url" TEXT COLLATE "C",
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Invoice_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Channel" (
     "id" TEXT COLLATE "C" NOT NULL,
     "workspaceId" TEXT COLLATE "C" NOT NULL,
@@ -599,6 +677,27 @@ CREATE TABLE "Version" (
 );
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Plan_name_key" ON "Plan"("name");
+
+-- CreateIndex
+CREATE INDEX "PlanPeriod_workspaceId_since_idx" ON "PlanPeriod"("workspaceId", "since");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "BillingAccount_customerId_key" ON "BillingAccount"("customerId");
+
+-- CreateIndex
+CREATE INDEX "BillingAccount_planId_idx" ON "BillingAccount"("planId");
+
+-- CreateIndex
+CREATE INDEX "BillingAccount_dueAt_idx" ON "BillingAccount"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "MeterReport_workspaceId_month_at_idx" ON "MeterReport"("workspaceId", "month", "at");
+
+-- CreateIndex
+CREATE INDEX "Invoice_workspaceId_idx" ON "Invoice"("workspaceId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Channel_publicId_key" ON "Channel"("publicId");
 
 -- CreateIndex
@@ -735,6 +834,9 @@ CREATE INDEX "AuditEvent_workspaceId_target_at_idx" ON "AuditEvent"("workspaceId
 
 -- CreateIndex
 CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspaceId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "LedgerEntry_workspaceId_offered_createdAt_costNanos_idx" ON "LedgerEntry"("workspaceId", "offered", "createdAt", "costNanos");
 
 -- CreateIndex
 CREATE INDEX "LedgerEntry_runId_idx" ON "LedgerEntry"("runId");

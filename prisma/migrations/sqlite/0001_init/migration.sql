@@ -1,4 +1,72 @@
 -- CreateTable
+CREATE TABLE "Plan" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "name" TEXT NOT NULL,
+    "terms" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "PlanPeriod" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "since" DATETIME NOT NULL,
+    "runsBefore" INTEGER NOT NULL,
+    "plan" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "BillingAccount" (
+    "workspaceId" TEXT NOT NULL PRIMARY KEY,
+    "planId" TEXT,
+    "neededSince" DATETIME,
+    "graceDays" INTEGER NOT NULL,
+    "customerId" TEXT,
+    "status" TEXT,
+    "cancelsAt" DATETIME,
+    "lapsedAt" DATETIME,
+    "problem" TEXT,
+    "dueAt" DATETIME,
+    "holder" TEXT,
+    "heldUntil" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "BilledMonth" (
+    "workspaceId" TEXT NOT NULL,
+    "month" TEXT NOT NULL,
+    "statementCents" BIGINT NOT NULL,
+    "final" BOOLEAN NOT NULL,
+
+    PRIMARY KEY ("workspaceId", "month")
+);
+
+-- CreateTable
+CREATE TABLE "MeterReport" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "month" TEXT NOT NULL,
+    "cents" BIGINT NOT NULL,
+    "at" DATETIME NOT NULL,
+    "state" TEXT NOT NULL,
+    "error" TEXT,
+    "changedAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Invoice" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "number" TEXT,
+    "status" TEXT NOT NULL,
+    "periodStart" DATETIME NOT NULL,
+    "periodEnd" DATETIME NOT NULL,
+    "meteredCents" BIGINT NOT NULL,
+    "totalCents" BIGINT NOT NULL,
+    "url" TEXT,
+    "createdAt" DATETIME NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "Channel" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "workspaceId" TEXT NOT NULL,
@@ -556,6 +624,27 @@ CREATE TABLE "Version" (
 );
 
 -- CreateIndex
+CREATE UNIQUE INDEX "Plan_name_key" ON "Plan"("name");
+
+-- CreateIndex
+CREATE INDEX "PlanPeriod_workspaceId_since_idx" ON "PlanPeriod"("workspaceId", "since");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "BillingAccount_customerId_key" ON "BillingAccount"("customerId");
+
+-- CreateIndex
+CREATE INDEX "BillingAccount_planId_idx" ON "BillingAccount"("planId");
+
+-- CreateIndex
+CREATE INDEX "BillingAccount_dueAt_idx" ON "BillingAccount"("dueAt");
+
+-- CreateIndex
+CREATE INDEX "MeterReport_workspaceId_month_at_idx" ON "MeterReport"("workspaceId", "month", "at");
+
+-- CreateIndex
+CREATE INDEX "Invoice_workspaceId_idx" ON "Invoice"("workspaceId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Channel_publicId_key" ON "Channel"("publicId");
 
 -- CreateIndex
@@ -692,6 +781,9 @@ CREATE INDEX "AuditEvent_workspaceId_target_at_idx" ON "AuditEvent"("workspaceId
 
 -- CreateIndex
 CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspaceId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "LedgerEntry_workspaceId_offered_createdAt_costNanos_idx" ON "LedgerEntry"("workspaceId", "offered", "createdAt", "costNanos");
 
 -- CreateIndex
 CREATE INDEX "LedgerEntry_runId_idx" ON "LedgerEntry"("runId");
