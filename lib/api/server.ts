@@ -64,6 +64,7 @@ export async function startServer(env: Environment, pagesDir: string, connect?: 
       telemetry.observers,
     );
     undo.push(startRetention(platform));
+    undo.push(services.billing.start());
     undo.push(services.mail.startSending(listener.url));
     const api = createApi({ platform, services, runtime }, operatorEndpoints(platform, telemetry, cluster));
     const pages = createPages(pagesDir, platform, services);

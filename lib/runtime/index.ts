@@ -167,7 +167,7 @@ export class Runtime {
     const { executions } = this;
     const { graph } = version;
     acceptInput(entryOf(graph, entry).inputs, input);
-    await workspace.policy.inForce();
+    await workspace.admitRun();
     const { revision, values } = await workspace.variables.current();
     const history = new History(Date.now);
     history.add('opened', RUN, { variablesRevision: revision, basedOn: reuse?.base.runId, entry }, asStored(input));

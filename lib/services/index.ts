@@ -6,6 +6,9 @@ import { createApprovals } from './approvals';
 import { createAuditLog } from './audit';
 import { nameOf } from './audit/names';
 import { createRecorder } from './audit/record';
+import { createCollection } from './billing';
+import type { StripeAccount } from './billing/stripe';
+import { createBilling } from './billing/workspace';
 import { createCaps } from './caps';
 import { createChannels } from './channels';
 import type { ManagedChannels } from './channels/managing';
@@ -25,6 +28,7 @@ import { createPolicies, type Policies } from './operator/policies';
 import { createPacing } from './pacing';
 import { createReplies } from './replies';
 import { createRuns } from './runs';
+import { createStatements } from './statements';
 import { createStore, type Store } from './store';
 import { createStoredValues } from './stored-values';
 import { createTools } from './tools';
@@ -49,6 +53,7 @@ function bundle(
   policies: Policies,
   offers: ReturnType<typeof createOffers>,
   channelsOf: (store: Store) => ManagedChannels,
+  stripe: StripeAccount | undefined,
 ) {
   const policy = policies.forWorkspace(store.workspaceId);
   const variables = createVariables(store);
@@ -58,10 +63,14 @@ function bundle(
   const caps = createCaps(store, platform, alerts);
   const withMeter = createMeter(store.workspaceId, platform.database.sql, caps);
   const models = createModels(store, variables, vault, withMeter, offers.forWorkspace(policy));
+  const statements = createStatements(store, platform.database.sql);
+  const billing = createBilling({ store, platform, stripe, statements, alerts });
   return {
     id: store.workspaceId,
     programs: store.programs,
     policy,
+    /** The one gate on new runs. It fails while the workspace is suspended, or its subscription has lapsed. */
+    admitRun: () => policy.inForce().then(billing.standing.check),
     /** The way out for every connection that this workspace aims. */
     outbound: policy.outbound,
     describe: () => describeWorkspace(store),
@@ -76,6 +85,8 @@ function bundle(
     approvals: createApprovals(store),
     alerts,
     caps,
+    statements,
+    billing,
     variables,
     vault,
     pacing: createPacing(store.workspaceId, platform.database.sql),
@@ -105,6 +116,7 @@ export function createServices(platform: Platform) {
   const workspace = (id: string): WorkspaceServices => bundles.get(id) ?? bundles.memo(id);
   const knowledge = createKnowledge(platform, (id) => workspace(id).vault);
   const channels = createChannels(platform, memory, workspace);
+  const billing = createCollection(platform, workspace);
   // A bundle keeps no state of its own, so one that is still in use after it was dropped here stays right.
   const bundles = new LRUCache<string, WorkspaceServices>({
     max: MAX_BUNDLES,
@@ -118,6 +130,7 @@ export function createServices(platform: Platform) {
         policies,
         offers,
         channels.forWorkspace,
+        billing.stripe,
       ),
   });
 
@@ -132,6 +145,7 @@ export function createServices(platform: Platform) {
     workspace,
     channels,
     mail,
+    billing,
     policies,
     offers,
     keepUpStores: () => knowledge.startUpkeep((id) => workspace(id).outbound),

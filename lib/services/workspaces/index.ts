@@ -1,6 +1,7 @@
 import { notFound } from '@/lib/errors';
 import type { Database, Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
+import { startOnDefaultPlan } from '../plans';
 import type { Store } from '../store';
 import { draftColumns } from '../workflows';
 import { example } from './example';
@@ -25,6 +26,7 @@ export async function addWorkspace(tables: Writer, name: string): Promise<Worksp
   await tables.version.create({
     data: { id: versionId, workspaceId, workflowId, number: 1, revision, file: columns.draft },
   });
+  await startOnDefaultPlan(tables, workspaceId);
   return workspace;
 }
 
