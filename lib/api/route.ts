@@ -60,7 +60,7 @@ interface Exchange<Spec extends RouteSpec> {
   outgoing: ServerResponse;
 }
 
-type Handler<Spec extends RouteSpec, Granted> = (
+export type Handler<Spec extends RouteSpec, Granted> = (
   request: Exchange<Spec> & Granted,
 ) => Spec['response'] extends z.ZodType ? z.output<Spec['response']> | Promise<z.output<Spec['response']>> : unknown;
 

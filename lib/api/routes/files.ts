@@ -1,12 +1,34 @@
+import type { ServerResponse } from 'node:http';
+import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { create as contentDisposition } from 'content-disposition';
-import { fileReference } from '@/lib/graph/file-reference';
+import { type FileReference, fileReference } from '@/lib/graph/file-reference';
 import { hasCode } from '@/lib/platform/disk';
 import { route } from '../route';
 import { receiveUpload } from '../upload';
 
 /** Types that cannot carry a script. SVG can. */
 const SAFE_TO_SHOW = /^(image\/(png|jpeg|gif|webp|avif)|audio\/(mpeg|mp4|ogg|wav|webm|flac))$/;
+
+export async function sendFile(
+  outgoing: ServerResponse,
+  { name, mediaType, bytes, content }: FileReference & { content: Readable },
+) {
+  outgoing.writeHead(200, {
+    'content-type': mediaType,
+    'content-disposition': contentDisposition(name, {
+      type: SAFE_TO_SHOW.test(mediaType) ? 'inline' : 'attachment',
+    }),
+    'content-length': bytes,
+    'content-security-policy': "sandbox; default-src 'none'; img-src 'self'; media-src 'self'",
+    'x-content-type-options': 'nosniff',
+    'cache-control': 'private, no-cache',
+  });
+  await pipeline(content, outgoing).catch((error) => {
+    // A caller is free to hang up.
+    if (!hasCode(error, 'ERR_STREAM_PREMATURE_CLOSE')) throw error;
+  });
+}
 
 export const fileRoutes = [
   route(
@@ -24,22 +46,6 @@ export const fileRoutes = [
   ),
   route(
     { method: 'get', path: '/files/{id}', summary: 'Download a file', needs: 'read', produces: '*/*' },
-    async ({ workspace, params, outgoing }) => {
-      const { name, mediaType, bytes, content } = await workspace.files.open(params.id);
-      outgoing.writeHead(200, {
-        'content-type': mediaType,
-        'content-disposition': contentDisposition(name, {
-          type: SAFE_TO_SHOW.test(mediaType) ? 'inline' : 'attachment',
-        }),
-        'content-length': bytes,
-        'content-security-policy': "sandbox; default-src 'none'; img-src 'self'; media-src 'self'",
-        'x-content-type-options': 'nosniff',
-        'cache-control': 'private, no-cache',
-      });
-      await pipeline(content, outgoing).catch((error) => {
-        // A caller is free to hang up.
-        if (!hasCode(error, 'ERR_STREAM_PREMATURE_CLOSE')) throw error;
-      });
-    },
+    async ({ workspace, params, outgoing }) => sendFile(outgoing, await workspace.files.open(params.id)),
   ),
 ];

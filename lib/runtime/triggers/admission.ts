@@ -83,16 +83,21 @@ export class Admission {
     try {
       if (!channel.enabled) throw new MillraceError('CHANNEL_OFF', 'This is switched off.', { transient: true });
       this.checkRate(channel, 0);
-      for (const allowance of visitor) {
-        const waitMs = await this.tallies.use({ ...allowance, key: `${channel.id}/${allowance.key}` });
-        if (waitMs !== undefined) throw tooMany(waitMs);
-      }
+      await this.count(channel, visitor);
       const delivery = await read();
       // Only now, so that forged deliveries use up none of the true sender's room.
       this.checkRate(channel, 1);
       return await this.start(channel, delivery);
     } catch (error) {
       throw await this.turnAway(channel, error);
+    }
+  }
+
+  /** Uses one of each allowance, and fails at the first that has none left. */
+  async count(channel: OpenChannel<unknown>, allowances: Allowance[]): Promise<void> {
+    for (const allowance of allowances) {
+      const waitMs = await this.tallies.use({ ...allowance, key: `${channel.id}/${allowance.key}` });
+      if (waitMs !== undefined) throw tooMany(waitMs);
     }
   }
 

@@ -27,6 +27,8 @@ export function createFiles(store: Store, disk: FileStore) {
   }
 
   return {
+    find,
+
     async read(id: string): Promise<FileReference & { content: Uint8Array }> {
       return { ...(await find(id)), content: await disk.read(workspaceId, id) };
     },
