@@ -22,7 +22,7 @@ export interface FileTally {
 export const walkFiles = (sql: Pick<Sql, 'query'>) =>
   walk<StoredFile>(sql, { table: 'File', key: ['id'], columns: ['workspaceId', 'bytes', 'createdAt'] });
 
-async function* whole({ id, bytes }: StoredFile, content: Readable): AsyncGenerator<Uint8Array> {
+export async function* whole({ id, bytes }: StoredFile, content: Readable): AsyncGenerator<Uint8Array> {
   let count = 0;
   for await (const chunk of content) {
     count += chunk.length;

@@ -5,6 +5,7 @@ export interface Column {
   name: string;
   /** As SQLite declares it: TEXT, DATETIME, BOOLEAN, BLOB and so on. */
   type: string;
+  required: 0 | 1;
 }
 
 export interface Table {
@@ -12,14 +13,18 @@ export interface Table {
   columns: Column[];
   /** The primary key's columns, in order. */
   key: string[];
+  /** The columns of each. */
+  indexes: string[][];
 }
 
 export const quoted = (names: string[]) => names.map((name) => `"${name}"`).join(', ');
 
 const NAMES = `SELECT "name" FROM pragma_table_list WHERE "schema" = 'main' AND "type" = 'table'
   AND "name" NOT GLOB 'sqlite_*' AND "name" <> '_prisma_migrations' ORDER BY "name"`;
-const COLUMNS = 'SELECT "name", "type" FROM pragma_table_info(?)';
+const COLUMNS = 'SELECT "name", "type", "notnull" AS "required" FROM pragma_table_info(?)';
 const KEY = 'SELECT "name" FROM pragma_table_info(?) WHERE "pk" > 0 ORDER BY "pk"';
+const INDEXES = 'SELECT "name" FROM pragma_index_list(?) ORDER BY "name"';
+const INDEXED = 'SELECT "name" FROM pragma_index_info(?) ORDER BY "seqno"';
 const PARENTS = 'SELECT "table" FROM pragma_foreign_key_list(?)';
 
 /** Every table of a SQLite database, each after those that it refers to. */
@@ -33,7 +38,12 @@ export function readTables(connection: Sqlite.Database): Table[] {
   const visit = (name: string): Table[] => {
     if (seen.has(name)) return [];
     seen.add(name);
-    const table = { name, columns: connection.prepare<[string], Column>(COLUMNS).all(name), key: list(KEY, name) };
+    const table = {
+      name,
+      columns: connection.prepare<[string], Column>(COLUMNS).all(name),
+      key: list(KEY, name),
+      indexes: list(INDEXES, name).map((index) => list(INDEXED, index)),
+    };
     return [...list(PARENTS, name).flatMap(visit), table];
   };
   return list(NAMES).flatMap(visit);

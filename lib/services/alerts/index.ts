@@ -3,6 +3,7 @@ import { newId } from '@/lib/platform/ids';
 import type { MailService } from '../mail';
 import type { Store } from '../store';
 import { createTallies } from '../tallies';
+import type { AlertView } from './schema';
 
 interface Alert {
   /** Names the occasion, such as `cap/CAP_ID/2027-01/80`. */
@@ -21,6 +22,12 @@ const ADD = `INSERT INTO "Alert" ("id", "workspaceId", "key", "title", "body", "
 const MANAGERS = `SELECT "email", "Workspace"."name" AS "workspace" FROM "Membership"
   JOIN "User" ON "User"."id" = "userId" JOIN "Workspace" ON "Workspace"."id" = "workspaceId"
   WHERE "workspaceId" = ? AND "role" IN ('owner', 'admin')`;
+const OPEN = `SELECT "id", "title", "body", "link", "createdAt" FROM "Alert" WHERE "workspaceId" = ? AND "createdAt" > ?
+  AND NOT EXISTS (SELECT 1 FROM "AlertDismissal" WHERE "alertId" = "id" AND "reader" = ?)
+  ORDER BY "id" DESC LIMIT 50`;
+const DISMISS = `INSERT INTO "AlertDismissal" ("workspaceId", "alertId", "reader")
+  SELECT "workspaceId", "id", ? FROM "Alert" WHERE "workspaceId" = ? AND "id" = ? ON CONFLICT DO NOTHING`;
+const SHOWN_MS = 30 * 86_400_000;
 
 export function createAlerts(store: Store, sql: Sql, mail: MailService) {
   const { workspaceId } = store;
@@ -38,6 +45,16 @@ export function createAlerts(store: Store, sql: Sql, mail: MailService) {
   }
 
   return {
+    async openFor(reader: string): Promise<AlertView[]> {
+      type Row = Omit<AlertView, 'createdAt'> & { createdAt: number };
+      const params = [workspaceId, new Date(Date.now() - SHOWN_MS), reader];
+      const rows = await sql.query<Row>(OPEN, params);
+      return rows.map((row) => ({ ...row, createdAt: new Date(row.createdAt).toISOString() }));
+    },
+
+    dismiss: (reader: string, ids: string[]) =>
+      sql.transact(ids.map((id) => ({ sql: DISMISS, params: [reader, workspaceId, id] }))),
+
     /** Shows it to the members and mails it to owners and admins, once per key. Gives whether it was new. Needs no Prisma. */
     async raise(alert: Alert): Promise<boolean> {
       const { key, title, body, link = null } = alert;

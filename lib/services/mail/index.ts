@@ -1,8 +1,11 @@
+import { MillraceError } from '@/lib/errors';
 import type { Platform } from '@/lib/platform';
 import type { Statement } from '@/lib/platform/database';
+import { newId } from '@/lib/platform/ids';
 import { Sweeper } from '@/lib/platform/sweeper';
 import type { Memory } from '../memory';
-import { createInstanceSecrets } from '../operator/secrets';
+import type { MailServerInput, MailView } from '../operator/schema';
+import { createInstanceSecrets, keptSecret } from '../operator/secrets';
 import { createOutbox, type Mail } from './outbox';
 import { deliver, type MailServer } from './smtp';
 
@@ -37,6 +40,42 @@ export function createMail(platform: Platform, memory: Memory) {
       if (alongside.length + queued.length > 0) await database.sql.transact([...alongside, ...queued]);
       if (queued.length > 0) void sending?.look();
       return queued.length > 0;
+    },
+
+    async describe(): Promise<MailView> {
+      const current = await server();
+      const shown = ({ password, ...rest }: MailServer) => ({ ...rest, hasPassword: Boolean(password) });
+      const fromSettings = settings.mail !== undefined;
+      return {
+        server: current ? shown(current) : null,
+        fromSettings,
+        linksLeadTo: origin,
+        ...(await outbox.describe()),
+      };
+    },
+
+    async setServer(input: MailServerInput | undefined): Promise<void> {
+      if (settings.mail) {
+        throw new MillraceError(
+          'FIXED_BY_SETTING',
+          'MILLRACE_SMTP_URL names the mail server. Change or unset it there.',
+        );
+      }
+      if (!input) return void (await stored.remove(SERVER));
+      const before = await stored.get(SERVER);
+      const isSamePlace = (['host', 'port', 'security'] as const).every((name) => before?.[name] === input[name]);
+      const password = input.user ? keptSecret('password', input.password, before?.password, isSamePlace) : undefined;
+      await stored.put(SERVER, { ...input, password });
+      await outbox.hurry();
+    },
+
+    /** Goes past the outbox, so that the server's answer is the caller's. */
+    async test(to: string): Promise<void> {
+      const through = await server();
+      if (!through) throw new MillraceError('MAIL_FAILED', 'No mail server is set. Save one first.');
+      const text = 'Mail works. Invitations, password resets and alerts will arrive as this did.';
+      const link = { label: 'Open Millrace', path: '/console/mail' };
+      await deliver(through, { id: newId('mail'), to, subject: 'A test from Millrace', text, link }, origin);
     },
 
     /** Links lead to `url` unless the settings name a public address. Gives the way to stop. */

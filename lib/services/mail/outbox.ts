@@ -4,6 +4,7 @@ import type { Platform } from '@/lib/platform';
 import { seal, unseal } from '@/lib/platform/crypto';
 import type { Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
+import type { MailView } from '../operator/schema';
 import type { Letter } from './compose';
 
 export interface Mail extends Letter {
@@ -38,6 +39,9 @@ const PUT_OFF = 'UPDATE "OutgoingMail" SET "dueAt" = ?, "error" = ? WHERE "id" =
 const GIVE_UP = `UPDATE "OutgoingMail" SET "dueAt" = NULL, "ciphertext" = '', "error" = COALESCE(?, "error")`;
 const EXPIRED = '"dueAt" IS NOT NULL AND "expiresAt" <= ?';
 const STALE = `SELECT 1 FROM "OutgoingMail" WHERE (${EXPIRED}) OR "expiresAt" <= ? LIMIT 1`;
+const WAITING = 'SELECT COUNT("dueAt") AS "waiting" FROM "OutgoingMail"';
+const FAILURES = `SELECT "id", "recipient" AS "to", "attempts", "dueAt", COALESCE("error", 'It expired unsent.') AS "error"
+  FROM "OutgoingMail" WHERE "error" IS NOT NULL OR "dueAt" IS NULL ORDER BY "id" DESC LIMIT 20`;
 
 /** Any number of processes may work on it. A mail is sent at least once, and twice only if a crash follows its sending. */
 export function createOutbox({ database: { sql }, keys, log }: Platform) {
@@ -80,6 +84,16 @@ export function createOutbox({ database: { sql }, keys, log }: Platform) {
       const due = await sql.query<{ id: string }>(DUE, [new Date()]);
       await Promise.all(due.map(({ id }) => attempt(id, send)));
       return due.length > 0;
+    },
+
+    async describe(): Promise<Pick<MailView, 'waiting' | 'failures'>> {
+      type Failure = { id: string; to: string; attempts: number; error: string; dueAt: number | null };
+      const [count] = await sql.query<{ waiting: number }>(WAITING, []);
+      const failures = (await sql.query<Failure>(FAILURES, [])).map(({ dueAt, ...failure }) => ({
+        ...failure,
+        retryAt: dueAt === null ? null : new Date(dueAt).toISOString(),
+      }));
+      return { waiting: count?.waiting ?? 0, failures };
     },
 
     /** Ends the pause of every mail whose last attempt failed. */

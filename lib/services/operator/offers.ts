@@ -6,6 +6,7 @@ import type { Platform } from '@/lib/platform';
 import { parseAllowedHost } from '@/lib/platform/settings';
 import type { Memory } from '../memory';
 import type { OfferedModelView } from '../models/schema';
+import { failsChecks } from '../outside-run';
 import type { Policies } from './policies';
 import type { OfferInput, OfferView } from './schema';
 import { createInstanceSecrets, keptSecret } from './secrets';
@@ -59,7 +60,12 @@ export function createOffers(platform: Platform, memory: Memory, policies: Polic
     },
 
     /** Tries it as it would be saved. The few tokens are the operator's own, and enter no ledger. */
-    test: async (name: string, input: OfferInput) => tryEndpoint(open(await complete(name, input))),
+    async test(name: string, input: OfferInput) {
+      return tryEndpoint(open(await complete(name, input))).catch((error) => {
+        if (!(error instanceof MillraceError)) throw error;
+        throw failsChecks([{ code: error.code, message: error.message, blocking: true }]);
+      });
+    },
 
     async remove(name: string): Promise<void> {
       if (!(await stored.remove(name))) throw notFound('offered model');

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { MillraceError } from '@/lib/errors';
 import type { Platform } from '@/lib/platform';
 import type { Param } from '@/lib/platform/database';
+import { newId } from '@/lib/platform/ids';
 import { createGuards, type Outbound } from '@/lib/platform/outbound';
 import { type McpCommand, parseAllowedHost } from '@/lib/platform/settings';
 import type { Memory } from '../memory';
@@ -23,6 +24,12 @@ const set = (column: string, workspaceId: string, value: Param) => ({
 });
 
 export const suspending = (workspaceId: string, reason: string | null) => set('suspension', workspaceId, reason);
+
+export const suspensionAlert = (reason: string) => ({
+  key: newId('suspension'),
+  title: 'The operator has suspended this workspace',
+  body: `${reason}\n\nIt starts no runs and reaches nothing outside. Nothing is deleted, and an owner can still export it.`.trim(),
+});
 
 /** What the operator lets each workspace do. A change reaches other processes within a second. */
 export function createPolicies({ database: { sql }, settings }: Platform, memory: Memory) {
@@ -64,7 +71,11 @@ export function createPolicies({ database: { sql }, settings }: Platform, memory
 
   return {
     guards,
-    get: policies.get,
+    /** As it is stored now. */
+    read(id: string): Promise<Policy> {
+      policies.forget(id);
+      return policies.get(id);
+    },
     forget: policies.forget,
     grant: (id: string, grants: Grants) => change(id, set('grants', id, JSON.stringify(grants))),
     suspend: (id: string, reason: string | null) => change(id, suspending(id, reason)),

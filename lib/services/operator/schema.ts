@@ -3,6 +3,8 @@ import { PROVIDERS } from '@/lib/ai/endpoint';
 import { OFFER_KINDS } from '@/lib/ai/offered';
 import { LIMITS } from '@/lib/limits';
 import { mcpCommandFields, parseAllowedHost } from '@/lib/platform/settings';
+import { SMTP_SECURITIES } from '@/lib/platform/smtp-server';
+import { usageView } from '../usage/schema';
 
 const host = z.string().trim().toLowerCase().max(260).refine(parseAllowedHost, 'Write a host, or host:port');
 const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).max(LIMITS.grants).default([]);
@@ -53,3 +55,67 @@ export const offerView = offer.extend({ name: z.string(), hasKey: z.boolean() })
 
 export type OfferInput = z.output<typeof offerInput>;
 export type OfferView = z.output<typeof offerView>;
+
+export const suspensionInput = z.strictObject({
+  reason: typed.max(500).default('').describe('Its members read this.'),
+});
+
+export const workspaceSummary = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    createdAt: z.iso.datetime(),
+    owner: z.string().nullable().describe("An owner's e-mail address."),
+    members: z.int(),
+    suspension: z.string().nullable().describe('The reason. Null unless it is suspended.'),
+    usage: usageView,
+  })
+  .meta({ id: 'WorkspaceSummary' });
+
+export const workspaceDetail = workspaceSummary.extend({
+  people: z.array(z.object({ name: z.string(), email: z.string(), role: z.string() })),
+  grants,
+  everyones: z
+    .object({ hosts: z.array(z.string()), mcpCommands: z.array(z.string()) })
+    .describe('What the settings allow every workspace.'),
+});
+
+const mailServer = z.strictObject({
+  host: typed.regex(/^([\w.-]{1,253}|[\da-f:]+)$/i, 'Write the host alone, with no port or smtp://'),
+  port: z.int().min(1).max(65_535),
+  security: z.enum(SMTP_SECURITIES),
+  user: typed.max(500).optional(),
+  from: typed
+    .max(300)
+    .regex(/^([^<>\r\n]*<[^\s<>@]+@[^\s<>@]+>|[^\s<>@]+@[^\s<>@]+)$/, 'Write an address, or Name <address>'),
+});
+
+export const mailServerInput = mailServer.extend({
+  password: z.string().max(4096).optional().describe('Left out, the stored one is kept.'),
+});
+
+export const mailView = z.object({
+  server: mailServer.extend({ hasPassword: z.boolean() }).nullable(),
+  fromSettings: z.boolean().describe('MILLRACE_SMTP_URL names it, so the console cannot change it.'),
+  linksLeadTo: z.string(),
+  waiting: z.int(),
+  failures: z.array(
+    z.object({
+      id: z.string(),
+      to: z.string(),
+      attempts: z.int(),
+      error: z.string(),
+      retryAt: z.iso.datetime().nullable().describe('Null once it is given up.'),
+    }),
+  ),
+});
+
+export const healthView = z.object({
+  checks: z.array(z.object({ name: z.string(), status: z.enum(['ok', 'warning', 'failing']), detail: z.string() })),
+});
+
+export type WorkspaceSummary = z.output<typeof workspaceSummary>;
+export type WorkspaceDetail = z.output<typeof workspaceDetail>;
+export type MailServerInput = z.output<typeof mailServerInput>;
+export type MailView = z.output<typeof mailView>;
+export type HealthView = z.output<typeof healthView>;
