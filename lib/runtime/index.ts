@@ -8,6 +8,7 @@ import { entryOf } from '@/lib/graph/compile';
 import { acceptInput } from '@/lib/graph/inputs';
 import { asStored } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
+import { createWholeWorkspaces } from '@/lib/operations/workspace';
 import type { Platform } from '@/lib/platform';
 import { ConflictError, type Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
@@ -53,6 +54,7 @@ export class Runtime {
   /** @deprecated It knows no workspace's grants or suspension. Use `workspace.outbound`. */
   readonly outbound: Outbound;
   readonly mcp: McpPool;
+  readonly workspaces: ReturnType<typeof createWholeWorkspaces>;
   readonly admission: Admission;
   readonly ingestions: Sweeper;
   private readonly executions: Executions;
@@ -65,6 +67,7 @@ export class Runtime {
     observers: Observer[],
   ) {
     this.outbound = services.policies.guards.reaching([]);
+    this.workspaces = createWholeWorkspaces(platform, services);
     this.stopUpkeep = services.keepUpStores();
     this.mcp = createMcpPool((id) => services.workspace(id).policy);
     this.executions = new Executions(platform, services, this.mcp, driver, observers);
@@ -76,6 +79,7 @@ export class Runtime {
   async recover(): Promise<void> {
     await this.driver.start(this.executions);
     void this.ingestions.look();
+    this.workspaces.start();
   }
 
   /** Resolves once the run is on disk, with as many steps as could be done by then. */
@@ -151,6 +155,7 @@ export class Runtime {
 
   async stop(): Promise<void> {
     await this.ingestions.stop();
+    await this.workspaces.stop();
     await this.executions.stop(GRACE_MS);
     await this.driver.stop();
     await this.services.channels.log.flush();

@@ -16,6 +16,7 @@ import { createFiles } from './files';
 import { createKeys } from './keys';
 import { createKeyHolders, type ForgetKeys } from './keys/holders';
 import { createKnowledge } from './knowledge';
+import type { Whereabouts } from './knowledge/erasing';
 import { createMail, type MailService } from './mail';
 import { createMembers } from './members';
 import { createInvitations } from './members/invitations';
@@ -23,6 +24,7 @@ import { createMemory } from './memory';
 import { createModels } from './models';
 import { createMeter } from './models/meter';
 import { createOfferings } from './offerings';
+import { createDirectory } from './operator/directory';
 import { createOffers } from './operator/offers';
 import { createPolicies, type Policies } from './operator/policies';
 import { createPacing } from './pacing';
@@ -148,6 +150,13 @@ export function createServices(platform: Platform) {
     billing,
     policies,
     offers,
+    directory: createDirectory(platform, policies, (id) => workspace(id).usage.thisMonth()),
+    /** Drops what this process remembers of an erased workspace. */
+    forget(id: string, stores: Whereabouts[]): void {
+      workspace(id).knowledge.forget(stores);
+      policies.forget(id);
+      for (const prefix of [`${id}/`, 'keys/']) memory.forgetAll(prefix);
+    },
     keepUpStores: () => knowledge.startUpkeep((id) => workspace(id).outbound),
     takeIngestionTurns: knowledge.takeIngestionTurns,
   };

@@ -54,11 +54,16 @@ function cacheIn<Value>(entries: Entries, name: string, { load, sizeOf }: Source
 }
 
 /** One bound holds for the whole process, however many workspaces it serves. */
-export function createMemory(): Memory {
+export function createMemory(): Memory & { forgetAll(prefix: string): void } {
   const recent: Entries = new LRUCache({ maxSize: CAPACITY, ttl: RECENT_MS, ttlResolution: 0 });
   const lasting: Entries = new LRUCache({ maxSize: CAPACITY });
   return {
     recent: (name, source) => cacheIn(recent, name, source),
     lasting: (name, source) => cacheIn(lasting, name, source),
+    forgetAll(prefix) {
+      for (const entries of [recent, lasting]) {
+        for (const place of [...entries.keys()]) if (place.startsWith(prefix)) entries.delete(place);
+      }
+    },
   };
 }

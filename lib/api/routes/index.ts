@@ -2,9 +2,11 @@ import { z } from 'zod';
 import { openAiRoutes } from '../openai';
 import { publicRoute, type Route } from '../route';
 import { accountRoutes } from './accounts';
+import { alertRoutes } from './alerts';
 import { approvalRoutes } from './approvals';
 import { auditRoutes } from './audit';
 import { channelRoutes } from './channels';
+import { consoleRoutes } from './console';
 import { credentialRoutes } from './credentials';
 import { fileRoutes } from './files';
 import { keyRoutes } from './keys';
@@ -19,6 +21,7 @@ import { storedValueRoutes } from './stored-values';
 import { usageRoutes } from './usage';
 import { variableRoutes } from './variables';
 import { workflowRoutes } from './workflows';
+import { workspaceDataRoutes } from './workspace-data';
 import { workspaceRoutes } from './workspaces';
 
 let document: Record<string, unknown> | undefined;
@@ -44,6 +47,9 @@ export const routes: Route[] = [
   ...workspaceRoutes,
   ...memberRoutes,
   ...auditRoutes,
+  ...alertRoutes,
+  ...workspaceDataRoutes,
+  ...consoleRoutes,
   publicRoute(
     { method: 'get', path: '/openapi.json', summary: 'This document', response: z.record(z.string(), z.unknown()) },
     async () => {

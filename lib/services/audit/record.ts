@@ -30,6 +30,8 @@ export function createRecorder(sql: Sql) {
     sql.transact(workspaceIds.map((id) => insertion(id, deed)));
   return {
     record,
+    /** For a commit that must not land without its record. */
+    insertion,
 
     /** For a deed that comes in bursts, such as saving a draft. Anything else done to its target ends the burst. */
     async recordOnce(workspaceId: string, deed: Deed): Promise<void> {

@@ -5,6 +5,7 @@ import { createQueue, type Queue } from '@/lib/platform/database/queue';
 import type { Outbound } from '@/lib/platform/outbound';
 import type { createModels } from '../models';
 import type { Store } from '../store';
+import { createErasing } from './erasing';
 import { createIngestions } from './ingestion';
 import { createTurns } from './ingestion/turns';
 import { Keeper } from './keeper';
@@ -37,6 +38,7 @@ export function createKnowledge(
       const scope = scopeOf(tables.workspaceId);
       return {
         stores: createStores(scope, models),
+        ...createErasing(scope),
         sources: createSources(scope),
         ingestions: createIngestions(scope, tables),
         usedBy: (user: User) => openSession(scope, user),
