@@ -190,6 +190,18 @@ CREATE TABLE "WorkspacePolicy" (
 );
 
 -- CreateTable
+CREATE TABLE "Erasure" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "placements" TEXT COLLATE "C" NOT NULL,
+    "error" TEXT COLLATE "C",
+    "requestedAt" TIMESTAMP(3) NOT NULL,
+    "dueAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Erasure_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "KnowledgeStore" (
     "id" TEXT COLLATE "C" NOT NULL,
     "workspaceId" TEXT COLLATE "C" NOT NULL,
@@ -797,7 +809,7 @@ CREATE UNIQUE INDEX "MemoryTurn_runId_step_key" ON "MemoryTurn"("runId", "step")
 CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
 
 -- CreateIndex
-CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");
+CREATE INDEX "File_workspaceId_id_idx" ON "File"("workspaceId", "id");
 
 -- CreateIndex
 CREATE INDEX "StoredValue_expiresAt_idx" ON "StoredValue"("expiresAt");

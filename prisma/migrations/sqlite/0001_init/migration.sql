@@ -163,6 +163,16 @@ CREATE TABLE "WorkspacePolicy" (
 );
 
 -- CreateTable
+CREATE TABLE "Erasure" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "name" TEXT NOT NULL,
+    "placements" TEXT NOT NULL,
+    "error" TEXT,
+    "requestedAt" DATETIME NOT NULL,
+    "dueAt" DATETIME NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "KnowledgeStore" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "workspaceId" TEXT NOT NULL,
@@ -744,7 +754,7 @@ CREATE UNIQUE INDEX "MemoryTurn_runId_step_key" ON "MemoryTurn"("runId", "step")
 CREATE INDEX "CachedReply_expiresAt_idx" ON "CachedReply"("expiresAt");
 
 -- CreateIndex
-CREATE INDEX "File_workspaceId_idx" ON "File"("workspaceId");
+CREATE INDEX "File_workspaceId_id_idx" ON "File"("workspaceId", "id");
 
 -- CreateIndex
 CREATE INDEX "StoredValue_expiresAt_idx" ON "StoredValue"("expiresAt");
