@@ -13,6 +13,8 @@ import { EmptyState } from '../ui/states';
 const TABS = [
   { label: 'Workspaces', href: '/console/workspaces' },
   { label: 'Models', href: '/console/models' },
+  { label: 'Plans', href: '/console/plans' },
+  { label: 'Statements', href: '/console/statements' },
   { label: 'Sign-up', href: '/console/sign-up' },
   { label: 'Mail', href: '/console/mail' },
   { label: 'Health', href: '/console/health' },

@@ -3,6 +3,7 @@ import {
   Activity,
   BookOpen,
   Braces,
+  CreditCard,
   Inbox,
   KeyRound,
   LockKeyhole,
@@ -102,6 +103,7 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
         <Item {...shared} href="/variables" label="Variables" icon={Braces} />
         <Item {...shared} href="/credentials" label="Credentials" icon={LockKeyhole} />
         <Item {...shared} href="/keys" label="API keys" icon={KeyRound} />
+        {me.rights.includes('manage') && <Item {...shared} href="/billing" label="Billing" icon={CreditCard} />}
         <Item {...shared} href="/settings" label="Settings" icon={Settings} />
       </nav>
       {!rail && <MonthUsage />}

@@ -5,6 +5,7 @@ import { accountRoutes } from './accounts';
 import { alertRoutes } from './alerts';
 import { approvalRoutes } from './approvals';
 import { auditRoutes } from './audit';
+import { billingRoutes } from './billing';
 import { channelRoutes } from './channels';
 import { consoleRoutes } from './console';
 import { credentialRoutes } from './credentials';
@@ -15,6 +16,7 @@ import { ingestionRoutes } from './knowledge-ingestion';
 import { lookupRoutes } from './lookups';
 import { memberRoutes } from './members';
 import { modelRoutes } from './models';
+import { planRoutes } from './plans';
 import { programRoutes } from './programs';
 import { runRoutes } from './runs';
 import { storedValueRoutes } from './stored-values';
@@ -43,6 +45,8 @@ export const routes: Route[] = [
   ...fileRoutes,
   ...keyRoutes,
   ...usageRoutes,
+  ...billingRoutes,
+  ...planRoutes,
   ...accountRoutes,
   ...workspaceRoutes,
   ...memberRoutes,
