@@ -2,6 +2,7 @@ import { createStore } from 'zustand';
 import { persist } from 'zustand/middleware';
 import type { JsonObject } from '@/lib/json';
 import type { RunView } from '@/lib/services/runs/schema';
+import { randomKey } from './sending';
 
 interface TurnRecord {
   runId: string;
@@ -16,8 +17,7 @@ interface ChatSession {
   inputs: JsonObject | undefined;
 }
 
-/** `randomUUID` exists only on HTTPS and localhost. */
-const newSessionId = () => `playground-${crypto.getRandomValues(new Uint32Array(4)).join('')}`;
+const newSessionId = () => `playground-${randomKey()}`;
 
 export function openChatSession(workflowId: string) {
   const store = createStore<ChatSession>()(

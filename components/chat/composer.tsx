@@ -1,6 +1,7 @@
 import { ArrowUp, Square } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { IconButton } from '../ui/button';
+import { isSendKey } from './sending';
 
 interface ComposerProps {
   /** If it rejects, the text is put back. */
@@ -24,8 +25,7 @@ export function Composer({ onSend, onStop, held, children }: ComposerProps) {
   }
 
   function press(event: KeyboardEvent) {
-    // Enter also confirms a word in an input method, which Safari reports only by the key code.
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing || event.keyCode === 229) return;
+    if (!isSendKey(event)) return;
     event.preventDefault();
     event.nativeEvent.stopImmediatePropagation();
     send();

@@ -6,9 +6,6 @@ import { Contained } from '../contained';
 
 const Markdown = lazy(() => import('./markdown'));
 
-/** Parsing is done again for each piece that streams in, and a longer text would stall the page. */
-const MOST_FORMATTED = 40_000;
-
 const PlainText = ({ text }: { text: string }) => <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>;
 
 export function UserMessage({ text, children }: { text: string; children?: ReactNode }) {
@@ -24,7 +21,6 @@ export function UserMessage({ text, children }: { text: string; children?: React
 export function Reply({ text }: { text: string }) {
   const settled = useDeferredValue(text);
   const plain = <PlainText text={text} />;
-  if (text.length > MOST_FORMATTED) return plain;
   return (
     <Contained fallback={plain}>
       <Suspense fallback={plain}>

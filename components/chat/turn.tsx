@@ -1,6 +1,7 @@
 import { ArrowUpRight, Workflow } from 'lucide-react';
 import Link from 'next/link';
 import { memo, useEffect, useEffectEvent } from 'react';
+import { textOf } from '@/lib/engine/result-text';
 import { fieldOf } from '@/lib/json';
 import type { RunView, StepState } from '@/lib/services/runs/schema';
 import { isFileReference } from '../api/files';
@@ -19,11 +20,6 @@ import { CopyButton } from '../ui/copy';
 import { Notice, Skeleton } from '../ui/states';
 import { Reply, Typing, UserMessage } from './message';
 import { TurnChips } from './turn-chips';
-
-/** The text of a result: a model's reply, Message blocks, or a direct output. */
-function textOf(output: unknown): string | undefined {
-  return [output, fieldOf(output, 'reply'), fieldOf(output, 'text')].find((value) => typeof value === 'string');
-}
 
 /** What the latest step to speak has streamed. */
 const streamedReply = ({ tokens }: LiveRun) => [...tokens.values()].findLast(({ reply }) => reply)?.reply;
