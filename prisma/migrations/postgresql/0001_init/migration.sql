@@ -120,6 +120,39 @@ CREATE TABLE "RunFailure" (
 );
 
 -- CreateTable
+CREATE TABLE "Conversation" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C" NOT NULL,
+    "channelId" TEXT COLLATE "C" NOT NULL,
+    "visitor" TEXT COLLATE "C",
+    "takenBy" TEXT COLLATE "C",
+    "length" INTEGER NOT NULL,
+    "preview" TEXT COLLATE "C" NOT NULL,
+    "updatedAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "Conversation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ChatMessage" (
+    "conversationId" TEXT COLLATE "C" NOT NULL,
+    "position" INTEGER NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "kind" TEXT COLLATE "C" NOT NULL,
+    "key" TEXT COLLATE "C" NOT NULL,
+    "author" TEXT COLLATE "C",
+    "text" TEXT COLLATE "C" NOT NULL,
+    "file" TEXT COLLATE "C",
+    "voice" BOOLEAN NOT NULL,
+    "runId" TEXT COLLATE "C",
+    "rating" TEXT COLLATE "C",
+    "createdAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "ChatMessage_pkey" PRIMARY KEY ("conversationId","position")
+);
+
+-- CreateTable
 CREATE TABLE "InstanceSetting" (
     "name" TEXT COLLATE "C" NOT NULL,
     "value" TEXT COLLATE "C" NOT NULL,
@@ -725,6 +758,12 @@ CREATE INDEX "Channel_dueAt_idx" ON "Channel"("dueAt");
 CREATE INDEX "Delivery_channelId_outcome_id_idx" ON "Delivery"("channelId", "outcome", "id");
 
 -- CreateIndex
+CREATE INDEX "Conversation_workspaceId_updatedAt_idx" ON "Conversation"("workspaceId", "updatedAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ChatMessage_conversationId_key_key" ON "ChatMessage"("conversationId", "key");
+
+-- CreateIndex
 CREATE INDEX "Tally_endsAt_idx" ON "Tally"("endsAt");
 
 -- CreateIndex
@@ -864,6 +903,9 @@ CREATE INDEX "Workflow_workspaceId_updatedAt_idx" ON "Workflow"("workspaceId", "
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Version_workflowId_number_key" ON "Version"("workflowId", "number");
+
+-- AddForeignKey
+ALTER TABLE "ChatMessage" ADD CONSTRAINT "ChatMessage_conversationId_fkey" FOREIGN KEY ("conversationId") REFERENCES "Conversation"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "AlertDismissal" ADD CONSTRAINT "AlertDismissal_alertId_fkey" FOREIGN KEY ("alertId") REFERENCES "Alert"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -104,6 +104,38 @@ CREATE TABLE "RunFailure" (
 );
 
 -- CreateTable
+CREATE TABLE "Conversation" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "workflowId" TEXT NOT NULL,
+    "channelId" TEXT NOT NULL,
+    "visitor" TEXT,
+    "takenBy" TEXT,
+    "length" INTEGER NOT NULL,
+    "preview" TEXT NOT NULL,
+    "updatedAt" DATETIME NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ChatMessage" (
+    "conversationId" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "author" TEXT,
+    "text" TEXT NOT NULL,
+    "file" TEXT,
+    "voice" BOOLEAN NOT NULL,
+    "runId" TEXT,
+    "rating" TEXT,
+    "createdAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("conversationId", "position"),
+    CONSTRAINT "ChatMessage_conversationId_fkey" FOREIGN KEY ("conversationId") REFERENCES "Conversation" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
 CREATE TABLE "InstanceSetting" (
     "name" TEXT NOT NULL PRIMARY KEY,
     "value" TEXT NOT NULL
@@ -668,6 +700,12 @@ CREATE INDEX "Channel_dueAt_idx" ON "Channel"("dueAt");
 
 -- CreateIndex
 CREATE INDEX "Delivery_channelId_outcome_id_idx" ON "Delivery"("channelId", "outcome", "id");
+
+-- CreateIndex
+CREATE INDEX "Conversation_workspaceId_updatedAt_idx" ON "Conversation"("workspaceId", "updatedAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ChatMessage_conversationId_key_key" ON "ChatMessage"("conversationId", "key");
 
 -- CreateIndex
 CREATE INDEX "Tally_endsAt_idx" ON "Tally"("endsAt");
