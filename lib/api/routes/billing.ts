@@ -1,10 +1,10 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
 import { LIMITS } from '@/lib/limits';
+import { monthOf } from '@/lib/months';
 import type { WorkspaceServices } from '@/lib/services';
 import { billingView, invoiceView, overview, reconciledMonth } from '@/lib/services/billing/schema';
 import { callRows, overviewRows, statementRows } from '@/lib/services/statements/csv';
-import { monthOf } from '@/lib/services/statements/months';
 import { billedCall, month, statementSummary, statementView } from '@/lib/services/statements/schema';
 import { readBytes } from '../body';
 import { sendCsv } from '../csv';

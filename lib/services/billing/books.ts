@@ -1,5 +1,5 @@
 import type { BilledMonth, Invoice, MeterReport } from '@/generated/sqlite/client';
-import { endOf, monthOf } from '../statements/months';
+import { endOf, monthOf } from '@/lib/months';
 import type { Store } from '../store';
 import { DAY_MS } from '../usage/days';
 

@@ -1,5 +1,5 @@
 import type Stripe from 'stripe';
-import { monthsBetween } from '../statements/months';
+import { monthsBetween } from '@/lib/months';
 import type { Store } from '../store';
 import { type Account, isGood, isLive, MISSING } from './standing';
 import { isMissing, type StripeAccount } from './stripe';

@@ -1,6 +1,6 @@
 import type { MeterReport } from '@/generated/sqlite/client';
+import { endOf, startOf } from '@/lib/months';
 import { newId } from '@/lib/platform/ids';
-import { endOf, startOf } from '../statements/months';
 import type { Store } from '../store';
 import type { Balance } from './books';
 import type { Cover } from './mirror';

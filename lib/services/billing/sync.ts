@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { endOf } from '@/lib/months';
 import type { Sql } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import type { Statements } from '../statements';
-import { endOf } from '../statements/months';
 import type { Store } from '../store';
 import { balance, isLongOver, readBooks } from './books';
 import { mirror } from './mirror';

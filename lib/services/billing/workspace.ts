@@ -1,7 +1,7 @@
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
+import { monthOf } from '@/lib/months';
 import type { Platform } from '@/lib/platform';
-import { monthOf } from '../statements/months';
 import { createTallies } from '../tallies';
 import { describeWorkspace } from '../workspaces';
 import { openCheckout, openPortal, type Visit } from './checkout';

@@ -1,6 +1,6 @@
+import { decimal } from '@/lib/money';
 import type { AccountSummary } from '../billing/schema';
 import type { Statements } from '.';
-import { decimal } from './money';
 import type { StatementView } from './schema';
 
 type Row = (string | number | boolean | null)[];

@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { notFound } from '@/lib/errors';
+import { endOf, monthOf, monthsBetween, startOf } from '@/lib/months';
 import type { Sql } from '@/lib/platform/database';
 import type { Page, PageRequest } from '../paging';
 import type { Store } from '../store';
 import { dayOf } from '../usage/days';
 import { describeWorkspace } from '../workspaces';
-import { endOf, monthOf, monthsBetween, startOf } from './months';
 import { priceMonth, type Stretch } from './pricing';
 import type { BilledCall, StatementSummary, StatementView } from './schema';
 

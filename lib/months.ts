@@ -1,4 +1,4 @@
-import { monthAround } from '../usage/days';
+const LONGEST_MS = 31 * 86_400_000;
 
 /** Months are those of UTC, and are named as 2027-01, so that their names sort. Times are epoch milliseconds. */
 export const monthOf = (time: number) => new Date(time).toISOString().slice(0, 7);
@@ -6,7 +6,7 @@ export const monthOf = (time: number) => new Date(time).toISOString().slice(0, 7
 export const startOf = (month: string) => Date.parse(`${month}-01T00:00:00Z`);
 
 /** The first moment of the next month. */
-export const endOf = (month: string) => monthAround(startOf(month)).end;
+export const endOf = (month: string) => startOf(monthOf(startOf(month) + LONGEST_MS));
 
 /** Oldest first, both ends included. */
 export function monthsBetween(first: number, last: number): string[] {

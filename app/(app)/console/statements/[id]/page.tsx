@@ -1,0 +1,7 @@
+import { WorkspaceBilling } from '@/components/billing/billing';
+
+export const metadata = { title: 'Statements' };
+
+export default function Page() {
+  return <WorkspaceBilling />;
+}

@@ -1,0 +1,7 @@
+import { AllStatements } from '@/components/billing/all-statements';
+
+export const metadata = { title: 'Statements' };
+
+export default function Page() {
+  return <AllStatements />;
+}

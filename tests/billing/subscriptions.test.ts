@@ -1,0 +1,107 @@
+import { expect, it } from 'vitest';
+import { refusal } from '../api/suite';
+import { until } from '../support/app';
+import { describeOnBothDatabases } from '../support/database';
+import { agency, travel } from './agency';
+import { sign } from './fake-stripe';
+
+describeOnBothDatabases('subscriptions', (fresh) => {
+  it('makes one customer and one subscription, however many tabs ask', async () => {
+    const { api, stripe } = await agency(fresh, {});
+    expect(await api.request('POST', '/billing/portal')).toMatchObject(refusal(409, 'NOT_SUBSCRIBED'));
+    const visits = await Promise.all([1, 2, 3].map(() => api.ok('POST', '/billing/checkout')));
+    expect([new Set(visits.map(({ url }) => url)).size, stripe.kept.customers.length]).toEqual([1, 1]);
+
+    stripe.pay(visits[0].url);
+    expect(await api.request('POST', '/billing/checkout')).toMatchObject(refusal(409, 'ALREADY_SUBSCRIBED'));
+    expect((await api.ok('POST', '/billing/portal')).url).toContain('/portal/cus_');
+    expect(stripe.kept.portals).toMatchObject([{ cancels: 'at_period_end' }]);
+  });
+
+  it('ends in the true state when webhooks come twice and newest first', async () => {
+    const { api, stripe, deliver } = await agency(fresh, {});
+    const reach = (status) => until(async () => (await api.ok('GET', '/billing')).status === status, status);
+    stripe.pay((await api.ok('POST', '/billing/checkout')).url);
+    const stale = [...stripe.webhooks];
+    expect(await deliver()).toEqual([204]);
+    await reach('active');
+
+    stripe.webhooks.push(...stale);
+    for (const status of ['past_due', 'active', 'unpaid']) stripe.change(api.id, { status });
+    expect(await deliver()).toEqual([204]);
+    await reach('unpaid');
+  });
+
+  it('refuses a forged, altered, old or unsigned webhook, and changes nothing', async () => {
+    const { app, api, stripe, subscribe } = await agency(fresh, {});
+    await subscribe();
+    stripe.change(api.id, { status: 'canceled' });
+    const { body } = stripe.webhooks.at(-1);
+    const account = () => app.server.platform.database.sql.query('SELECT * FROM "BillingAccount"', []);
+    const before = await account();
+    const post = (text, signature) =>
+      app.as(signature ? { 'stripe-signature': signature } : {}).request('POST', '/stripe/webhook', text);
+
+    for (const [text, signature] of [
+      [body, sign(body, 'whsec_guessed')],
+      [JSON.stringify(JSON.parse(body)), sign(body)],
+      [body, sign(body, undefined, Math.floor(Date.now() / 1000) - 400)],
+      [body, 'nonsense'],
+      [body, undefined],
+    ]) {
+      expect(await post(text, signature)).toMatchObject(refusal(401, 'INVALID_SIGNATURE'));
+    }
+    expect(await post('{', sign('{'))).toMatchObject(refusal(400, 'INVALID_REQUEST'));
+    const foreign = body.replace(/cus_\d+/, 'cus_other');
+    expect((await post(foreign, sign(foreign))).status).toBe(204);
+    expect(await account()).toEqual(before);
+  });
+
+  it('warns, stops new runs after the grace period, deletes nothing, and goes on once paid', async () => {
+    const { app, api, stripe, subscribe, sync, tryRun } = await agency(fresh, { graceDays: 3 });
+    const { sql } = app.server.platform.database;
+    const warned = (title) =>
+      until(async () => (await sql.query('SELECT 1 FROM "Alert" WHERE "title" LIKE ?', [title])).length, title);
+    await warned('New runs stop on 2027-03-13 at 12:00 UTC');
+    await subscribe();
+
+    travel('2027-03-20T06:00');
+    stripe.change(api.id, { status: 'past_due' });
+    await sync();
+    await warned('New runs stop on 2027-03-23 at 06:00 UTC');
+    travel('2027-03-22T07:00');
+    stripe.change(api.id, { status: 'unpaid' });
+    await warned('New runs stop within a day, on 2027-03-23%');
+    const { body: earlier } = await tryRun();
+
+    travel('2027-03-23T06:01');
+    expect(await tryRun()).toMatchObject(refusal(402, 'SUBSCRIPTION_LAPSED'));
+    const test = await api.request('POST', `/workflows/${earlier.workflowId}/test-runs`, {});
+    expect(test).toMatchObject(refusal(402, 'SUBSCRIPTION_LAPSED'));
+    await warned('New runs have stopped');
+    expect((await api.ok('GET', '/runs')).items).toMatchObject([{ id: earlier.id, status: 'succeeded' }]);
+
+    stripe.change(api.id, { status: 'active' });
+    await sync();
+    expect((await tryRun()).body.status).toBe('succeeded');
+  });
+
+  it('gives no new grace period for a change of plan, and stops nobody whom the operator invoices', async () => {
+    const { reprice, tryRun } = await agency(fresh, { graceDays: 3 });
+    travel('2027-03-14T00:00');
+    await reprice({ baseFeeCents: 100 });
+    expect(await tryRun()).toMatchObject(refusal(402, 'SUBSCRIPTION_LAPSED'));
+    await reprice({ needsSubscription: false });
+    expect((await tryRun()).body.status).toBe('succeeded');
+  });
+
+  it('lets a workspace subscribe anew when Stripe no longer knows its customer, as after test mode', async () => {
+    const { api, stripe, subscribe, sync } = await agency(fresh, { baseFeeCents: 3100 });
+    await subscribe();
+    stripe.kept.customers.length = 0;
+    await sync();
+    expect(await api.ok('GET', '/billing')).toMatchObject({ canSubscribe: true, stopsAt: expect.any(String) });
+    await subscribe();
+    expect([(await api.ok('GET', '/billing')).status, stripe.upcoming(api.id)]).toEqual(['active', 2200]);
+  });
+});
