@@ -207,6 +207,8 @@ export const LIMITS = {
   mailRecipients: 100,
   /** A Slack message, which Slack would cut short. */
   slackCharacters: 40_000,
+  /** Days for which the link in a notice of an approval works. */
+  approvalLinkDays: 30,
   /** A stored value's key. */
   storedKeyCharacters: 500,
   /** A stored value. */

@@ -3,7 +3,7 @@
 import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import type { ApprovalView } from '@/lib/services/approvals/schema';
+import type { ApprovalView, Decision } from '@/lib/services/approvals/schema';
 import { fileUrl } from '../api/files';
 import { formatDateTime } from '../format';
 import { LongText } from '../runs/value-parts';
@@ -12,6 +12,7 @@ import { Badge, type Tone } from '../ui/badge';
 import { Time } from '../ui/time';
 import { DecisionForm } from './decision-form';
 import { changedArguments } from './tool-arguments';
+import { useMayDecide } from './use-may-decide';
 import { WORDS } from './words';
 
 const TONES: Record<ApprovalView['status'], Tone> = {
@@ -56,26 +57,38 @@ function Answer({ approval: { tool, status, fields, values } }: { approval: Appr
   );
 }
 
+function ForDeciders({ approval, children }: { approval: ApprovalView; children: ReactNode }) {
+  if (useMayDecide()(approval)) return children;
+  return (
+    <>
+      <Answer approval={approval} />
+      <p className="text-muted text-xs">Waiting for someone who may decide this.</p>
+    </>
+  );
+}
+
 interface ApprovalCardProps {
   approval: ApprovalView;
   /** It stands beside its run, and so does not name it. */
   inRun?: boolean;
+  /** It is on the page of a signed link, through which its decision goes. */
+  byLink?: (decision: Decision) => Promise<unknown>;
   checkbox?: ReactNode;
   onEdit?: () => void;
 }
 
-export function ApprovalCard({ approval, inRun, checkbox, onEdit }: ApprovalCardProps) {
+export function ApprovalCard({ approval, inRun, byLink, checkbox, onEdit }: ApprovalCardProps) {
   const { status, decidedBy, decidedAt, expiresAt } = approval;
   const outcome = { ...WORDS[approval.kind], timeout: 'Timed out', withdrawn: 'Withdrawn' }[status];
   return (
     <article
       aria-label={`${approval.workflowName}: ${approval.node}`}
-      className={clsx('card grid grid-cols-1 gap-3', inRun ? 'border-warning/40 p-3' : 'p-4')}
+      className={clsx('grid grid-cols-1 gap-3', !byLink && (inRun ? 'card border-warning/40 p-3' : 'card p-4'))}
     >
       <header className="flex items-start justify-between gap-3">
         {checkbox}
         <div className="min-w-0 flex-1">
-          {!inRun && (
+          {!inRun && !byLink && (
             <Link
               href={`/runs/${approval.runId}`}
               prefetch={false}
@@ -84,8 +97,9 @@ export function ApprovalCard({ approval, inRun, checkbox, onEdit }: ApprovalCard
               {approval.workflowName}
             </Link>
           )}
-          <p className="text-faint text-xs leading-5">
+          <p className="wrap-anywhere text-faint text-xs leading-5">
             <code>{approval.node}</code> · asked <Time value={approval.createdAt} />
+            {approval.assignees.length > 0 && ` · assigned to ${approval.assignees.join(', ')}`}
             {status === 'open' && expiresAt && (
               <>
                 {' '}
@@ -97,10 +111,14 @@ export function ApprovalCard({ approval, inRun, checkbox, onEdit }: ApprovalCard
         <Badge tone={TONES[status]}>{outcome}</Badge>
       </header>
       <LongText text={approval.prompt} first={4000} className={clsx(!inRun && 'text-[15px] leading-6')} />
-      {status === 'open' ? (
-        <DecisionForm approval={approval} quiet={inRun} onEdit={onEdit} />
-      ) : (
+      {status !== 'open' ? (
         <Answer approval={approval} />
+      ) : byLink ? (
+        <DecisionForm approval={approval} quiet send={byLink} />
+      ) : (
+        <ForDeciders approval={approval}>
+          <DecisionForm approval={approval} quiet={inRun} onEdit={onEdit} />
+        </ForDeciders>
       )}
       {decidedAt && (
         <p className="wrap-anywhere text-muted text-xs">

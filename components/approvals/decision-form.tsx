@@ -23,15 +23,21 @@ interface DecisionFormProps {
   /** What follows from the decision is in view, so it needs no toast. */
   quiet?: boolean | undefined;
   onEdit?: (() => void) | undefined;
+  send?: (decision: Decision) => Promise<unknown>;
 }
 
-export function DecisionForm({ approval, quiet, onEdit }: DecisionFormProps) {
+export function DecisionForm({
+  approval,
+  quiet,
+  onEdit,
+  send = (decision) => api.post(`/approvals/${approval.id}/decision`, decision),
+}: DecisionFormProps) {
   const { tool, kind } = approval;
   const words = WORDS[kind];
   const [edited, setEdited] = useState(false);
   const decide = useAction(
     async (decision: Decision) => {
-      await api.post(`/approvals/${approval.id}/decision`, decision).catch((error) => {
+      await send(decision).catch((error) => {
         // The card is about to leave, and would take a message of its own along.
         if (error.code === 'ALREADY_DECIDED') toast.error(error.message);
         throw error;

@@ -9,11 +9,12 @@ import { Button } from '../ui/button';
 import { confirm } from '../ui/confirm';
 import { toast } from '../ui/toast';
 import { ApprovalCard } from './approval-card';
+import { useMayDecide } from './use-may-decide';
 
 const VERBS = { approve: 'Approve', reject: 'Reject' };
 
 /** One with fields to fill in, or about a write that may have happened, needs a look of its own. */
-const isPlain = ({ fields, kind }: ApprovalView) => fields.length === 0 && kind !== 'outcome-unknown';
+const needsNoLook = ({ fields, kind }: ApprovalView) => fields.length === 0 && kind !== 'outcome-unknown';
 
 function Checkbox(props: ComponentProps<'input'>) {
   return <input type="checkbox" {...props} className="my-0.5 size-5 shrink-0 sm:size-4 accent-accent" />;
@@ -45,6 +46,8 @@ function BulkButton({ ids, decision }: { ids: string[]; decision: Decision['deci
 
 /** Takes the approvals newest first. New ones wait behind a button, so that no card moves under a finger. */
 export function OpenApprovals({ approvals }: { approvals: ApprovalView[] }) {
+  const mayDecide = useMayDecide();
+  const isPlain = (approval: ApprovalView) => needsNoLook(approval) && mayDecide(approval);
   const newest = approvals[0]?.createdAt ?? '';
   const [shownUpTo, setShownUpTo] = useState(newest);
   const [selected, setSelected] = useState<string[]>([]);

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import {
   Activity,
+  Archive,
   BookOpen,
   Braces,
   CreditCard,
@@ -101,6 +102,7 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
         <Item {...shared} href="/approvals" label="Approvals" icon={Inbox} count={count} />
         <hr className="m-2" />
         <Item {...shared} href="/variables" label="Variables" icon={Braces} />
+        <Item {...shared} href="/stored-values" label="Stored values" icon={Archive} />
         <Item {...shared} href="/credentials" label="Credentials" icon={LockKeyhole} />
         <Item {...shared} href="/keys" label="API keys" icon={KeyRound} />
         {me.rights.includes('manage') && <Item {...shared} href="/billing" label="Billing" icon={CreditCard} />}

@@ -4,8 +4,14 @@ import type { JsonObject } from '@/lib/json';
 export const APPROVAL_KINDS = ['ask', 'tool', 'outcome-unknown'] as const;
 export const AUDIENCES = ['staff', 'visitor'] as const;
 
+/** Who may answer, by e-mail address or role, and where the question is announced. */
+export interface Reaching {
+  assignees?: string[] | undefined;
+  slack?: { credential: string; channel: string; baseUrl: string } | undefined;
+}
+
 /** What a step puts to a person. */
-export interface Question {
+export interface Question extends Reaching {
   kind: (typeof APPROVAL_KINDS)[number];
   prompt: string;
   /** What the person fills in when approving. */

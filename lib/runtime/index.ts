@@ -16,6 +16,7 @@ import type { Outbound } from '@/lib/platform/outbound';
 import type { Sweeper } from '@/lib/platform/sweeper';
 import type { CompiledVersion, Services, WorkspaceServices } from '@/lib/services';
 import { isSettled, type RunView, type Trigger } from '@/lib/services/runs/schema';
+import { ApprovalNotices } from './approval-notices';
 import type { Driver } from './driver';
 import { Executions, shuttingDown } from './executions';
 import { ingestionTrigger } from './ingestion-trigger';
@@ -57,6 +58,7 @@ export class Runtime {
   readonly workspaces: ReturnType<typeof createWholeWorkspaces>;
   readonly admission: Admission;
   readonly ingestions: Sweeper;
+  private readonly notices: ApprovalNotices;
   private readonly executions: Executions;
   private readonly stopUpkeep: () => Promise<void>;
 
@@ -72,6 +74,7 @@ export class Runtime {
     this.mcp = createMcpPool((id) => services.workspace(id).policy);
     this.executions = new Executions(platform, services, this.mcp, driver, observers);
     this.admission = new Admission(this, services.channels, platform);
+    this.notices = new ApprovalNotices(platform, services);
     this.ingestions = ingestionTrigger(this, services, platform.log);
   }
 
@@ -80,6 +83,7 @@ export class Runtime {
     await this.driver.start(this.executions);
     void this.ingestions.look();
     this.workspaces.start();
+    this.notices.start();
   }
 
   /** Resolves once the run is on disk, with as many steps as could be done by then. */
@@ -156,6 +160,7 @@ export class Runtime {
   async stop(): Promise<void> {
     await this.ingestions.stop();
     await this.workspaces.stop();
+    await this.notices.stop();
     await this.executions.stop(GRACE_MS);
     await this.driver.stop();
     await this.services.channels.log.flush();

@@ -113,7 +113,7 @@ export function insertApproval(
   question: Question,
   expiresAt: number | null,
 ): Statement {
-  const { kind, audience = 'staff', prompt, fields = [], tool = null } = question;
+  const { kind, audience = 'staff', prompt, fields = [], tool = null, assignees = [] } = question;
   return {
     sql: `INSERT INTO "Approval" ("id", "workspaceId", "workflowId", "runId", "node", "kind", "audience", "prompt", "form",
       "status", "createdAt", "expiresAt") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'open', ?, ?)`,
@@ -126,11 +126,24 @@ export function insertApproval(
       kind,
       audience,
       text(prompt),
-      JSON.stringify({ fields, tool }),
+      JSON.stringify({ fields, tool, assignees }),
       new Date(),
       date(expiresAt),
     ],
   };
+}
+
+/** Nobody is told of a test run's questions: its author is watching. */
+export function insertNotices(
+  { workspaceId, trigger }: RunIdentity,
+  approvalId: string,
+  { assignees, slack }: Question,
+): Statement[] {
+  const places = trigger === 'test' ? {} : { ...(assignees?.length && { mail: null }), ...(slack && { slack }) };
+  return Object.entries(places).map(([medium, place]) => ({
+    sql: 'INSERT INTO "ApprovalNotice" ("approvalId", "medium", "workspaceId", "place", "dueAt") VALUES (?, ?, ?, ?, ?)',
+    params: [approvalId, medium, workspaceId, JSON.stringify(place), new Date()],
+  }));
 }
 
 export function withdrawApproval(id: string): Statement {

@@ -19,7 +19,7 @@ import { Voice } from './answer/voice';
 import { Conversation } from './conversation';
 import type { Execution } from './execution';
 import { givenHistory } from './given-history';
-import { insertApproval } from './journal';
+import { insertApproval, insertNotices } from './journal';
 import { cancelled } from './step-errors';
 
 /** What a runner is handed: one task's view of its run. */
@@ -230,6 +230,7 @@ export class RunningStep implements Step {
         };
         history.add('asked', address, open);
         lease.attach(insertApproval(lease.run, open.approvalId, node.id, question, open.expiresAt));
+        for (const notice of insertNotices(lease.run, open.approvalId, question)) lease.attach(notice);
       }
       const { approvalId, expiresAt } = open;
       const callOff = expiresAt === null ? undefined : alarms.set(expiresAt, () => this.execution.expire(approvalId));

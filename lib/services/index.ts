@@ -3,6 +3,7 @@ import type { Platform } from '@/lib/platform';
 import { createAccounts } from './accounts';
 import { createAlerts } from './alerts';
 import { createApprovals } from './approvals';
+import { createApprovalLinks } from './approvals/links';
 import { createAuditLog } from './audit';
 import { nameOf } from './audit/names';
 import { createRecorder } from './audit/record';
@@ -158,6 +159,7 @@ export function createServices(platform: Platform) {
       for (const prefix of [`${id}/`, 'keys/']) memory.forgetAll(prefix);
     },
     keepUpStores: () => knowledge.startUpkeep((id) => workspace(id).outbound),
+    approvalLinks: createApprovalLinks(database.sql, platform.keys.session),
     takeIngestionTurns: knowledge.takeIngestionTurns,
   };
 }

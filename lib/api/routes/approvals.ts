@@ -36,8 +36,9 @@ export const approvalRoutes = [
       body: decision,
       response: approvalView,
     },
-    async ({ workspace, runtime, params, body, actor }) => {
-      const approval = await workspace.approvals.decide(params.id, body, actor);
+    async (call) => {
+      const { workspace, runtime, params, body } = call;
+      const approval = await workspace.approvals.decide(params.id, body, call);
       await runtime.advance(approval.runId);
       return approval;
     },

@@ -3,6 +3,7 @@ import { openAiRoutes } from '../openai';
 import { publicRoute, type Route } from '../route';
 import { accountRoutes } from './accounts';
 import { alertRoutes } from './alerts';
+import { approvalLinkRoutes } from './approval-links';
 import { approvalRoutes } from './approvals';
 import { auditRoutes } from './audit';
 import { billingRoutes } from './billing';
@@ -33,6 +34,7 @@ export const routes: Route[] = [
   ...channelRoutes,
   ...runRoutes,
   ...approvalRoutes,
+  ...approvalLinkRoutes,
   ...variableRoutes,
   ...credentialRoutes,
   ...storedValueRoutes,

@@ -19,7 +19,14 @@ export const storedValueRoutes = [
     ({ workspace, query: { prefix = '', ...page } }) => workspace.storedValues.list(prefix, page),
   ),
   route(
-    { method: 'put', path, summary: 'Set a stored value', needs: 'edit', body: storedValueInput },
+    {
+      method: 'put',
+      path,
+      summary: 'Set a stored value',
+      needs: 'edit',
+      audit: { fields: ['key'] },
+      body: storedValueInput,
+    },
     ({ workspace, body }) => workspace.storedValues.put(body.key, body.value),
   ),
   route(

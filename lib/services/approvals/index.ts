@@ -1,3 +1,4 @@
+import { type Decider, mayDecide } from '@/lib/engine/deciders';
 import type { Answer } from '@/lib/engine/question';
 import { MillraceError, notFound } from '@/lib/errors';
 import { acceptInput } from '@/lib/graph/inputs';
@@ -60,8 +61,11 @@ export function createApprovals(store: Store) {
     return rows.map((row) => toView(row, names.get(row.workflowId)));
   }
 
+  const find = async (id: string): Promise<ApprovalView | undefined> =>
+    (await toViews(await store.read(({ approval }) => approval.findMany({ where: { id } }))))[0];
+
   async function get(id: string): Promise<ApprovalView> {
-    const [view] = await toViews(await store.read(({ approval }) => approval.findMany({ where: { id } })));
+    const view = await find(id);
     if (!view) throw notFound('approval');
     return view;
   }
@@ -80,6 +84,7 @@ export function createApprovals(store: Store) {
     status === 'open' && !(expiresAt && Date.parse(expiresAt) <= Date.now());
 
   return {
+    find,
     get,
 
     async list(
@@ -95,13 +100,23 @@ export function createApprovals(store: Store) {
     },
 
     /** Stores the decision. The run acts on it when it is next advanced. */
-    async decide(id: string, { decision, values = {}, omit = [] }: Decision, actor: string): Promise<ApprovalView> {
+    async decide(
+      id: string,
+      { decision, values = {}, omit = [] }: Decision,
+      decider: Decider & { actor: string },
+    ): Promise<ApprovalView> {
       const approval = await get(id);
+      if (!mayDecide(approval.assignees, decider)) {
+        throw new MillraceError(
+          'FORBIDDEN',
+          `This is assigned to ${approval.assignees.join(', ')}. Only they, an admin or an owner can decide it.`,
+        );
+      }
       const answer = (): Answer =>
         decision === 'approve'
           ? { status: 'approved', values: approvedValues(approval, values, omit) }
           : { status: 'rejected', values };
-      const counted = isAnswerable(approval) && (await close(approval, answer(), actor));
+      const counted = isAnswerable(approval) && (await close(approval, answer(), decider.actor));
       const decided = await get(id);
       if (!counted) throw new MillraceError('ALREADY_DECIDED', CLOSED[decided.status] ?? 'Its time limit has passed.');
       return decided;

@@ -13,6 +13,7 @@ export const approvalView = z
     node: z.string(),
     kind: z.enum(APPROVAL_KINDS),
     audience: z.enum(AUDIENCES),
+    assignees: z.array(z.string()).describe('E-mail addresses and roles. With none, every approver may decide.'),
     prompt: z.string(),
     fields: z.array(inputField),
     tool: z.object({ name: z.string(), arguments: values, fixed: values, schema: values }).nullable(),

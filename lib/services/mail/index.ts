@@ -29,6 +29,9 @@ export function createMail(platform: Platform, memory: Memory) {
   }
 
   return {
+    /** What links to this installation begin with. */
+    origin: () => origin,
+
     isSetUp: async () => (await server()) !== undefined,
 
     /**

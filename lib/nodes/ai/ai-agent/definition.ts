@@ -6,6 +6,7 @@ import { LIMITS } from '@/lib/limits';
 import { directOutput } from '../../direct-output';
 import { citation } from '../../knowledge/citations';
 import { knowledgeTools } from '../../knowledge/search/tool';
+import { reachingFields } from '../../people/reaching';
 import { checkMemory, DEFAULT_SESSION_KEY, memoryFields } from '../agent-memory/definition';
 import { budgetFields } from '../budget';
 import { checkTools, isLiteralToolPart, toolList, toolNodes, toolWorkflows } from './tool-config';
@@ -62,6 +63,7 @@ export const aiAgent = defineNode({
         help: 'When it passes, the call is refused.',
       })
       .optional(),
+    ...reachingFields(({ approval }) => approval !== 'off'),
     maxIterations: field.integer('Most model calls', { min: 1, max: LIMITS.agentRounds, advanced: true }).default(10),
     memory: field
       .group('Memory', memoryFields, {

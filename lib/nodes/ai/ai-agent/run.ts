@@ -5,6 +5,7 @@ import { asText } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { citationsIn } from '../../knowledge/citations';
 import { knowledgeTools } from '../../knowledge/search/tool';
+import { reachingOf } from '../../people/reaching';
 import { implement, type Step } from '../../runner';
 import { agentMemory } from '../agent-memory/definition';
 import { askModel } from '../ask-model';
@@ -131,7 +132,7 @@ class Turn {
     if (cutOff) return { name, arguments: input, status: 'failed', result: CUT_OFF };
     const { approval, approvalTimeoutSeconds: timeoutSeconds } = this.config;
     const afterDoubt = this.uses.some((earlier) => earlier.inDoubt && earlier.name === name);
-    return useTool(key, tool, input, { approval, timeoutSeconds, afterDoubt }, this.step);
+    return useTool(key, tool, input, { approval, timeoutSeconds, afterDoubt, ...reachingOf(this.config) }, this.step);
   }
 
   get toolCalls() {

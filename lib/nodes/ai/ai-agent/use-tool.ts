@@ -1,4 +1,5 @@
 import { Fault } from '@/lib/engine/fault';
+import type { Reaching } from '@/lib/engine/question';
 import { MillraceError } from '@/lib/errors';
 import { isObject, type JsonObject } from '@/lib/json';
 import { describeViolations, validateJson } from '@/lib/schema';
@@ -15,7 +16,7 @@ export interface ToolUse extends ToolCall {
   edited?: boolean;
 }
 
-export interface Oversight {
+export interface Oversight extends Reaching {
   approval: 'off' | 'write' | 'all';
   timeoutSeconds: number | undefined;
   /** An earlier call of this tool is in doubt, so a further one could repeat a write. */
@@ -39,11 +40,15 @@ function taken(args: JsonObject, { takes }: Tool): JsonObject {
   return Object.fromEntries(Object.entries(args).filter(([name]) => takes(name)));
 }
 
-function question({ name, inputSchema, fixed }: Tool, args: JsonObject, { timeoutSeconds, afterDoubt }: Oversight) {
+function question(
+  { name, inputSchema, fixed }: Tool,
+  args: JsonObject,
+  { approval: _, afterDoubt, ...asking }: Oversight,
+) {
   const prompt = afterDoubt
     ? `The agent wants to call ${name} again, although its earlier call got no answer and may have taken effect.`
     : `The agent wants to call ${name}.`;
-  return { kind: 'tool' as const, prompt, timeoutSeconds, tool: { name, arguments: args, fixed, schema: inputSchema } };
+  return { kind: 'tool' as const, prompt, ...asking, tool: { name, arguments: args, fixed, schema: inputSchema } };
 }
 
 /** Checks the model's arguments, has a person approve them where that is due, and calls the tool. */

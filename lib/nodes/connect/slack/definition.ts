@@ -3,17 +3,8 @@ import { field } from '@/lib/graph/fields';
 import { defineNode } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
 
-export const slackPlace = {
-  credential: field.credential('Bot token', ['bearer', 'secret', 'oauth2']),
-  channel: field.text('Channel', {
-    placeholder: '#support',
-    help: 'Its id, or for posting its name. The bot must be in it.',
-  }),
-};
-
-export const slackAddress = field
-  .text('API address', { advanced: true, help: 'GovSlack has its own.' })
-  .default('https://slack.com/api');
+export const SLACK_CREDENTIALS = ['bearer', 'secret', 'oauth2'] as const;
+export const SLACK_ADDRESS = 'https://slack.com/api';
 
 const isRead = ({ operation }: JsonObject) => operation === 'read';
 
@@ -25,14 +16,17 @@ export const slack = defineNode({
   icon: 'hash',
   effect: 'write',
   config: z.object({
-    credential: slackPlace.credential,
+    credential: field.credential('Bot token', SLACK_CREDENTIALS),
     operation: field
       .choice('Operation', ['post', 'read'], {
         literal: true,
         titles: { post: 'Post a message', read: 'Read messages' },
       })
       .default('post'),
-    channel: slackPlace.channel,
+    channel: field.text('Channel', {
+      placeholder: '#support',
+      help: 'Its id, or for posting its name. The bot must be in it.',
+    }),
     text: field
       .longText('Message', {
         appliesWhen: (config) => !isRead(config),
@@ -42,7 +36,7 @@ export const slack = defineNode({
       .default('{{ $json.text }}'),
     thread: field.text('Thread', { help: 'The ts of its first message.' }).optional(),
     limit: field.integer('Most messages', { min: 1, max: 999, appliesWhen: isRead }).default(15),
-    baseUrl: slackAddress,
+    baseUrl: field.text('API address', { advanced: true, help: 'GovSlack has its own.' }).default(SLACK_ADDRESS),
   }),
   effectOf: (config) => (isRead(config) ? 'read' : 'write'),
   output: z.object({

@@ -4,6 +4,7 @@ import { field } from '@/lib/graph/fields';
 import { inputColumns } from '@/lib/graph/inputs';
 import { defineNode } from '@/lib/graph/node';
 import { LIMITS } from '@/lib/limits';
+import { reachingFields } from '../reaching';
 
 export const askPerson = defineNode({
   type: 'ask-person',
@@ -24,6 +25,7 @@ export const askPerson = defineNode({
       })
       .optional(),
     audience: field.choice('Who answers', AUDIENCES, { advanced: true }).default('staff'),
+    ...reachingFields(({ audience }) => audience !== 'visitor'),
   }),
   output: z.object({ values: z.record(z.string(), z.unknown()) }),
   main: 'values',

@@ -1,0 +1,7 @@
+import { StoredValues } from '@/components/stored-values/stored-values';
+
+export const metadata = { title: 'Stored values' };
+
+export default function Page() {
+  return <StoredValues />;
+}

@@ -1,0 +1,7 @@
+import { LinkedApproval } from '@/components/approvals/linked-approval';
+
+export const metadata = { title: 'Decide' };
+
+export default function Page() {
+  return <LinkedApproval />;
+}

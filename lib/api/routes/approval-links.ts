@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { MillraceError } from '@/lib/errors';
+import { LIMITS } from '@/lib/limits';
+import { hasCode } from '@/lib/platform/disk';
+import type { Services } from '@/lib/services';
+import { invalidLink } from '@/lib/services/approvals/links';
+import { approvalView, decision } from '@/lib/services/approvals/schema';
+import { channelRoute } from '../route';
+
+const link = z.strictObject({ token: z.string().max(500).describe('What follows # in the link.') });
+
+async function follow(services: Services, token: string) {
+  const { workspaceId, approvalId, decider } = await services.approvalLinks.open(token);
+  const { approvals } = services.workspace(workspaceId);
+  const approval = await approvals.find(approvalId);
+  if (!approval) throw invalidLink();
+  return { workspaceId, approvals, approval, decider };
+}
+
+// Mail scanners open links and run their scripts, so only a submitted form decides.
+export const approvalLinkRoutes = [
+  channelRoute(
+    {
+      method: 'post',
+      path: '/approval-links/question',
+      summary: 'Get the approval of a signed link',
+      body: link,
+      response: approvalView,
+    },
+    async ({ services, body }) => (await follow(services, body.token)).approval,
+  ),
+  channelRoute(
+    {
+      method: 'post',
+      path: '/approval-links/decision',
+      summary: 'Approve or reject by a signed link. Gives the first decision, whoever made it',
+      body: link.extend(decision.shape),
+      maxBodyBytes: LIMITS.variableBytes,
+      response: approvalView,
+    },
+    async ({ services, runtime, body }) => {
+      const { workspaceId, approvals, approval, decider } = await follow(services, body.token);
+      if (body.decision === 'approve' && approval.fields.some(({ type }) => type === 'file')) {
+        throw new MillraceError('FORBIDDEN', 'This question asks for a file. Sign in to answer it.');
+      }
+      try {
+        await approvals.decide(approval.id, body, decider);
+      } catch (error) {
+        if (!hasCode(error, 'ALREADY_DECIDED')) throw error;
+        return approvals.get(approval.id);
+      }
+      const deed = {
+        action: 'POST /approval-links/decision',
+        summary: 'Approve or reject by a link',
+        target: approval.id,
+      };
+      await services.audit.record([workspaceId], {
+        ...deed,
+        actorKind: 'person',
+        actor: decider.actor,
+        details: { decision: body.decision },
+      });
+      await runtime.advance(approval.runId);
+      return approvals.get(approval.id);
+    },
+  ),
+];

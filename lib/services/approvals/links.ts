@@ -1,0 +1,48 @@
+import { createHmac } from 'node:crypto';
+import type { Decider } from '@/lib/engine/deciders';
+import { MillraceError } from '@/lib/errors';
+import { LIMITS } from '@/lib/limits';
+import { hashToken } from '@/lib/platform/crypto';
+import type { Sql } from '@/lib/platform/database';
+import { RIGHTS_OF, type Role } from '../access/rights';
+
+/** In place of a member's id, for a link that a whole channel sees. */
+export const IN_SLACK = 'slack';
+
+const MEMBERS = `SELECT "id", "email", "role" FROM "Membership" JOIN "User" ON "id" = "userId" WHERE "workspaceId" = ?`;
+
+export async function membersOf(
+  sql: Sql,
+  workspaceId: string,
+): Promise<(Decider & { id: string; user: { email: string } })[]> {
+  const rows = await sql.query<{ id: string; email: string; role: Role }>(MEMBERS, [workspaceId]);
+  return rows.map(({ id, email, role }) => ({ id, user: { email }, role, rights: RIGHTS_OF[role] }));
+}
+
+export const invalidLink = () =>
+  new MillraceError('NOT_FOUND', 'This link is not valid, or no longer is. Sign in, and look under Approvals.');
+
+/** A link lets its holder answer one question, with the rights that its addressee has at that moment. */
+export function createApprovalLinks(sql: Sql, secret: string) {
+  const signed = (claim: string) =>
+    `${claim}.${createHmac('sha256', secret).update(`approval link ${claim}`).digest('base64url')}`;
+  return {
+    /** The token is in the fragment, which no server or proxy logs. */
+    pathTo(workspaceId: string, approvalId: string, holder: string): string {
+      const endsAt = Date.now() + LIMITS.approvalLinkDays * 86_400_000;
+      return `/decide#${signed([workspaceId, approvalId, holder, endsAt].join('.'))}`;
+    },
+
+    async open(token: string) {
+      const claim = token.slice(0, token.lastIndexOf('.'));
+      const [workspaceId = '', approvalId = '', holder, endsAt] = claim.split('.');
+      if (hashToken(signed(claim)) !== hashToken(token) || Number(endsAt) < Date.now()) throw invalidLink();
+      const decider: Decider | undefined =
+        holder === IN_SLACK
+          ? { user: null, role: null, rights: ['approve'] }
+          : (await membersOf(sql, workspaceId)).find(({ id }) => id === holder);
+      if (!decider?.rights.includes('approve')) throw invalidLink();
+      return { workspaceId, approvalId, decider: { ...decider, actor: decider.user?.email ?? 'A link in Slack' } };
+    },
+  };
+}
