@@ -52,9 +52,11 @@ import { set } from './processing/set/definition';
 import { sort } from './processing/sort/definition';
 import { validateJsonNode } from './processing/validate-json/definition';
 import { start } from './trigger/start/definition';
+import { webChat } from './trigger/web-chat/definition';
 
 const definitions: NodeDefinition[] = [
   start,
+  webChat,
   aiModel,
   aiPrompt,
   aiClassify,

@@ -52,9 +52,11 @@ import { runSort } from './processing/sort/run';
 import { runValidateJson } from './processing/validate-json/run';
 import type { Runner } from './runner';
 import { runStart } from './trigger/start/run';
+import { runWebChat } from './trigger/web-chat/run';
 
 const all: Runner[] = [
   runStart,
+  runWebChat,
   runAiPrompt,
   runAiClassify,
   runAiExtract,

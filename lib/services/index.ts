@@ -13,6 +13,7 @@ import { createBilling } from './billing/workspace';
 import { createCaps } from './caps';
 import { createChannels } from './channels';
 import type { ManagedChannels } from './channels/managing';
+import { createConversations } from './conversations';
 import { createFiles } from './files';
 import { createKeys } from './keys';
 import { createKeyHolders, type ForgetKeys } from './keys/holders';
@@ -61,6 +62,7 @@ function bundle(
   const policy = policies.forWorkspace(store.workspaceId);
   const variables = createVariables(store);
   const versions = createVersions(store, variables);
+  const runs = createRuns(store);
   const vault = createVault(store, platform, policy.outbound);
   const alerts = createAlerts(store, platform.database.sql, mail);
   const caps = createCaps(store, platform, alerts);
@@ -84,7 +86,8 @@ function bundle(
     tools: createTools(store, versions),
     channels: channelsOf(store),
     offerings: createOfferings(store, versions),
-    runs: createRuns(store),
+    runs,
+    conversations: createConversations(store, platform, { runs, versions }),
     approvals: createApprovals(store),
     alerts,
     caps,

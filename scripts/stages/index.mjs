@@ -7,6 +7,7 @@ import { generate } from './generate.mjs';
 import { install } from './install.mjs';
 import { withLock } from './lock.mjs';
 import { ROOT, run } from './run.mjs';
+import { bundleWidget } from './widget.mjs';
 
 const SCHEMA = ['package-lock.json', 'prisma', 'scripts'];
 const LIBRARY = [...SCHEMA, 'tsconfig.json', 'lib'];
@@ -31,6 +32,12 @@ const PROGRAMS = {
       'index-worker': 'lib/knowledge/memory/worker.ts',
       'document-parser': 'lib/documents/parser/main.ts',
     }),
+};
+const WIDGET = {
+  title: 'Bundling the chat widget',
+  inputs: [...LIBRARY, 'components/widget', 'components/chat'],
+  stamp: 'dist/.widget-stamp',
+  run: bundleWidget,
 };
 const PAGES = {
   title: 'Building the pages',
@@ -79,6 +86,6 @@ export const ensureInstalled = () => ensure(INSTALL);
 export const ensureGenerated = () => ensure(INSTALL, GENERATE);
 export const ensureBundled = () => ensure(INSTALL, GENERATE, PROGRAMS);
 /** Everything that `npm start` serves. Any number of processes may call this at once. */
-export const ensureBuilt = () => ensure(INSTALL, GENERATE, PROGRAMS, PAGES);
-export const ensureBench = () => ensure(INSTALL, GENERATE, PROGRAMS, PAGES, BENCH);
+export const ensureBuilt = () => ensure(INSTALL, GENERATE, PROGRAMS, WIDGET, PAGES);
+export const ensureBench = () => ensure(INSTALL, GENERATE, PROGRAMS, WIDGET, PAGES, BENCH);
 export const ensureChaos = () => ensure(INSTALL, GENERATE, PROGRAMS, CHAOS);

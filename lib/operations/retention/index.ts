@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Platform } from '@/lib/platform';
 import type { Sql } from '@/lib/platform/database';
 import { walk } from '../walk';
+import { removeConversations } from './conversations';
 import { removeFiles } from './files';
 import { paced } from './pace';
 import { removeRuns } from './runs';
@@ -31,8 +32,10 @@ export async function prune({ settings, database: { sql }, files }: Platform, si
   const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS);
   await removeExpired(sql, 'CachedReply', 'reply', signal);
   await removeExpired(sql, 'StoredValue', 'value', signal);
+  const runs = keepRunsDays ? await removeRuns(sql, daysAgo(keepRunsDays), signal) : 0;
+  if (keepRunsDays) await removeConversations(sql, daysAgo(keepRunsDays), signal);
   return {
-    runs: keepRunsDays ? await removeRuns(sql, daysAgo(keepRunsDays), signal) : 0,
+    runs,
     files: keepFilesDays ? await removeFiles(sql, files, daysAgo(keepFilesDays), signal) : 0,
   };
 }
