@@ -413,6 +413,19 @@ CREATE TABLE "Approval" (
 );
 
 -- CreateTable
+CREATE TABLE "ApprovalNotice" (
+    "approvalId" TEXT COLLATE "C" NOT NULL,
+    "medium" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "place" TEXT COLLATE "C" NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "sending" BOOLEAN NOT NULL DEFAULT false,
+    "dueAt" TIMESTAMP(3) NOT NULL,
+
+    CONSTRAINT "ApprovalNotice_pkey" PRIMARY KEY ("approvalId","medium")
+);
+
+-- CreateTable
 CREATE TABLE "MemoryTurn" (
     "workspaceId" TEXT COLLATE "C" NOT NULL,
     "session" TEXT COLLATE "C" NOT NULL,
@@ -840,6 +853,9 @@ CREATE INDEX "Approval_workspaceId_status_id_idx" ON "Approval"("workspaceId", "
 
 -- CreateIndex
 CREATE INDEX "Approval_runId_idx" ON "Approval"("runId");
+
+-- CreateIndex
+CREATE INDEX "ApprovalNotice_dueAt_idx" ON "ApprovalNotice"("dueAt");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "MemoryTurn_runId_step_key" ON "MemoryTurn"("runId", "step");

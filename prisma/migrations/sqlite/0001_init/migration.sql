@@ -373,6 +373,19 @@ CREATE TABLE "Approval" (
 );
 
 -- CreateTable
+CREATE TABLE "ApprovalNotice" (
+    "approvalId" TEXT NOT NULL,
+    "medium" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "place" TEXT NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "sending" BOOLEAN NOT NULL DEFAULT false,
+    "dueAt" DATETIME NOT NULL,
+
+    PRIMARY KEY ("approvalId", "medium")
+);
+
+-- CreateTable
 CREATE TABLE "MemoryTurn" (
     "workspaceId" TEXT NOT NULL,
     "session" TEXT NOT NULL,
@@ -784,6 +797,9 @@ CREATE INDEX "Approval_workspaceId_status_id_idx" ON "Approval"("workspaceId", "
 
 -- CreateIndex
 CREATE INDEX "Approval_runId_idx" ON "Approval"("runId");
+
+-- CreateIndex
+CREATE INDEX "ApprovalNotice_dueAt_idx" ON "ApprovalNotice"("dueAt");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "MemoryTurn_runId_step_key" ON "MemoryTurn"("runId", "step");
