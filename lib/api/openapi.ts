@@ -13,9 +13,12 @@ function bodyOf({ body, upload }: RouteSpec): NonNullable<RouteConfig['request']
   return { required: true, content: { 'multipart/form-data': { schema } } };
 }
 
-function successOf({ response, status, produces }: RouteSpec): RouteConfig['responses'] {
+function successOf({ response, status, produces, orJson }: RouteSpec): RouteConfig['responses'] {
   if (response) return { [status ?? 200]: { description: 'Success', content: json(response) } };
-  if (produces) return { 200: { description: 'Success', content: { [produces]: { schema: BINARY } } } };
+  if (produces)
+    return {
+      200: { description: 'Success', content: { ...(orJson && json(orJson)), [produces]: { schema: BINARY } } },
+    };
   return { 204: { description: 'Done' } };
 }
 
@@ -28,6 +31,7 @@ function describe({ spec, access }: Route): RouteConfig {
     path,
     summary,
     tags: path.split('/').slice(1, 2),
+    'x-access': access,
     ...(access === 'public' && { security: [] }),
     ...(spec.root && { servers: [{ url: '/' }] }),
     request: { params, query, headers, body: bodyOf(spec) },

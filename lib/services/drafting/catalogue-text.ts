@@ -44,9 +44,9 @@ function describeDefault(field: Field): string {
   return ['', '[]', '{}', 'false'].includes(text) ? '' : `=${text}`;
 }
 
-function describeFields(fields: Field[]): string {
+function describeFields(fields: Field[], inFull = false): string {
   return fields
-    .filter(({ advanced, required }) => required || !advanced)
+    .filter(({ advanced, required }) => inFull || required || !advanced)
     .map((field) => {
       const hint = field.help ?? field.unit ?? field.placeholder;
       return `${field.name}${field.required ? '' : '?'}:${kindOf(field)}${describeDefault(field)}${hint ? ` (${hint})` : ''}`;
@@ -63,10 +63,11 @@ function describePorts({ ports, fields }: NodeDefinition): string | undefined {
   return fixed && [...lists.map(({ name }) => `one named for each of ${name}`), ...fixed].join(', ');
 }
 
-function describeNode(definition: NodeDefinition): string {
+/** Options that the form keeps under "More options" are told only `inFull`. */
+export function describeNode(definition: NodeDefinition, inFull: boolean): string {
   const { type, summary, fields, output, main, slots, carries } = definition;
   const parts = {
-    config: carries === 'model' ? undefined : describeFields(fields),
+    config: carries === 'model' && !inFull ? undefined : describeFields(fields, inFull),
     output:
       output === 'input'
         ? 'its input'
@@ -81,5 +82,6 @@ function describeNode(definition: NodeDefinition): string {
   return [`${type}: ${summary}`, ...lines].join('\n');
 }
 
-/** Every node type as a model is told it. Options that the form keeps under "More options" are left out. */
-export const describeCatalogue = (catalogue: Catalogue) => [...catalogue.values()].map(describeNode).join('\n');
+/** Every node type as a model is told it. */
+export const describeCatalogue = (catalogue: Catalogue) =>
+  [...catalogue.values()].map((definition) => describeNode(definition, false)).join('\n');

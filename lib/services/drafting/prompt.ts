@@ -31,10 +31,10 @@ export const EXAMPLE = {
   ],
 };
 
-const RULES = `You design workflows for Millrace. Answer with one JSON object and nothing else, like this:
-${JSON.stringify(EXAMPLE)}
+const TASK = `You design workflows for Millrace. Answer with one JSON object and nothing else, like this:
+${JSON.stringify(EXAMPLE)}`;
 
-Rules:
+export const RULES = `Rules:
 - Use as few nodes as do the job. There is one start node, with the id "begin", and edges lead from it to every step.
 - An id is letters, digits and _. Use only the node types and config fields listed below.
 - An edge from a node that lists ports names one as "port". Other edges have no port. Edges form no cycle.
@@ -50,6 +50,7 @@ const FOR_AGENT =
 export function instructions({ credential, variable, workflow }: Resources, forAgent: boolean): string {
   const listed = (names: string[]) => names.slice(0, MOST_NAMED).join(', ') || 'none';
   return [
+    TASK,
     RULES,
     `Node types (? is optional, = gives the default):\n${describeCatalogue(catalogue)}`,
     `Credentials: ${listed(credential)}\nVariables: ${listed(variable)}`,

@@ -5,8 +5,6 @@ import { isObject, type JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { schemaField } from '@/lib/schema/field';
 
-export const TOOL_NAME_LENGTH = 64;
-
 const name = z.string().regex(/^[\w-]{1,64}$/, 'Use up to 64 letters, digits, _ and -');
 const values = z.record(z.string(), z.unknown());
 

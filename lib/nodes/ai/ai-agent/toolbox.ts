@@ -5,7 +5,8 @@ import { isObject, type JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { inlineRefs, schemaOfInputs } from '@/lib/schema';
 import type { Step, WorkflowTool } from '../../runner';
-import { mcpNodeIds, TOOL_NAME_LENGTH, type ToolConfig } from './tool-config';
+import { mcpNodeIds, type ToolConfig } from './tool-config';
+import { safeName, toolNameOf, uniqueName } from './tool-names';
 
 /** One thing that the model may call, whatever its kind. */
 export interface Tool {
@@ -24,24 +25,6 @@ export interface Tool {
 type Bare = Pick<Tool, 'name' | 'description' | 'writes' | 'call'> &
   Partial<Pick<Tool, 'takes'>> & { parameters: unknown };
 type Options = Pick<ToolConfig, 'fixed' | 'sideEffect' | 'directOutput'>;
-
-/** The name in the characters that every provider accepts. */
-function safeName(name: string): string {
-  return (
-    name
-      .replace(/[\s.]/g, '_')
-      .replace(/[^\w-]/g, '')
-      .slice(0, TOOL_NAME_LENGTH) || 'tool'
-  );
-}
-
-function uniqueName(name: string, taken: Set<string>): string {
-  let unique = name;
-  for (let count = 2; taken.has(unique); count++)
-    unique = `${name.slice(0, TOOL_NAME_LENGTH - `_${count}`.length)}_${count}`;
-  taken.add(unique);
-  return unique;
-}
 
 function shownSchema(parameters: unknown, fixed: JsonObject): JsonObject {
   const { properties, required, ...schema } = isObject(parameters) ? inlineRefs(parameters) : {};
@@ -72,7 +55,7 @@ function dress(
 
 function fromWorkflow({ id, name, description, inputs }: WorkflowTool, step: Step): Bare {
   return {
-    name: safeName(name.toLowerCase().replaceAll('.', '')),
+    name: toolNameOf(name),
     description,
     parameters: schemaOfInputs(inputs),
     // A workflow trusts inputs that it does not declare, such as `sessionId` and `user_context`.
