@@ -251,6 +251,10 @@ export const LIMITS = {
   channelUsdPerDay: 10,
   /** Tokens of unpriced or free models that it uses in a day, likewise. */
   channelTokensPerDay: 5_000_000,
+  /** Runs that one request resumes after a cap has stopped them. */
+  resumedAtOnce: 200,
+  /** Days in one report or export of usage. */
+  usageDays: 366,
 } as const;
 
 export function formatBytes(bytes: number): string {
