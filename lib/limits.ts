@@ -61,6 +61,10 @@ export const LIMITS = {
   draftingCalls: 4,
   /** Tokens for one such draft. */
   draftingTokens: 400_000,
+  /** Model calls for one message to Copilot. */
+  copilotCalls: 20,
+  /** Tokens for one such message. */
+  copilotTokens: 600_000,
 
   // Runs
   /** One value as JSON: a run's input, a step's output, a filled template. */

@@ -43,6 +43,8 @@ export interface RouteSpec {
   status?: 201;
   /** The handler writes an answer of this media type to `outgoing`, and resolves when it is done. */
   produces?: string;
+  /** What it writes as JSON instead, if the caller asks for that. */
+  orJson?: z.ZodType;
   /** By default, all but a GET goes into the audit log, unless it needs only `read` or `run`. False if it changes nothing. */
   audit?: Auditing | false;
 }
@@ -69,9 +71,13 @@ type HonoContext = Context<{ Bindings: HttpBindings }>;
 export interface Route {
   spec: RouteSpec;
   /** Who may call it. */
-  access: Right | 'person' | 'operator' | 'public';
+  access: Right | 'key' | 'person' | 'operator' | 'public';
   serve(context: HonoContext, dependencies: Dependencies): Promise<void>;
+  /** Gives what a request by this caller would, with no HTTP. */
+  call?(asked: Asked, caller: Caller, dependencies: Dependencies): Promise<unknown>;
 }
+
+export type Asked = Partial<Record<'params' | 'query' | 'headers' | 'body', unknown>>;
 
 // Hono's own validators and body limit build a web Request and its streams, which costs more than a whole run.
 async function read<Spec extends RouteSpec>(spec: Spec, { req, env }: HonoContext, maxBodyBytes: number) {
@@ -146,7 +152,36 @@ export function route<const Spec extends RouteSpec & { needs: Right }>(
     witness: witnessMember,
     lend: ({ runtime, services }) => ({ runtime, services }),
   };
-  return guarded(spec, spec.needs, gate, handle);
+  const auditing = auditingOf(spec, spec.needs);
+  return {
+    ...guarded(spec, spec.needs, gate, handle),
+    async call(asked, caller, dependencies) {
+      demand(caller, spec.needs);
+      const part = (name: keyof Asked) => (spec[name] ? validate(spec[name], asked[name] ?? {}) : (asked[name] ?? {}));
+      const exchange = { params: part('params'), query: part('query'), headers: part('headers'), body: part('body') };
+      const record = auditing && (await witnessMember(spec, auditing, exchange, caller, dependencies));
+      const result = await handle({ ...exchange, ...caller, ...gate.lend(dependencies) } as never);
+      if (record) await record(result);
+      return result;
+    },
+  };
+}
+
+/** A route for any API key, whose handler demands a right for each thing that it does. */
+export function keyRoute<const Spec extends RouteSpec>(
+  spec: Spec,
+  handle: Handler<Spec, { caller: Caller; dependencies: Dependencies }>,
+): Route {
+  const gate: Gate<{ caller: Caller }> = {
+    async admit(incoming, { platform, services }) {
+      const caller = await identify(incoming, platform, services);
+      if (caller.user)
+        throw new MillraceError('UNAUTHORIZED', 'Send an API key in the header "Authorization: Bearer KEY".');
+      return { caller };
+    },
+    lend: (dependencies) => ({ dependencies }),
+  };
+  return guarded(spec, 'key', gate, handle);
 }
 
 /** A route about the signed-in person, whatever their workspaces. Its service says in whose audit logs it belongs. */

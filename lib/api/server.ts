@@ -62,6 +62,7 @@ export async function startServer(env: Environment, pagesDir: string, connect?: 
       services,
       cluster?.driver ?? new EmbeddedDriver(database.sql),
       telemetry.observers,
+      async (act, runtime) => (await import('./mcp/copilot')).act(act, { platform, services, runtime }),
     );
     undo.push(startRetention(platform));
     undo.push(services.billing.start());

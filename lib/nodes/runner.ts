@@ -96,6 +96,8 @@ export interface Step {
   openTurn(memory: MemorySpec): Promise<OpenTurn>;
   /** The conversation before this message, if the workflow's caller sent one as `messages`. */
   givenHistory(): Message[];
+  /** Calls one of Millrace's own tools with a member's rights. Only built-in nodes may. */
+  actAs(member: string, tool: string, args: unknown): Promise<unknown>;
 
   /** Whether anyone follows the run live, so that streaming is worth its cost. */
   readonly listening: boolean;

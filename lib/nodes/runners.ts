@@ -15,6 +15,7 @@ import { runSendEmail } from './connect/send-email/run';
 import { runSlack } from './connect/slack/run';
 import { runSql } from './connect/sql/run';
 import { runWebSearch } from './connect/web-search/run';
+import { copilotRunners } from './copilot/run';
 import { runBrowse } from './documents/browse/run';
 import { runDocumentLoader } from './documents/document-loader/run';
 import { runReadDocument } from './documents/read-document/run';
@@ -72,6 +73,7 @@ const all: Runner[] = [
   runVectorStore,
   runIngest,
   runIngestPage,
+  ...copilotRunners,
   runCondition,
   runRouter,
   runSwitch,

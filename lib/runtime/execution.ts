@@ -27,8 +27,17 @@ import { perform, presentable } from './perform';
 import type { Turns } from './turns';
 import type { Watchers } from './watchers';
 
+/** A call of one of Millrace's own tools, with a member's rights. */
+export interface Act {
+  workspace: WorkspaceServices;
+  member: string;
+  tool: string;
+  args: unknown;
+}
+
 /** What all the runs of a process share. */
 export interface Host {
+  act(act: Act): Promise<unknown>;
   group: GroupCommit;
   turns: Turns;
   watchers: Watchers;

@@ -57,6 +57,7 @@ export class Executions implements Host {
     readonly mcp: McpPool,
     private readonly driver: Driver,
     readonly observers: Observer[],
+    readonly act: Host['act'],
   ) {
     this.sql = platform.database.sql;
     this.log = platform.log;

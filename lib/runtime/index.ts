@@ -18,6 +18,7 @@ import type { CompiledVersion, Services, WorkspaceServices } from '@/lib/service
 import { isSettled, type RunView, type Trigger } from '@/lib/services/runs/schema';
 import { ApprovalNotices } from './approval-notices';
 import type { Driver } from './driver';
+import type { Act } from './execution';
 import { Executions, shuttingDown } from './executions';
 import { ingestionTrigger } from './ingestion-trigger';
 import { FIRST_FENCE, insertIdempotencyKey, readIdempotencyKey } from './journal';
@@ -50,6 +51,9 @@ interface Caller {
   alongside?: ((runId: string) => Statement[]) | undefined;
 }
 
+/** Millrace's own tools go through its routes, so the API lends them. */
+type Actor = (act: Act, runtime: Runtime) => Promise<unknown>;
+
 /** Starts runs and keeps them going. */
 export class Runtime {
   /** @deprecated It knows no workspace's grants or suspension. Use `workspace.outbound`. */
@@ -67,12 +71,13 @@ export class Runtime {
     private readonly services: Services,
     private readonly driver: Driver,
     observers: Observer[],
+    actor: Actor,
   ) {
     this.outbound = services.policies.guards.reaching([]);
     this.workspaces = createWholeWorkspaces(platform, services);
     this.stopUpkeep = services.keepUpStores();
     this.mcp = createMcpPool((id) => services.workspace(id).policy);
-    this.executions = new Executions(platform, services, this.mcp, driver, observers);
+    this.executions = new Executions(platform, services, this.mcp, driver, observers, (act) => actor(act, this));
     this.admission = new Admission(this, services.channels, platform);
     this.notices = new ApprovalNotices(platform, services);
     this.ingestions = ingestionTrigger(this, services, platform.log);
@@ -222,8 +227,9 @@ export async function startRuntime(
   services: Services,
   driver: Driver,
   observers: Observer[],
+  actor: Actor,
 ): Promise<Runtime> {
-  const runtime = new Runtime(platform, services, driver, observers);
+  const runtime = new Runtime(platform, services, driver, observers, actor);
   await runtime.recover();
   return runtime;
 }

@@ -179,6 +179,10 @@ export class RunningStep implements Step {
     return new Conversation(this.execution, this, memory).open();
   }
 
+  actAs(member: string, tool: string, args: unknown): Promise<unknown> {
+    return this.execution.host.act({ workspace: this.execution.workspace, member, tool, args });
+  }
+
   givenHistory(): Message[] {
     return givenHistory(this.task, this);
   }

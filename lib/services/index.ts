@@ -14,6 +14,7 @@ import { createCaps } from './caps';
 import { createChannels } from './channels';
 import type { ManagedChannels } from './channels/managing';
 import { createConversations } from './conversations';
+import { createCopilot } from './copilot';
 import { createFiles } from './files';
 import { createKeys } from './keys';
 import { createKeyHolders, type ForgetKeys } from './keys/holders';
@@ -85,6 +86,7 @@ function bundle(
     versions,
     tools: createTools(store, versions),
     channels: channelsOf(store),
+    copilot: createCopilot(store, platform.database.sql, models),
     offerings: createOfferings(store, versions),
     runs,
     conversations: createConversations(store, platform, { runs, versions }),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { mcpRoutes } from '../mcp';
 import { openAiRoutes } from '../openai';
 import { publicRoute, type Route } from '../route';
 import { accountRoutes } from './accounts';
@@ -6,6 +7,7 @@ import { alertRoutes } from './alerts';
 import { approvalLinkRoutes } from './approval-links';
 import { approvalRoutes } from './approvals';
 import { auditRoutes } from './audit';
+import { authoringRoutes } from './authoring';
 import { billingRoutes } from './billing';
 import { channelRoutes } from './channels';
 import { consoleRoutes } from './console';
@@ -44,6 +46,8 @@ export const routes: Route[] = [
   ...lookupRoutes,
   ...programRoutes,
   ...openAiRoutes,
+  ...mcpRoutes,
+  ...authoringRoutes,
   ...fileRoutes,
   ...keyRoutes,
   ...usageRoutes,

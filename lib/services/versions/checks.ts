@@ -37,6 +37,24 @@ async function resourceNames(store: Store, variables: Variables) {
   };
 }
 
+/** All that the checks find in a file, with what it names in this workspace. */
+export async function problemsOf(
+  store: Store,
+  variables: Variables,
+  file: WorkflowFile,
+  workflowId?: string,
+): Promise<Problem[]> {
+  const { problems, resources } = compile(file, catalogue);
+  if (resources.length > 0) {
+    const names = await resourceNames(store, variables);
+    // A workflow that calls itself could otherwise never be published for the first time.
+    if (workflowId) names.workflow.add(workflowId);
+    problems.push(...missingResources(resources, ({ kind, name }: Resource) => names[kind].has(name)));
+    problems.push(...wrongCredentials(resources, names.credentials));
+  }
+  return problems;
+}
+
 /** The workflow's draft as it stands, or the part of it that `cut` leaves, if no problem blocks it. */
 export async function checkedDraft(
   store: Store,
@@ -48,14 +66,7 @@ export async function checkedDraft(
   if (!draft) throw notFound('workflow');
 
   const file = cut(JSON.parse(draft.file));
-  const { problems, resources } = compile(file, catalogue);
-  if (resources.length > 0) {
-    const names = await resourceNames(store, variables);
-    // A workflow that calls itself could otherwise never be published for the first time.
-    names.workflow.add(workflowId);
-    problems.push(...missingResources(resources, ({ kind, name }: Resource) => names[kind].has(name)));
-    problems.push(...wrongCredentials(resources, names.credentials));
-  }
+  const problems = await problemsOf(store, variables, file, workflowId);
   if (problems.some(({ blocking }) => blocking)) throw checksFailed(problems);
   return { ...draft, file: JSON.stringify(file) };
 }

@@ -2,7 +2,9 @@ import { MillraceError, notFound } from '@/lib/errors';
 import { compile } from '@/lib/graph/compile';
 import type { Graph } from '@/lib/graph/graph';
 import { withoutPins } from '@/lib/graph/pins';
+import type { WorkflowFile } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
+import { copilotNodes } from '@/lib/nodes/copilot/definition';
 import { ingestionNodes } from '@/lib/nodes/ingestion/definition';
 import type { Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
@@ -10,7 +12,7 @@ import { followWorkflow } from '../channels/follow';
 import type { Store } from '../store';
 import type { Variables } from '../variables';
 import { digestOf, LIVE_WORKFLOW } from '../workflows';
-import { checkedDraft, checksFailed } from './checks';
+import { checkedDraft, checksFailed, problemsOf } from './checks';
 import { lockWorkflow } from './lock';
 import type { Publication, VersionSummary, VersionView } from './schema';
 import { snapshotDraft } from './snapshots';
@@ -24,7 +26,10 @@ export interface CompiledVersion {
 type Row = Omit<VersionView, 'file'> & { file: string };
 
 /** A draft is checked against the catalogue alone, so only a built-in version can hold the other nodes. */
-const RUNNABLE = new Map([...catalogue, ...ingestionNodes.map((node) => [node.type, node] as const)]);
+const RUNNABLE = new Map([
+  ...catalogue,
+  ...[...ingestionNodes, ...copilotNodes].map((node) => [node.type, node] as const),
+]);
 
 const digestOfStored = ({ file }: { file: string }) => digestOf(JSON.parse(file));
 
@@ -71,6 +76,8 @@ export function createVersions(store: Store, variables: Variables) {
     get,
     published: (workflowId: string) => publishedIds.get(workflowId).then(get),
     forgetPublished: publishedIds.forget,
+
+    check: (file: WorkflowFile, workflowId?: string) => problemsOf(store, variables, file, workflowId),
 
     snapshotDraft: (workflowId: string, until?: string) => snapshotDraft(store, variables, workflowId, until).then(get),
 

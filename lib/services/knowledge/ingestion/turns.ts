@@ -1,14 +1,15 @@
 // When each ingestion gets a run. Every change states its own condition, so any number of processes may make it.
 import { LIMITS } from '@/lib/limits';
+import { INGESTION } from '@/lib/nodes/ingestion/definition';
 import type { Order, Origin } from '@/lib/nodes/ingestion/shapes';
 import { storable } from '@/lib/nodes/knowledge/shapes';
 import type { Sql } from '@/lib/platform/database';
+import { builtInVersion } from '../../built-in';
 import { hasEnded, type RunStatus } from '../../runs/schema';
 import type { Scope } from '../scope';
 import { selectStores, succeeds } from '../stores';
 import { type Owner, pageNames, releasePages } from './pages';
 import { addSpent, hasBudget, type Used } from './spending';
-import { ingestionVersion } from './workflow';
 
 const HOUR_MS = 3_600_000;
 const DUE = `"dueAt" <= ? AND "state" <> 'running'`;
@@ -91,7 +92,7 @@ async function admit(scope: Scope, storeId: string, running: number): Promise<vo
 
 async function launch(sql: Sql, { id, workspaceId, name, origin, round }: Running, start: StartRun): Promise<void> {
   const order = { ticket: { id, round }, name: name ?? '', origin: JSON.parse(origin) };
-  const runId = await start(workspaceId, await ingestionVersion(sql, workspaceId), order);
+  const runId = await start(workspaceId, await builtInVersion(sql, workspaceId, 'ingestion', INGESTION), order);
   const text = 'UPDATE "KnowledgeIngestion" SET "runId" = ? WHERE "id" = ? AND "round" = ?';
   await sql.transact([{ sql: text, params: [runId, id, round] }]);
 }
