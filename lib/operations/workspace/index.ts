@@ -1,8 +1,8 @@
 import { MillraceError } from '@/lib/errors';
+import { monthOf, startOf } from '@/lib/months';
 import type { Platform } from '@/lib/platform';
 import type { Services, WorkspaceServices } from '@/lib/services';
 import type { Deed } from '@/lib/services/audit/record';
-import { monthOf, startOf } from '@/lib/services/statements/months';
 import { createErasures } from './erasures';
 import { checkUnsubscribed } from './subscription';
 
