@@ -93,6 +93,22 @@ export const LIMITS = {
   // Channels
   /** One delivery to a channel, without its files. */
   deliveryBytes: 4 * MIB,
+  /** A form or a webhook's body that holds files. */
+  deliveryWithFilesBytes: 25 * MIB,
+  /** Files in one delivery or mail. */
+  deliveryFiles: 100,
+  /** Fields in a form that is sent. */
+  deliveryFields: 1000,
+  /** An inbound mail, as its server stores it. */
+  mailBytes: 40 * MIB,
+  /** Times a minute that one address may send a hosted form. */
+  formsPerVisitor: 20,
+  /** How long a webhook or a form waits for a Respond node. The run goes on either way. */
+  respondSeconds: 30,
+  /** A header that it sets. */
+  respondHeaderCharacters: 4000,
+  /** Missed ticks that a schedule makes up for. */
+  missedTicks: 100,
   /** Deliveries that a channel takes in a minute in one process, until its own setting says otherwise. */
   deliveriesPerMinute: 3000,
   /** Entries of each outcome that a channel's log keeps. */

@@ -64,7 +64,10 @@ function invalid(field: string | undefined, message: string): MillraceError {
 /** The body is JSON whatever its Content-Type says, and an absent one counts as `{}`. */
 export async function readJson(incoming: IncomingMessage, maxBytes: number): Promise<unknown> {
   const bytes = await readBytes(incoming, maxBytes);
-  if (bytes.length === 0) return {};
+  return bytes.length === 0 ? {} : parseJson(bytes);
+}
+
+export function parseJson(bytes: Buffer): unknown {
   checkDepth(bytes);
   const body = parse(bytes);
   if (checkLimits(body).exact) return body;

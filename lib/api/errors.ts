@@ -26,6 +26,7 @@ const STATUS: Record<string, number> = {
   WORKSPACE_SUSPENDED: 403,
   MODEL_NOT_FOUND: 404,
   NOT_FOUND: 404,
+  WRONG_METHOD: 405,
   ALREADY_DECIDED: 409,
   ALREADY_MEMBER: 409,
   ALREADY_SET_UP: 409,
@@ -74,6 +75,8 @@ const STATUS: Record<string, number> = {
   STORE_BUSY: 503,
 };
 
+export const statusOf = (code: string) => STATUS[code] ?? 500;
+
 export const errorView = z
   .object({
     error: z.object({
@@ -93,7 +96,7 @@ type Shape = (error: z.infer<typeof errorView>['error'], status: number) => unkn
 /** Only a MillraceError is meant for the caller. Any other goes to the log alone. */
 export function sendError(outgoing: ServerResponse, error: unknown, log: Log, shape: Shape = (own) => own): void {
   const { code, message, details, retryAfterMs } = error instanceof MillraceError ? error : INTERNAL;
-  const status = STATUS[code] ?? 500;
+  const status = statusOf(code);
   if (status === 500 || code === 'DATABASE_UNAVAILABLE') {
     log.error({ err: error, method: outgoing.req.method, path: outgoing.req.url }, 'A request failed');
   }

@@ -47,7 +47,7 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
   /** What must be installed on the server. */
   program?: 'chromium';
   /** The part that the planner gives this node. */
-  role?: 'trigger' | 'loop' | 'message' | 'output';
+  role?: 'trigger' | 'loop' | 'message' | 'output' | 'respond';
   /** For a trigger: publishing it opens a channel of this kind. */
   channel?: ChannelKind;
   /** Makes this a carrier: it holds settings for that slot, and never runs. */
