@@ -189,5 +189,5 @@ export interface Reservation {
   /** Given where a reply that runs into that cap must not be used. Resolves to the error to stop with. */
   cutShort?(): Promise<MillraceError>;
   /** The provider's count; `refused` if it did no work; `lost` if it may have, and gave no count. */
-  settle(charge: Charge | 'refused' | 'lost'): void;
+  settle(charge: Charge | 'refused' | 'lost', failed?: boolean): void;
 }

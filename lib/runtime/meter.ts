@@ -12,7 +12,7 @@ import {
 import { newId } from '@/lib/platform/ids';
 import type { Caps } from '@/lib/services/caps';
 import { countSpent, deleteHolds, insertHolds, type Share, scopesOf } from '@/lib/services/caps/books';
-import { enterCall, type Payer } from '@/lib/services/usage/ledger';
+import { countFailedCall, enterCall, type Payer } from '@/lib/services/usage/ledger';
 import type { Lease } from './lease';
 import { cancelled } from './step-errors';
 
@@ -93,8 +93,11 @@ export class Gate {
         lease.attach(statement);
       await lease.sync();
       const began = performance.now();
-      if (task.open)
-        return { outputTokens, settle: (charge) => this.settle(callId, charge, Math.round(performance.now() - began)) };
+      const settle: Reservation['settle'] = (outcome, failed) => {
+        if (failed && task.open) lease.attach(countFailedCall(this.payer, bound));
+        this.settle(callId, outcome, Math.round(performance.now() - began));
+      };
+      if (task.open) return { outputTokens, settle };
       this.settle(callId, 'refused', null);
     }
   }

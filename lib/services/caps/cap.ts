@@ -21,6 +21,16 @@ export function defaultCap(channelId: string): Cap {
   return { kind: 'channel', scope: channelId, nanos, tokens: LIMITS.channelTokensPerDay, changedAt: 0 };
 }
 
+export const noCap = (kind: CapKind, scope: string): Cap => ({ kind, scope, nanos: null, tokens: null, changedAt: 0 });
+
+export const isOn = ({ nanos, tokens }: Cap) => nanos !== null || tokens !== null;
+
+/** Of whichever limit is nearer. */
+export function shareUsed(cap: Cap, spent: { nanos: number; tokens: number }): number {
+  const share = (used: number, limit: number | null) => (limit === null ? 0 : used >= limit ? 1 : used / limit);
+  return Math.max(share(spent.nanos, cap.nanos), share(spent.tokens, cap.tokens));
+}
+
 export const periodOf = ({ kind }: Cap, now: number): Period => (kind === 'channel' ? dayAround : monthAround)(now);
 
 /** The part of a cap that a call can use up, if any. */

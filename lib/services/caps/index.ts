@@ -1,23 +1,26 @@
 import { type Bound, NANOS_PER_DOLLAR, type Reservation } from '@/lib/engine/spending';
+import { notFound } from '@/lib/errors';
 import type { Platform } from '@/lib/platform';
 import type { createAlerts } from '../alerts';
 import type { Trigger } from '../runs/schema';
 import type { Store } from '../store';
 import type { Payer } from '../usage/ledger';
-import { nameOf, namesIn } from '../usage/names';
+import { namesIn } from '../usage/names';
 import { type Applicant, createAdmission } from './admission';
 import { readBalance, scopesOf } from './books';
-import { bearingOn, type Cap, capReached, defaultCap, PUBLIC_TRIGGERS, periodOf } from './cap';
-import type { CapAmounts, CapKind, CapView } from './schema';
-import { createWarnings, shareUsed } from './warnings';
+import { bearingOn, type Cap, capReached, defaultCap, isOn, noCap, PUBLIC_TRIGGERS, periodOf } from './cap';
+import { CAP_KINDS, type CapAmounts, type CapKind, type CapView } from './schema';
+import { createStopped } from './stopped';
+import { standingOf, viewOf } from './views';
+import { createWarnings } from './warnings';
 
 const SET = `INSERT INTO "Cap" ("workspaceId", "scope", "kind", "nanos", "tokens", "changedAt") VALUES (?, ?, ?, ?, ?, ?)
   ON CONFLICT ("workspaceId", "scope") DO UPDATE SET "nanos" = "excluded"."nanos", "tokens" = "excluded"."tokens",
   "changedAt" = "excluded"."changedAt"`;
-const LATEST_STOP = `SELECT 1 FROM "CapStop" WHERE "workspaceId" = ? AND "scope" = ? AND "createdAt" > ?
-  AND "reached" = TRUE LIMIT 1`;
+const OWNERS = { workflow: 'Workflow', key: 'ApiKey', channel: 'Channel' } as const;
 
-const isOn = ({ nanos, tokens }: Cap) => nanos !== null || tokens !== null;
+const inOrder = (a: CapView, b: CapView) =>
+  CAP_KINDS.indexOf(a.kind) - CAP_KINDS.indexOf(b.kind) || a.name.localeCompare(b.name);
 
 export function createCaps(
   store: Store,
@@ -25,67 +28,76 @@ export function createCaps(
   alerts: ReturnType<typeof createAlerts>,
 ) {
   const { workspaceId } = store;
-  const stored = store.recent('caps', {
-    async load() {
-      const caps = await store.select<Cap>('Cap', '"kind", "scope", "nanos", "tokens", "changedAt"');
-      return new Map(caps.map((cap) => [cap.scope, cap]));
-    },
-  });
+  async function load(): Promise<Map<string, Cap>> {
+    const caps = await store.select<Cap>('Cap', '"kind", "scope", "nanos", "tokens", "changedAt"');
+    return new Map(caps.map((cap) => [cap.scope, cap]));
+  }
+  const lastSeen = store.recent('caps', { load });
   const balanceOf = (cap: Cap) => readBalance(sql, workspaceId, cap);
   const warnings = createWarnings(store, alerts, balanceOf, log);
   const admit = createAdmission(balanceOf, warnings.reached);
 
   async function capsIn(scopes: string[], { trigger, source }: Pick<Payer, 'trigger' | 'source'>): Promise<Cap[]> {
-    const caps = await stored.get('');
+    const caps = await lastSeen.get('');
     const channel = PUBLIC_TRIGGERS.includes(trigger) ? source : null;
     return scopes.flatMap((scope) => caps.get(scope) ?? (scope === channel ? defaultCap(scope) : [])).filter(isOn);
   }
 
-  async function standingOf(cap: Cap) {
-    const since = new Date(Math.max(periodOf(cap, Date.now()).start, cap.changedAt));
-    const [{ spent }, stops] = await Promise.all([
-      balanceOf(cap),
-      sql.query(LATEST_STOP, [workspaceId, cap.scope, since]),
-    ]);
-    return { spent, reached: stops.length > 0 || shareUsed(cap, spent) >= 1 };
+  /** The caps that public channels have without anyone setting them. */
+  async function defaults(where: string, params: string[] = []): Promise<Cap[]> {
+    const channels = await store.select<{ id: string; kind: Trigger }>('Channel', '"id", "kind"', where, params);
+    return channels.filter(({ kind }) => PUBLIC_TRIGGERS.includes(kind)).map(({ id }) => defaultCap(id));
   }
 
-  async function viewOf(cap: Cap, names: Map<string, string>): Promise<CapView> {
-    const { kind, scope, nanos, tokens } = cap;
-    const { spent, reached } = await standingOf(cap);
-    const [stops] = await store.select<{ count: number }>('CapStop', 'COUNT(*) AS "count"', '"scope" = ?', [scope]);
-    return {
-      ...{ kind, scope, name: nameOf(scope, names), usd: nanos === null ? null : nanos / NANOS_PER_DOLLAR, tokens },
-      used: { usd: spent.nanos / NANOS_PER_DOLLAR, tokens: spent.tokens },
-      reached: reached && isOn(cap),
-      resetsAt: new Date(periodOf(cap, Date.now()).end).toISOString(),
-      stoppedRuns: stops?.count ?? 0,
-    };
-  }
-
-  /** `scope` is the id of the workflow, key or channel. A public channel that has no cap of its own has the default. */
+  /** `scope` is the id of the workflow, key or channel. */
   async function get(kind: CapKind, scope: string = kind): Promise<CapView> {
-    stored.forget('');
-    const unset = kind === 'channel' ? defaultCap(scope) : { kind, scope, nanos: null, tokens: null, changedAt: 0 };
-    return viewOf((await stored.get('')).get(scope) ?? unset, await namesIn(store));
+    const cap = (await load()).get(scope) ?? (await defaults('"id" = ?', [scope]))[0] ?? noCap(kind, scope);
+    return viewOf(sql, workspaceId, cap, await namesIn(store));
   }
 
   return {
     get,
+    stoppedRuns: createStopped(sql, workspaceId).list,
+
+    /** Fails with NOT_FOUND unless the scope is this workspace's. A cap outlasts its key, since stopped runs may need it raised. */
+    async kindOf(scope: string): Promise<CapKind> {
+      if (scope === 'workspace' || scope === 'offered') return scope;
+      const cap = (await load()).get(scope);
+      if (cap) return cap.kind;
+      for (const [kind, table] of Object.entries(OWNERS))
+        if ((await store.select(table, '1', '"id" = ?', [scope])).length > 0) return kind as keyof typeof OWNERS;
+      throw notFound('workflow, API key or channel');
+    },
+
+    /** The workspace's own, those of live public channels, and any other that is on or has stopped a run. */
+    async list(): Promise<CapView[]> {
+      const always = [noCap('workspace', 'workspace'), ...(await defaults('"live"'))];
+      const unpublished = await defaults('NOT "live"');
+      const caps = new Map([...[...always, ...unpublished].map((cap) => [cap.scope, cap] as const), ...(await load())]);
+      const names = await namesIn(store);
+      const views: CapView[] = [];
+      for (const cap of caps.values()) {
+        const view = await viewOf(sql, workspaceId, cap, names);
+        const isAmong = (some: Cap[]) => some.some(({ scope }) => scope === cap.scope);
+        if (view.stoppedRuns > 0 || isAmong(always) || (isOn(cap) && !isAmong(unpublished))) views.push(view);
+      }
+      return views.sort(inOrder);
+    },
 
     /** With both amounts null, the cap is off. The caller has checked that `scope` is this workspace's, and of this kind. */
     async set(kind: CapKind, scope: string, { usd, tokens }: CapAmounts): Promise<CapView> {
       const nanos = usd === null ? null : Math.round(usd * NANOS_PER_DOLLAR);
-      await sql.transact([{ sql: SET, params: [workspaceId, scope, kind, nanos, tokens, new Date()] }]);
-      stored.forget('');
-      warnings.review([{ kind, scope, nanos, tokens, changedAt: Date.now() }]);
+      const changedAt = Date.now();
+      await sql.transact([{ sql: SET, params: [workspaceId, scope, kind, nanos, tokens, new Date(changedAt)] }]);
+      lastSeen.forget('');
+      warnings.review([{ kind, scope, nanos, tokens, changedAt }]);
       return get(kind, scope);
     },
 
     /** For a channel to call before it starts a run. Throws CAP_REACHED, with the time until the cap begins anew. */
     async checkChannel(channelId: string, trigger: Trigger): Promise<void> {
       const [cap] = await capsIn([channelId], { trigger, source: channelId });
-      if (!cap || !(await standingOf(cap)).reached) return;
+      if (!cap || !(await standingOf(sql, workspaceId, cap)).reached) return;
       const now = Date.now();
       throw capReached(cap, 'is reached', periodOf(cap, now).end - now);
     },
@@ -98,7 +110,7 @@ export function createCaps(
     ): Promise<Reservation> {
       const scopes = scopesOf(payer, call);
       async function caps(fresh: boolean): Promise<Cap[]> {
-        if (fresh) stored.forget('');
+        if (fresh) lastSeen.forget('');
         return (await capsIn(scopes, payer)).flatMap((cap) => bearingOn(call, cap) ?? []);
       }
       const bearing = await caps(false).catch(() => caps(true));

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { NANOS_PER_DOLLAR } from '@/lib/engine/spending';
 
 /** `offered` is the operator's cap on the models that it offers. A channel's cap is daily, and the others monthly. */
-export const CAP_KINDS = ['workspace', 'workflow', 'key', 'channel', 'offered'] as const;
+export const CAP_KINDS = ['workspace', 'offered', 'workflow', 'key', 'channel'] as const;
 export type CapKind = (typeof CAP_KINDS)[number];
 
 export const capAmounts = z
@@ -38,5 +38,15 @@ export const capView = z
   })
   .meta({ id: 'Cap' });
 
+export const stoppedRun = z
+  .object({
+    id: z.string(),
+    workflowName: z.string(),
+    ingestionId: z.string().nullable().describe('An ingestion goes on in a new run, and embeds nothing twice.'),
+    stoppedAt: z.iso.datetime(),
+  })
+  .meta({ id: 'StoppedRun' });
+
+export type StoppedRun = z.infer<typeof stoppedRun>;
 export type CapAmounts = z.infer<typeof capAmounts>;
 export type CapView = z.infer<typeof capView>;

@@ -4,17 +4,11 @@ import type { Store } from '../store';
 import { dayOf } from '../usage/days';
 import { nameOf, namesIn } from '../usage/names';
 import type { Balance } from './books';
-import { type Cap, describeUse, periodOf, remedyFor } from './cap';
+import { type Cap, describeUse, periodOf, remedyFor, shareUsed } from './cap';
 
 const WARNING_SHARE = 0.8;
 /** Calls that settle within this time share one look at their caps. */
 const GATHER_MS = 200;
-
-/** Of whichever limit is nearer. */
-export function shareUsed(cap: Cap, spent: Balance['spent']): number {
-  const share = (used: number, limit: number | null) => (limit === null ? 0 : used >= limit ? 1 : used / limit);
-  return Math.max(share(spent.nanos, cap.nanos), share(spent.tokens, cap.tokens));
-}
 
 /** Each alert comes once in a period, and anew after the cap was changed. */
 export function createWarnings(
@@ -32,7 +26,7 @@ export function createWarnings(
     if (share < WARNING_SHARE) return;
     const { start, end } = periodOf(cap, Date.now());
     const isReached = share >= 1;
-    const subject = `${cap.kind === 'channel' ? 'Daily' : 'Monthly'} cap of ${nameOf(cap.scope, await namesIn(store))}`;
+    const subject = `${cap.kind === 'channel' ? 'Daily' : 'Monthly'} cap "${nameOf(cap.scope, await namesIn(store))}"`;
     const outlook = isReached
       ? `Calls that do not fit are refused. ${remedyFor(cap)}`
       : 'Runs stop when it is reached.';

@@ -11,7 +11,7 @@ import type { Sql, Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import type { Caps } from '../caps';
 import { countSpent, deleteHolds, insertHolds, type Share, scopesOf } from '../caps/books';
-import { enterCall, type Payer, withdrawCall } from '../usage/ledger';
+import { countFailedCall, enterCall, type Payer, withdrawCall } from '../usage/ledger';
 import { withSumsMerged } from '../usage/sums';
 
 const WHOLE = [''];
@@ -68,12 +68,13 @@ export function createMeter(workspaceId: string, sql: Sql, caps: Caps) {
       );
       const began = performance.now();
 
-      function settle(outcome: Charge | 'refused' | 'lost'): void {
+      function settle(outcome: Charge | 'refused' | 'lost', failed?: boolean): void {
         const estimated = outcome === 'lost';
         const charge = outcome === 'refused' ? null : estimated ? estimate : outcome;
         release(charge, estimated);
         const scopes = scopesOf(payer, bound);
         const statements = [...withdrawCall(payer, guess), deleteHolds(callId)];
+        if (failed) statements.push(countFailedCall(payer, bound));
         if (charge) {
           const durationMs = Math.round(performance.now() - began);
           statements.push(...enterCall(payer, { ...guess, charge, estimated, durationMs }));

@@ -29,24 +29,32 @@ export interface LedgerCall {
 
 // Counts and names come from outside, and a value that a column, an index or a sum refuses would wedge its run.
 const LONGEST_NAME = 200;
+const storableName = (name: string) => name.slice(0, LONGEST_NAME).replaceAll('\0', '\uFFFD');
 export const storableCount = (count: number) => Math.min(count, 2 ** 31 - 1);
 export const storableCost = (nanos: number) => Math.min(nanos, 1e13);
 
 function storable({ model, charge }: LedgerCall) {
   return {
-    model: model.slice(0, LONGEST_NAME).replaceAll('\0', '\uFFFD'),
+    model: storableName(model),
     tokens: [storableCount(charge.inputTokens), storableCount(charge.outputTokens)],
     nanos: charge.costNanos === null ? null : storableCost(charge.costNanos),
   };
 }
 
 const ORIGIN = ['workspaceId', 'day', 'workflowId', 'trigger', 'source'];
-const addToRunDay = sumsIn('RunDay', ORIGIN, ['runs', 'failed', 'workMs']);
-const addToCallDay = sumsIn(
-  'CallDay',
-  [...ORIGIN, 'provider', 'model'],
-  ['calls', 'inputTokens', 'outputTokens', 'costNanos', 'unpriced', 'timed', 'durationMs'],
-);
+export const RUN_COUNTS = ['runs', 'failed', 'workMs'] as const;
+export const CALL_COUNTS = [
+  'calls',
+  'inputTokens',
+  'outputTokens',
+  'costNanos',
+  'unpriced',
+  'timed',
+  'durationMs',
+  'failedCalls',
+] as const;
+const addToRunDay = sumsIn('RunDay', ORIGIN, RUN_COUNTS);
+const addToCallDay = sumsIn('CallDay', [...ORIGIN, 'provider', 'model'], CALL_COUNTS);
 
 function originOf({ workspaceId, workflowId, trigger, source }: Omit<Payer, 'runId'>, time: number): string[] {
   return [workspaceId, dayOf(time), workflowId ?? '', trigger ?? '', source ?? ''];
@@ -62,11 +70,17 @@ export function countRun(
 function countCall(payer: Payer, call: LedgerCall, sign: 1 | -1): Statement {
   const { model, tokens, nanos } = storable(call);
   const { durationMs } = call;
-  const amounts = [1, ...tokens, nanos ?? 0, Number(nanos === null), Number(durationMs !== null), durationMs ?? 0];
+  const amounts = [1, ...tokens, nanos ?? 0, Number(nanos === null), Number(durationMs !== null), durationMs ?? 0, 0];
   return addToCallDay(
     [...originOf(payer, call.time), call.provider, model],
     amounts.map((amount) => sign * amount),
   );
+}
+
+/** A call that the provider refused costs nothing and has no row in the ledger, so errors are counted apart. */
+export function countFailedCall(payer: Payer, { provider, model }: Pick<LedgerCall, 'provider' | 'model'>): Statement {
+  const amounts = CALL_COUNTS.map((name) => Number(name === 'failedCalls'));
+  return addToCallDay([...originOf(payer, Date.now()), provider, storableName(model)], amounts);
 }
 
 export function enterCall(payer: Payer, call: LedgerCall): Statement[] {

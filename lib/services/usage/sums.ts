@@ -10,7 +10,7 @@ interface Addition extends Statement {
 }
 
 /** Gives the way to add to a table of sums. */
-export function sumsIn(table: string, key: string[], counts: string[]) {
+export function sumsIn(table: string, key: string[], counts: readonly string[]) {
   const quoted = (names: string[]) => names.map((name) => `"${name}"`).join(', ');
   const columns = ['writer', ...key, ...counts];
   const raised = counts.map((name) => `"${name}" = "${table}"."${name}" + "excluded"."${name}"`);
