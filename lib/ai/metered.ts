@@ -85,6 +85,7 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
   const squeezed = cap !== undefined && cap < wanted;
   const departed = departuresUnder(caller.signal);
   let outcome: Charge | 'refused' | 'lost' = 'lost';
+  let failed = false;
   let answer: Answer;
   try {
     if (squeezed && provider === 'openai' && cap < LEAST_OPENAI_CAP) throw noRoomToReply();
@@ -95,12 +96,13 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
     if (tokens) outcome = chargeFor(tokens, tariff);
     answer = { result, usage: usageOf(outcome === 'lost' ? estimate : outcome), squeezed };
   } catch (thrown) {
+    failed = !caller.signal.aborted;
     const error = unwrap(thrown);
     const unsent = departuresUnder(caller.signal) === departed;
     if (unsent || (!caller.signal.aborted && costNothing(error))) outcome = 'refused';
     return { error };
   } finally {
-    reservation.settle(outcome);
+    reservation.settle(outcome, failed);
   }
   if (reservation.cutShort && answer.result.finishReason.unified === 'length') throw await reservation.cutShort();
   return answer;

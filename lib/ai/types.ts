@@ -73,6 +73,8 @@ export interface Caller {
   readonly listening: boolean;
   stream: Emit;
   note(details: JsonObject): void;
+  /** As a step has it. Outside a run there is nothing to resume. */
+  paidFor?<Item>(key: string): (Item | null)[];
   mask(text: string): string;
 }
 

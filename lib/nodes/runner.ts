@@ -70,6 +70,8 @@ export interface Step {
   readonly meter: Meter;
   /** Holds the workflows and inner nodes that this step goes on to run to its own budget. */
   passOnBudget(budget: Budget): void;
+  /** A list for what calls have brought so far. It is journalled only if a cap stops the step, and comes back with the resume. */
+  paidFor<Item>(key: string): (Item | null)[];
   readonly mcp: Mcp;
   readonly chromium: Chromium | undefined;
   readonly knowledge: Knowledge;

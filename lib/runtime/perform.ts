@@ -61,10 +61,13 @@ function reportResult({ plan }: Execution, { task, notes }: RunningStep, result:
   else plan.finish(task, result, notes && { notes });
 }
 
-function reportFailure(execution: Execution, { task, notes }: RunningStep, error: unknown): void {
+function reportFailure(execution: Execution, step: RunningStep, error: unknown): void {
+  const { task, notes } = step;
   if (!task.open || !execution.lease.held) return;
-  if (error instanceof CapRefusal) execution.stopForCap(task, error, notes);
-  else execution.plan.fail(task, presentable(execution, error), notes);
+  if (error instanceof CapRefusal) {
+    step.keepPaid();
+    execution.stopForCap(task, error, notes);
+  } else execution.plan.fail(task, presentable(execution, error), notes);
 }
 
 export function presentable({ secrets, host, runId }: Execution, error: unknown): MillraceError {

@@ -31,6 +31,7 @@ export class RunningStep implements Step {
   private carried: Carried[] = [];
   private controller: AbortController | undefined;
   private voice: Voice | undefined;
+  private paid: Map<string, unknown[]> | undefined;
   private interrupt: (() => void) | undefined;
 
   constructor(
@@ -114,6 +115,24 @@ export class RunningStep implements Step {
 
   passOnBudget({ budgetUsd, budgetTokens }: Budget): void {
     this.task.budget = { budgetUsd, budgetTokens };
+  }
+
+  paidFor<Item>(key: string): (Item | null)[] {
+    const kept = this.execution.history.recall(this.task.address, `paid:${key}`) as (Item | null)[] | undefined;
+    const items = [...(kept ?? [])];
+    this.paid ??= new Map();
+    this.paid.set(`paid:${key}`, items);
+    return items;
+  }
+
+  keepPaid(): void {
+    for (const [key, items] of this.paid ?? [])
+      if (items.length > 0)
+        this.execution.history.remember(
+          this.task.address,
+          key,
+          Array.from(items, (item) => item ?? null),
+        );
   }
 
   get files(): Step['files'] {

@@ -107,7 +107,7 @@ function bundle(
     members: createMembers(store, forgetKeys),
     invitations: createInvitations(store, platform.database.sql, mail),
     audit: createAuditLog(store, store.workspaceId),
-    usage: createUsage(store),
+    usage: createUsage(store, platform.database.sql),
   };
 }
 

@@ -46,7 +46,7 @@ export async function prepare<Config>(
       confine(carried, config);
       return await work(config);
     } catch (error) {
-      if (!(error instanceof MillraceError) || error.code === 'DATABASE_UNAVAILABLE') throw error;
+      if (!(error instanceof MillraceError) || /^(DATABASE_UNAVAILABLE|CAP_\w+)$/.test(error.code)) throw error;
       throw failsChecks([{ code: error.code, message: secrets.maskText(error.message), blocking: true }]);
     }
   };

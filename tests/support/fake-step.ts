@@ -30,6 +30,7 @@ export function fakeStep({ listening = false, model, grant, secret }: Options = 
     idempotencyKey: 'key-of-this-step',
     carrier: () => model,
     note: (details: JsonObject) => Object.assign(notes, details),
+    paidFor: () => [],
     mask: (text: string) => (secret ? text.replaceAll(secret, '[secret]') : text),
     stream: (channel: 'reply' | 'reasoning', text: string) => streamed[channel].push(text),
     files: {

@@ -76,6 +76,7 @@ export function callMedia<Result>(config: ModelConfig, call: MediaCall<Result>, 
     );
 
     let outcome: Charge | 'refused' | 'lost' = 'refused';
+    let failed = false;
     const outbound: Outbound = {
       ...caller.outbound,
       request(request) {
@@ -95,11 +96,12 @@ export function callMedia<Result>(config: ModelConfig, call: MediaCall<Result>, 
       return result;
     } catch (thrown) {
       caller.signal.throwIfAborted();
+      failed = true;
       const error = unwrap(thrown);
       if (costNothing(error)) outcome = 'refused';
       return explain(error, `Model "${model}"`, access, (text) => caller.mask(text));
     } finally {
-      reservation.settle(outcome);
+      reservation.settle(outcome, failed);
     }
   });
 }

@@ -70,9 +70,11 @@ function callFor({ text: input, voice, instructions, speed }: Speech, signal: Ab
 
 /** The text as MP3, whose frames stand alone, so the pieces of a long text are simply joined. */
 export async function speak(config: ModelConfig, speech: Speech, budget: Budget, caller: Caller): Promise<Buffer> {
-  const sounds: Buffer[] = [];
-  for (const text of piecesOf(speech.text, MAX_INPUT).filter((piece) => piece.trim() !== '')) {
-    sounds.push(await callMedia(config, callFor({ ...speech, text }, caller.signal), budget, caller));
+  const sounds = caller.paidFor?.<string>('speech') ?? [];
+  const pieces = piecesOf(speech.text, MAX_INPUT).filter((piece) => piece.trim() !== '');
+  for (const text of pieces.slice(sounds.length)) {
+    const sound = await callMedia(config, callFor({ ...speech, text }, caller.signal), budget, caller);
+    sounds.push(sound.toString('base64'));
   }
-  return Buffer.concat(sounds);
+  return Buffer.concat(sounds.map((sound) => Buffer.from(sound ?? '', 'base64')));
 }

@@ -60,6 +60,7 @@ export async function readingCall<Result>(
   const reservation = await caller.meter.reserve(bound, budget);
 
   let outcome: Charge | 'refused' | 'lost' = 'refused';
+  let failed = false;
   try {
     caller.signal.throwIfAborted();
     outcome = 'lost';
@@ -77,12 +78,13 @@ export async function readingCall<Result>(
     return read(answer);
   } catch (error) {
     caller.signal.throwIfAborted();
+    failed = true;
     if (costNothing(error)) outcome = 'refused';
     const failure = explain(error, `Model "${model}"`, access, (text) => caller.mask(text));
     const unacceptable = error instanceof Refusal && TOO_MUCH.includes(error.status);
     if (!unacceptable) return failure;
     return Object.assign(new Unacceptable(false, failure.code, failure.message), { status: error.status });
   } finally {
-    reservation.settle(outcome);
+    reservation.settle(outcome, failed);
   }
 }

@@ -26,21 +26,23 @@ async function scoreAll(endpoint: Endpoint, query: string, texts: string[], budg
     const message = `Model "${endpoint.model}": ${endpoint.provider} has no rerank endpoint. Rank with a chat model, or use the provider generic-url.`;
     throw new MillraceError('MODEL_ERROR', message);
   }
-  const scores: number[] = [];
+  const scores = caller.paidFor?.<number>(`scores of ${endpoint.model}`) ?? [];
+  const missing = [...texts.keys()].filter((index) => typeof scores[index] !== 'number');
+  const placeOf = (index: number) => missing[index] as number;
   await inBatches({
-    texts,
+    texts: missing.map((index) => texts[index] as string),
     size: BATCH,
     addedTokens: Buffer.byteLength(query),
-    name: (index) => `passage ${index + 1}`,
+    name: (index) => `passage ${placeOf(index) + 1}`,
     async send(documents, start, mostTokens) {
       const read = (answer: unknown) => scoresOf(answer, documents.length);
       const call = { operation: 'rerank' as const, path: '/rerank', body: { query, documents }, mostTokens, read };
       const outcome = await readingCall(endpoint, call, budget, caller);
       if (outcome instanceof ModelFailure) throw outcome;
-      for (const [index, score] of outcome.entries()) scores[start + index] = score;
+      for (const [index, score] of outcome.entries()) scores[placeOf(start + index)] = score;
     },
   });
-  return scores;
+  return scores as number[];
 }
 
 /** Each text's relevance to the query. Scores of two models cannot be compared, so a fallback scores all anew. */

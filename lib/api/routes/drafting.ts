@@ -17,7 +17,7 @@ export const draftingRoute = route(
     body: draftRequest,
     produces: LINES,
   },
-  async ({ workspace, body, outgoing }) => {
+  async ({ workspace, body, outgoing, keyId }) => {
     const left = new AbortController();
     const { signal } = left;
     outgoing.on('close', () => left.abort());
@@ -34,7 +34,7 @@ export const draftingRoute = route(
         await draftWorkflow(
           workspace,
           body,
-          { outbound: workspace.outbound, secrets: new Secrets() },
+          { outbound: workspace.outbound, secrets: new Secrets(), source: keyId },
           { signal, report },
         ),
       );

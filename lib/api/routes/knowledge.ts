@@ -82,8 +82,8 @@ export const knowledgeRoutes = [
       body: queryInput,
       response: matches,
     },
-    async ({ workspace, params, body }) => ({
-      matches: await workspace.knowledge.stores.query(params.id, body, workspace.outbound),
+    async ({ workspace, params, body, keyId }) => ({
+      matches: await workspace.knowledge.stores.query(params.id, body, workspace.outbound, keyId),
     }),
   ),
   route(
@@ -107,7 +107,8 @@ export const knowledgeRoutes = [
       body: documentsInput,
       response: inserted,
     },
-    ({ workspace, params, body }) => workspace.knowledge.stores.insert(params.id, body.documents, workspace.outbound),
+    ({ workspace, params, body, keyId }) =>
+      workspace.knowledge.stores.insert(params.id, body.documents, workspace.outbound, keyId),
   ),
   route(
     { method: 'get', path: '/sources/{id}', summary: 'Get a source', needs: 'read', response: sourceView },

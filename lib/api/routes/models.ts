@@ -35,8 +35,8 @@ export const modelRoutes = [
       needs: 'edit',
       response: modelTestView,
     },
-    ({ workspace, body }) =>
-      workspace.models.test(body.model, { outbound: workspace.outbound, secrets: new Secrets() }),
+    ({ workspace, body, keyId }) =>
+      workspace.models.test(body.model, { outbound: workspace.outbound, secrets: new Secrets(), source: keyId }),
   ),
   route(
     { method: 'get', path, summary: 'Get the default model', needs: 'read', response: defaultModelView },

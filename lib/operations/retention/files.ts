@@ -10,7 +10,18 @@ import { paced } from './pace';
 const FILE_ID = /file_[0-9a-z]{27}/g;
 const JOURNAL = 'JournalSegment';
 /** Every table but these keeps the files that it names. What a run needs is in its journal. */
-const RECORDS_ONLY = ['File', 'LedgerEntry', 'Run', 'Approval', 'IdempotencyKey', 'ChatMessage', JOURNAL];
+const RECORDS_ONLY = [
+  'File',
+  'LedgerEntry',
+  'CallDay',
+  'RunDay',
+  'SpendDay',
+  'Run',
+  'Approval',
+  'IdempotencyKey',
+  'ChatMessage',
+  JOURNAL,
+];
 
 const textColumns = ({ columns }: Table) => columns.filter(({ type }) => type === 'TEXT').map(({ name }) => name);
 

@@ -8,6 +8,7 @@ import { newId } from '@/lib/platform/ids';
 import type { Outbound } from '@/lib/platform/outbound';
 import { Secrets } from '@/lib/platform/secrets';
 import type { createModels } from '../models';
+import type { Errand } from '../models/meter';
 import { compileModel } from '../models/written';
 import { failsChecks } from '../outside-run';
 import { type KeptModel, keptModel, writtenModel } from './model';
@@ -57,17 +58,17 @@ export function createStores(scope: Scope, models: ReturnType<typeof createModel
     throw failsChecks([{ code: 'LITERAL_SECRET', field: 'apiKey', message, blocking: true }]);
   }
 
-  /** Its calls enter the ledger under `purpose`. */
+  /** Its calls enter the ledger under the errand's purpose. */
   async function paying<Result>(
     id: string,
-    purpose: string,
+    errand: Errand,
     outbound: Outbound,
     work: (knowledge: Knowledge, name: string) => Promise<Result>,
   ): Promise<Result> {
     const { name } = await storeById(scope, id);
     const secrets = new Secrets();
     return models
-      .withMeter({ purpose }, (meter) => {
+      .withMeter(errand, (meter) => {
         const caller = {
           ...unwatched(),
           outbound,
@@ -115,10 +116,14 @@ export function createStores(scope: Scope, models: ReturnType<typeof createModel
       return get(id);
     },
 
-    insert: (id: string, documents: Document[], outbound: Outbound) =>
-      paying(id, 'store insert', outbound, (knowledge, name) => knowledge.insert(name, documents, {})),
+    insert: (id: string, documents: Document[], outbound: Outbound, source?: string) =>
+      paying(id, { purpose: 'store insert', source }, outbound, (knowledge, name) =>
+        knowledge.insert(name, documents, {}),
+      ),
 
-    query: (id: string, query: Query, outbound: Outbound) =>
-      paying(id, 'store query', outbound, (knowledge, name) => knowledge.search([name], query, {})),
+    query: (id: string, query: Query, outbound: Outbound, source?: string) =>
+      paying(id, { purpose: 'store query', source }, outbound, (knowledge, name) =>
+        knowledge.search([name], query, {}),
+      ),
   };
 }

@@ -10,12 +10,15 @@ export const runAiEmbeddings = implement(aiEmbeddings, async ({ texts: given, ..
   const blank = texts.findIndex((text) => text.trim() === '');
   if (blank >= 0)
     throw new MillraceError('INVALID_PARAMETER', `Text ${blank + 1} is blank, and has no embedding. Remove it.`);
-  const embeddings: number[][] = [];
+  const embeddings = step.paidFor<number[]>('embeddings');
+  const missing = [...texts.keys()].filter((index) => !embeddings[index]);
+  const placeOf = (index: number) => missing[index] as number;
   function take(vectors: Float32Array[], start: number): void {
     // Nine digits hold a 32-bit float exactly.
     for (const [at, vector] of vectors.entries())
-      embeddings[start + at] = Array.from(vector, (value) => Number(value.toPrecision(9)));
+      embeddings[placeOf(start + at)] = Array.from(vector, (value) => Number(value.toPrecision(9)));
   }
-  await embed(wiredModel(step), { texts, name: (index) => `text ${index + 1}`, take }, budget, step);
-  return { embeddings, dimensions: embeddings[0]?.length ?? 0 };
+  const name = (index: number) => `text ${placeOf(index) + 1}`;
+  await embed(wiredModel(step), { texts: missing.map((index) => texts[index] as string), name, take }, budget, step);
+  return { embeddings: embeddings as number[][], dimensions: embeddings[0]?.length ?? 0 };
 });
