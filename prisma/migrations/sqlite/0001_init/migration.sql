@@ -566,6 +566,7 @@ CREATE TABLE "CallDay" (
     "unpriced" BIGINT NOT NULL,
     "timed" BIGINT NOT NULL,
     "durationMs" BIGINT NOT NULL,
+    "failedCalls" BIGINT NOT NULL,
 
     PRIMARY KEY ("workspaceId", "day", "workflowId", "trigger", "source", "provider", "model", "writer")
 );
