@@ -6,6 +6,7 @@ import { newId } from '@/lib/platform/ids';
 import { RIGHTS_OF } from '../access/rights';
 import type { AccountView } from '../accounts/schema';
 import { byPerson, type Recorder } from '../audit/record';
+import { startOnDefaultPlan } from '../plans';
 import type { Variables } from '../variables';
 import { type createWorkflows, draftColumns } from '../workflows';
 import { exported } from '../workflows/transfer';
@@ -51,6 +52,7 @@ async function prepareCopy(original: Original, { name, withVariables }: NewWorks
         value: JSON.stringify(value),
       })),
     });
+    await startOnDefaultPlan(tables, workspaceId);
     return { id: workspaceId, name };
   };
 }
