@@ -18,7 +18,7 @@ const PERIODS = new Map([
 const NO_FILTERS = { workflowId: '', status: '', trigger: '', period: '', from: '', to: '' };
 
 /** Midnight, in the reader's zone, so many days after a date. */
-function midnight(date: string | null, daysLater: number): string | undefined {
+export function midnight(date: string | null, daysLater: number): string | undefined {
   const time = new Date(`${date}T00:00`);
   time.setDate(time.getDate() + daysLater);
   return Number.isNaN(time.getTime()) || time.getFullYear() > 9999 ? undefined : time.toISOString();
