@@ -31,7 +31,7 @@ function declaredInputs({ id, source, definition }: GraphNode, report: Report): 
   const rows = definition.inputs?.(withDefaults(definition.fields, source.config)) ?? source.config.variables;
   const inputs = (Array.isArray(rows) ? rows : []).flatMap((row) => inputField.safeParse(row).data ?? []);
   const complain = (code: string, message: string, blocking = true) =>
-    report.add(id, { code, field: 'variables', message, blocking });
+    report.add(id, { code, field: definition.inputs ? 'fields' : 'variables', message, blocking });
   const seen = new Set<string>();
   for (const input of inputs) {
     const { name } = input;

@@ -67,7 +67,7 @@ function placeInLoop(node: GraphNode, nodes: Structure['nodes'], report: Report)
   const chain: GraphNode[] = [];
   for (let id = node.source.parent; id !== undefined; ) {
     const parent = nodes.get(id);
-    if (!parent?.children || node.definition.role === 'trigger') {
+    if (!parent?.children || node.definition.role === 'trigger' || node.definition.role === 'respond') {
       report.add(node.id, { code: 'INVALID_PARENT', message: `"${node.id}" cannot sit inside "${id}".` });
       return;
     }

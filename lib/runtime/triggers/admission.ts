@@ -1,4 +1,5 @@
 import { MillraceError } from '@/lib/errors';
+import type { NodeDefinition } from '@/lib/graph/node';
 import { checkLimits, type JsonObject } from '@/lib/json';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
@@ -31,6 +32,8 @@ export interface Delivery {
   alongside?: (runId: string) => Statement[];
 }
 
+type Read<Result> = () => Result | Promise<Result>;
+
 /** The sender's own faults. Any other error is the channel's, and the sender hears nothing of its cause. */
 const REFUSALS = [
   'BODY_TOO_LARGE',
@@ -46,6 +49,7 @@ const REFUSALS = [
   'TOO_MANY_REQUESTS',
   'UNAUTHORIZED',
   'VALUE_TOO_LARGE',
+  'WRONG_METHOD',
 ];
 /** These pass by themselves, and are no news of the channel. */
 const OUTAGES = ['DATABASE_UNAVAILABLE', 'SHUTTING_DOWN'];
@@ -55,6 +59,17 @@ const INPUT_BYTES = 4 * LIMITS.deliveryBytes;
 function tooMany(retryAfterMs: number): MillraceError {
   const message = `Too many requests. Try again in ${Math.ceil(retryAfterMs / 1000)} s.`;
   return new MillraceError('TOO_MANY_REQUESTS', message, { retryAfterMs, transient: true });
+}
+
+const INTERNAL = { code: 'INTERNAL_ERROR', message: "Millrace itself failed. The server's log has the cause." };
+
+function unavailable(cause: unknown): MillraceError {
+  const options = {
+    cause,
+    transient: true,
+    retryAfterMs: cause instanceof MillraceError ? cause.retryAfterMs : undefined,
+  };
+  return new MillraceError('CHANNEL_UNAVAILABLE', 'This is not available right now. Try again later.', options);
 }
 
 /** The one way from a channel to a run. */
@@ -70,24 +85,33 @@ export class Admission {
     this.tallies = createTallies(platform.database.sql);
   }
 
+  /** As `services.channels.open`, but whatever it fails with may be shown to an outsider. */
+  open<Definition extends NodeDefinition>(publicId: string, definition: Definition) {
+    return this.channels.open(publicId, definition).catch((err) => {
+      if (hasCode(err, 'NOT_FOUND')) throw err;
+      this.platform.log.error({ err }, 'a channel could not be opened');
+      throw unavailable(err);
+    });
+  }
+
   /**
-   * Starts the run of one delivery, and logs how it went. `read` proves the sender and takes the delivery in. It is
-   * called only while the channel is on and has room, and after the visitor's own allowances have been counted.
-   * Whatever this fails with may be shown to an outsider, and is transient if the same delivery may succeed later.
+   * Starts the run of one delivery, and logs how it went. `read` proves the sender and takes the delivery in, or gives
+   * nothing for a request that wants no run. It is called only while the channel is on, has room and is under its cap,
+   * and after the visitor's own allowances have been counted. Whatever this fails with may be shown to an outsider,
+   * and is transient if the same delivery may succeed later.
    */
-  async admit(
-    channel: OpenChannel<unknown>,
-    read: () => Delivery | Promise<Delivery>,
-    visitor: Allowance[] = [],
-  ): Promise<RunView> {
+  admit(channel: OpenChannel<unknown>, read: Read<Delivery>, visitor?: Allowance[]): Promise<RunView>;
+  admit(channel: OpenChannel<unknown>, read: Read<Delivery | undefined>): Promise<RunView | undefined>;
+  async admit(channel: OpenChannel<unknown>, read: Read<Delivery | undefined>, visitor: Allowance[] = []) {
     try {
       if (!channel.enabled) throw new MillraceError('CHANNEL_OFF', 'This is switched off.', { transient: true });
       this.checkRate(channel, 0);
       await this.count(channel, visitor);
+      await this.channels.checkCap(channel);
       const delivery = await read();
       // Only now, so that forged deliveries use up none of the true sender's room.
       this.checkRate(channel, 1);
-      return await this.start(channel, delivery);
+      return delivery && (await this.start(channel, delivery));
     } catch (error) {
       throw await this.turnAway(channel, error);
     }
@@ -103,23 +127,27 @@ export class Admission {
 
   /** Logs an error of the channel, and gives the one that an outsider may see. */
   async turnAway(channel: OpenChannel<unknown>, error: unknown): Promise<MillraceError> {
-    const { log } = this.platform;
-    const known = error instanceof MillraceError ? error : undefined;
-    if (known && REFUSALS.includes(known.code)) {
-      this.channels.log.add(channel, 'refused', known.message);
-      return known;
+    if (!(error instanceof MillraceError && REFUSALS.includes(error.code))) {
+      await this.noteFailure(channel, error);
+      return unavailable(error);
     }
-    if (!known) log.error({ err: error, channelId: channel.id }, 'a delivery failed');
-    if (!hasCode(error, ...OUTAGES)) {
-      const failure = known ?? {
-        code: 'INTERNAL_ERROR',
-        message: "Millrace itself failed. The server's log has the cause.",
-      };
-      await this.channels.fails(channel, failure).catch((err) => log.warn({ err }, 'a failure could not be noted'));
+    this.channels.log.add(channel, 'refused', error.message);
+    // Whoever knows a webhook's address is as a rule its true sender, whose events are now being lost.
+    if (channel.kind === 'webhook' && error.code === 'UNAUTHORIZED') {
+      await this.channels.alert(channel, 'refused a delivery', error).catch(this.warn);
     }
-    const options = { cause: error, transient: true, retryAfterMs: known?.retryAfterMs };
-    return new MillraceError('CHANNEL_UNAVAILABLE', 'This is not available right now. Try again later.', options);
+    return error;
   }
+
+  /** Shows the channel as failing, and alerts its workspace. */
+  async noteFailure(channel: OpenChannel<unknown>, error: unknown): Promise<void> {
+    if (hasCode(error, ...OUTAGES)) return;
+    if (!(error instanceof MillraceError))
+      this.platform.log.error({ err: error, channelId: channel.id }, 'a delivery failed');
+    await this.channels.fails(channel, error instanceof MillraceError ? error : INTERNAL).catch(this.warn);
+  }
+
+  private readonly warn = (err: unknown) => this.platform.log.warn({ err }, "a channel's health could not be noted");
 
   private checkRate({ id, perMinute }: OpenChannel<unknown>, count: 0 | 1): void {
     const waitMs = this.rates.wait(id, perMinute ?? LIMITS.deliveriesPerMinute, count);
@@ -151,7 +179,7 @@ export class Admission {
     );
     this.channels.log.add(channel, isRepeat ? 'repeated' : 'accepted', summary, run.id);
     // The run is stored, so the sender must hear no failure from here on.
-    if (channel.failure !== null) await this.channels.works(channel).catch(() => {});
+    if (channel.failure !== null) await this.channels.works(channel).catch(this.warn);
     return run;
   }
 }

@@ -49,13 +49,15 @@ export function createChannels(
     },
   });
 
-  async function load(publicId: string, definition: NodeDefinition): Promise<OpenChannel | undefined> {
+  async function load(publicId: string, definition: NodeDefinition | undefined): Promise<OpenChannel | undefined> {
     const row = await rows.get(publicId);
     const workspace = workspaceOf(row.workspaceId);
     const version = await workspace.versions.published(row.workflowId).catch((error) => {
       throw hasCode(error, 'NOT_FOUND', 'NOT_PUBLISHED') ? notFound('channel') : error;
     });
-    const entry = version.graph.entries.find(({ node }) => node.id === row.nodeId && node.definition === definition);
+    const entry = version.graph.entries.find(
+      ({ node }) => node.id === row.nodeId && node.definition === (definition ?? node.definition),
+    );
     return entry && { ...row, workspace, version, config: await settingsOf(entry.node, workspace) };
   }
 
@@ -87,7 +89,7 @@ export function createChannels(
       manageChannels(store, { key: keys.session, flushLog: deliveries.flush, forget: rows.forget }),
 
     /** Fails with NOT_FOUND unless the id is that of a live trigger of this type. It may be switched off. */
-    async open<Definition extends NodeDefinition>(publicId: string, definition: Definition) {
+    async open<Definition extends NodeDefinition>(publicId: string, definition?: Definition) {
       let channel = await load(publicId, definition);
       if (!channel) {
         // Its node may have been renamed a moment ago.
@@ -98,11 +100,29 @@ export function createChannels(
       return channel as OpenChannel<ConfigOf<Definition>>;
     },
 
+    /** Has the next `open` read the channel and its version anew. */
+    forget({ publicId, workspaceId, workflowId }: Pick<ChannelRow, 'publicId' | 'workspaceId' | 'workflowId'>): void {
+      rows.forget(publicId);
+      workspaceOf(workspaceId).versions.forgetPublished(workflowId);
+    },
+
+    /**
+     * Fails with CAP_REACHED. The check costs as much as a run, so a webhook's verdict is kept for a second. The runs
+     * that get in meanwhile cannot pass the cap either, since each model call is held to it.
+     */
+    async checkCap({ id, kind, workspace }: OpenChannel<unknown>): Promise<void> {
+      if (kind !== 'webhook') return workspace.caps.checkChannel(id, kind);
+      const load = () => workspace.caps.checkChannel(id, kind).catch((error: Error) => error);
+      const refusal = await memory.recent('channel-caps', { load }).get(id);
+      if (refusal) throw refusal;
+    },
+
     /** Shows the channel as failing until it `works` again, and tells the workspace. */
     async fails(channel: OpenChannel<unknown>, failure: Failure): Promise<void> {
       deliveries.add(channel, 'failed', failure.message);
       await setFailure(channel, storable(failure.message));
-      await alert(channel, 'is failing', failure);
+      // A cap raises its own.
+      if (failure.code !== 'CAP_REACHED') await alert(channel, 'is failing', failure);
     },
 
     works: (channel: OpenChannel<unknown>) => setFailure(channel, null),

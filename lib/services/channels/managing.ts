@@ -28,6 +28,7 @@ function healthOf(row: ChannelRow, last: DeliveryView | undefined): Pick<Channel
   if (row.failure !== null) return { health: 'failing', trouble: row.failure };
   if (last?.outcome === 'refused')
     return { health: 'troubled', trouble: `The last delivery was refused: ${last.detail}` };
+  if (last?.outcome === 'skipped' && row.kind === 'schedule') return { health: 'troubled', trouble: last.detail };
   if (last?.run?.status === 'failed') return { health: 'troubled', trouble: "The last delivery's run failed." };
   return { health: last || row.cursor ? 'healthy' : 'unused', trouble: null };
 }
@@ -67,7 +68,7 @@ export function manageChannels(store: Store, { key, flushLog, forget }: Shared) 
     };
   }
 
-  async function update(row: ChannelRow, data: ChannelChange & { salt?: string }): Promise<ChannelRow> {
+  async function update(row: ChannelRow, data: ChannelChange & { salt?: string; dueAt?: Date }): Promise<ChannelRow> {
     const now = new Date();
     const reopened = data.enabled && !row.enabled && { openedAt: now, failure: null, dueAt: firstLook(row.kind, now) };
     await store.write(({ channel }) => channel.updateMany({ where: { id: row.id }, data: { ...data, ...reopened } }));
@@ -85,6 +86,13 @@ export function manageChannels(store: Store, { key, flushLog, forget }: Shared) 
     },
 
     get: (id: string) => find(id).then(toView),
+
+    /** Has a mailbox read at once. Other kinds have nothing to look at. */
+    async lookNow(id: string): Promise<void> {
+      const row = await find(id);
+      if (row.kind === 'mail') await update(row, { dueAt: new Date() });
+    },
+
     deliveries: (id: string) => find(id).then(logOf),
     change: async (id: string, change: ChannelChange) => toView(await update(await find(id), change)),
     secret: async (id: string) => secretOf(key, await find(id)),

@@ -38,8 +38,14 @@ export const channelView = z
 
 export const channelChange = z.strictObject({ enabled: z.boolean().optional(), perMinute: perMinute.optional() });
 
+export const schedulePreview = z.object({
+  words: z.string().describe('The timing as a sentence.'),
+  ticks: z.array(time),
+});
+
 export const channelSecret = z.object({ secret: z.string() });
 
+export type SchedulePreview = z.infer<typeof schedulePreview>;
 export type ChannelChange = z.infer<typeof channelChange>;
 export type ChannelView = z.infer<typeof channelView>;
 export type DeliveryView = z.infer<typeof deliveryView>;

@@ -1,0 +1,73 @@
+import { isUtf8 } from 'node:buffer';
+import type { IncomingHttpHeaders } from 'node:http';
+import type { FileReference } from '@/lib/graph/file-reference';
+import { isSecretName, replaceWithin } from '@/lib/graph/secrets/text';
+import { LIMITS } from '@/lib/limits';
+import type { WorkspaceServices } from '@/lib/services';
+import { bodyTooLarge, parseJson } from '../body';
+import { byName, partsOf } from './form-data';
+
+const MASK = '[secret]';
+/** Beside what is named like a secret anywhere. A name such as `author` or `issue_key` is data. */
+const CREDENTIAL =
+  /(?:^|[-_])(?:auth|cookie|jwt|sig|signature|hmac)(?:$|[-_])|^(?:key|pass|pw)$|(?:auth|subscription|functions|client|app|license)[-_]?key$/i;
+
+export const isMultipart = (headers: IncomingHttpHeaders) =>
+  /^multipart\/form-data/i.test(headers['content-type'] ?? '');
+
+/** Headers or a query, as they may be stored. A proxy may repeat the whole address, query and all, in a header. */
+export function masked<Value>(
+  values: Record<string, Value>,
+  secret: string,
+  unmasked: string[],
+): Record<string, unknown> {
+  function mask(name: string, value: unknown): unknown {
+    if (Array.isArray(value)) return value.map((item) => mask(name, item));
+    const text = String(value).replaceAll(secret, MASK);
+    if (unmasked.some((other) => other.toLowerCase() === name.toLowerCase())) return text;
+    if (CREDENTIAL.test(name) || isSecretName(name, 'technical')) return MASK;
+    return /[?@]/.test(text) ? replaceWithin(text, 'prose', () => MASK) : text;
+  }
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, mask(name, value)]));
+}
+
+interface Content {
+  body: unknown;
+  /** The body as sent, if that is text. Otherwise the bytes are a file. */
+  raw: string | null;
+  attachment: FileReference | null;
+}
+
+async function multipartContent(
+  { files }: WorkspaceServices,
+  headers: IncomingHttpHeaders,
+  bytes: Buffer,
+): Promise<Content> {
+  const values: [string, unknown][] = [];
+  let attachment: FileReference | null = null;
+  for (const [name, part] of await partsOf(headers, bytes)) {
+    const file = typeof part === 'string' ? null : await files.save(part.name, part.mediaType, part.content);
+    attachment ??= file;
+    values.push([name, file ?? part]);
+  }
+  return { body: byName(values), raw: null, attachment };
+}
+
+export async function contentOf(
+  workspace: WorkspaceServices,
+  headers: IncomingHttpHeaders,
+  bytes: Buffer,
+): Promise<Content> {
+  const type = headers['content-type']?.toLowerCase() ?? '';
+  if (bytes.length === 0) return { body: null, raw: '', attachment: null };
+  if (isMultipart(headers)) return multipartContent(workspace, headers, bytes);
+  const isJson = /^[^;]*[/+]json\s*(;|$)/.test(type) && !headers['content-encoding'];
+  if (!isJson && !isUtf8(bytes))
+    return { body: null, raw: null, attachment: await workspace.files.save('body', type, bytes) };
+  if (bytes.length > LIMITS.deliveryBytes) throw bodyTooLarge(LIMITS.deliveryBytes);
+
+  const raw = bytes.toString();
+  if (isJson) return { body: parseJson(bytes), raw, attachment: null };
+  const isForm = type.startsWith('application/x-www-form-urlencoded');
+  return { body: isForm ? byName(await partsOf(headers, bytes)) : raw, raw, attachment: null };
+}

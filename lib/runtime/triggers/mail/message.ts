@@ -1,0 +1,61 @@
+import { hash } from 'node:crypto';
+import type { AddressObject, ParsedMail } from 'mailparser';
+import { MillraceError } from '@/lib/errors';
+import { formatBytes, LIMITS } from '@/lib/limits';
+import type { WorkspaceServices } from '@/lib/services';
+import type { Delivery } from '../admission';
+
+const unreadable = (reason: string) => new MillraceError('INVALID_INPUT', reason);
+
+export const mailTooLarge = () => unreadable(`It is larger than the limit of ${formatBytes(LIMITS.mailBytes)}.`);
+
+export async function parseMail(source: Buffer): Promise<ParsedMail> {
+  const { simpleParser } = await import('mailparser');
+  const options = { skipTextToHtml: true, skipImageLinks: true, maxHtmlLengthToParse: LIMITS.deliveryBytes };
+  const mail = await simpleParser(source, options).catch((error) => {
+    throw unreadable(`It could not be parsed (${error.message}).`);
+  });
+  if (mail.attachments.length > LIMITS.deliveryFiles)
+    throw unreadable(`It has more than ${LIMITS.deliveryFiles} attachments.`);
+  return mail;
+}
+
+/** Out-of-office notices and bounces say so, by RFC 3834. */
+export const isAutoReply = ({ headers }: ParsedMail) => /^auto-replied/i.test(String(headers.get('auto-submitted')));
+
+function addressesOf(header: AddressObject | AddressObject[] | undefined) {
+  const listed = [header ?? []].flat().flatMap(({ value }) => value.flatMap((entry) => entry.group ?? entry));
+  return listed.flatMap(({ address, name }) => (address ? { address, name } : []));
+}
+
+export async function deliveryOf(
+  { files }: WorkspaceServices,
+  mail: ParsedMail,
+  source: Buffer,
+  receivedAt: Date,
+): Promise<Delivery> {
+  const [sender] = addressesOf(mail.from);
+  const from = sender?.address ?? '';
+  const { subject = '', text = '', messageId = null, inReplyTo } = mail;
+  const references = [mail.references ?? inReplyTo ?? []].flat();
+  const attachments = [];
+  for (const { filename = 'attachment', contentType, content } of mail.attachments) {
+    attachments.push(await files.save(filename, contentType, content));
+  }
+  // By content, since UIDs do not outlast a rebuilt mailbox, and anyone can copy another's Message-ID.
+  const key = hash('sha256', source) + (messageId ? '' : receivedAt.getTime());
+  return {
+    key,
+    summary: `${from}: ${subject}`,
+    sessionId: `mail_${hash('sha256', JSON.stringify([from.toLowerCase(), references[0] ?? messageId ?? key]))}`,
+    input: {
+      from,
+      fromName: sender?.name ?? '',
+      replyTo: addressesOf(mail.replyTo)[0]?.address ?? from,
+      to: addressesOf(mail.to).map(({ address }) => address),
+      cc: addressesOf(mail.cc).map(({ address }) => address),
+      ...{ subject, text, html: mail.html || null, receivedAt: receivedAt.toISOString() },
+      ...{ messageId, references, attachments, attachment: attachments[0] ?? null },
+    },
+  };
+}
