@@ -1,7 +1,6 @@
 'use client';
 
 import Link from 'next/link';
-import { useSyncExternalStore } from 'react';
 import type { SignUp as Account } from '@/lib/services/accounts/schema';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
@@ -10,11 +9,20 @@ import { Field } from '../ui/field';
 import { Form, fieldError } from '../ui/form';
 import { Input } from '../ui/input';
 import { Entrance, Panel } from './entrance';
+import { useLinkToken } from './link-token';
 import { startSession } from './session';
 
-function AccountForm({ create }: { create: (account: Account) => Promise<unknown> }) {
+interface AccountFormProps {
+  create: (account: Account) => Promise<unknown>;
+  /** The only address that will do. */
+  email?: string | null;
+  /** Where to go afterwards. */
+  to?: string;
+}
+
+export function AccountForm({ create, email, to }: AccountFormProps) {
   const { mutate, error, isPending, isSuccess } = useAction(
-    (account: Account) => create(account).then(() => startSession(account)),
+    (account: Account) => create(account).then(() => startSession(account, to)),
     { inlineError: true },
   );
   return (
@@ -23,7 +31,14 @@ function AccountForm({ create }: { create: (account: Account) => Promise<unknown
         <Input name="name" autoComplete="name" required autoFocus />
       </Field>
       <Field label="E-mail address" error={fieldError(error, 'email')}>
-        <Input name="email" type="email" autoComplete="username" required />
+        <Input
+          name="email"
+          type="email"
+          autoComplete="username"
+          defaultValue={email ?? ''}
+          readOnly={Boolean(email)}
+          required
+        />
       </Field>
       <Field label="Password" help="A long phrase is best." error={fieldError(error, 'password')}>
         <Input name="password" type="password" autoComplete="new-password" required />
@@ -54,7 +69,7 @@ export function SignUp() {
             {SIGN_IN}
           </Panel>
         ) : (
-          <Panel title="Sign-up is closed" description="The operator of this instance can open it in Settings.">
+          <Panel title="Sign-up is closed" description="Ask an owner or admin of a workspace for an invitation.">
             {SIGN_IN}
           </Panel>
         )
@@ -63,18 +78,8 @@ export function SignUp() {
   );
 }
 
-function onHashChange(notify: () => void) {
-  addEventListener('hashchange', notify);
-  return () => removeEventListener('hashchange', notify);
-}
-
 export function Setup() {
-  const hash = useSyncExternalStore(
-    onHashChange,
-    () => location.hash,
-    () => '',
-  );
-  const token = new URLSearchParams(hash.slice(1)).get('token');
+  const token = useLinkToken();
   const form = (
     <Panel
       title="Welcome to Millrace"

@@ -1,4 +1,5 @@
 import type { Problem } from '@/lib/graph/problems';
+import { tabWorkspace } from './workspace';
 
 interface ErrorBody {
   code: string;
@@ -26,10 +27,13 @@ export class ApiError extends Error {
 
 export type Search = Record<string, string | number | boolean | undefined>;
 
-export function apiUrl(path: string, search: Search = {}): string {
+function urlOf(path: string, search: Search = {}): string {
   const given = Object.entries(search).flatMap(([name, value]) => (value === undefined ? [] : [[name, `${value}`]]));
   return `/api/v1${path}${given.length ? `?${new URLSearchParams(given)}` : ''}`;
 }
+
+/** For a link or an event stream, which can send no header. */
+export const apiUrl = (path: string, search?: Search) => urlOf(path, { ...search, workspace: tabWorkspace() });
 
 interface RequestOptions {
   search?: Search;
@@ -42,10 +46,15 @@ interface RequestOptions {
 async function send(method: string, path: string, body: unknown, options: RequestOptions = {}): Promise<Response> {
   const { search, headers, ...init } = options;
   const isJson = body !== undefined && !(body instanceof FormData);
-  const response = await fetch(apiUrl(path, search), {
+  const workspace = tabWorkspace();
+  const response = await fetch(urlOf(path, search), {
     ...init,
     method,
-    headers: isJson ? { 'content-type': 'application/json', ...headers } : headers,
+    headers: {
+      ...(isJson && { 'content-type': 'application/json' }),
+      ...(workspace && { 'millrace-workspace': workspace }),
+      ...headers,
+    },
     body: isJson ? JSON.stringify(body) : body,
   }).catch((cause) => {
     if (init.signal?.aborted) throw cause;

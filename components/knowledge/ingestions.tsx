@@ -1,6 +1,8 @@
 import { FileText, Globe, Link2, RotateCw, Upload } from 'lucide-react';
 import { useState } from 'react';
 import type { IngestionView, PageFailure } from '@/lib/services/knowledge/ingestion/schema';
+import { Can } from '../accounts/can';
+import { useCan } from '../accounts/use-can';
 import { api } from '../api/client';
 import { useAction, useApiList } from '../api/queries';
 import { formatCount } from '../format';
@@ -106,7 +108,15 @@ const COLUMNS: Column<IngestionView>[] = [
   { title: 'Tokens', kind: 'number', secondary: true, cell: ({ usage }) => formatCount(usage.totalTokens) },
   { title: 'Cost', kind: 'number', secondary: true, cell: ({ usage }) => <Cost costUsd={usage.costUsd} /> },
   { title: 'Last read', secondary: true, cell: ({ endedAt }) => endedAt && <Time value={endedAt} /> },
-  { title: 'Actions', kind: 'actions', cell: (ingestion) => <IngestionActions ingestion={ingestion} /> },
+  {
+    title: 'Actions',
+    kind: 'actions',
+    cell: (ingestion) => (
+      <Can right="edit">
+        <IngestionActions ingestion={ingestion} />
+      </Can>
+    ),
+  },
 ];
 
 export function Ingestions({ path, failed }: { path: string; failed: number }) {
@@ -114,6 +124,7 @@ export function Ingestions({ path, failed }: { path: string; failed: number }) {
   const status = failed > 0 && chosen === 'failed' ? chosen : undefined;
   const query = useApiList<IngestionView>(`${path}/ingestions`, { search: { status } });
   const retry = useAction(() => api.post(`${path}/retry`), { refresh: [path], onSuccess: () => setChosen('all') });
+  const canEdit = useCan('edit');
   const filters = [
     { value: 'all', label: 'All' },
     { value: 'failed', label: `${formatCount(failed)} failed` },
@@ -123,15 +134,17 @@ export function Ingestions({ path, failed }: { path: string; failed: number }) {
       {failed > 0 && (
         <div className="flex items-center justify-between gap-3">
           <Segmented label="Show" value={chosen} onChange={setChosen} options={filters} />
-          <Button size="sm" icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate()}>
-            Retry all that failed
-          </Button>
+          <Can right="edit">
+            <Button size="sm" icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate()}>
+              Retry all that failed
+            </Button>
+          </Can>
         </div>
       )}
       <Listing
         query={query}
         empty={
-          <EmptyState icon={Upload} title="Drop files anywhere on this page">
+          <EmptyState icon={Upload} title={canEdit ? 'Drop files anywhere on this page' : 'Nothing has been added yet'}>
             PDF, Word, Excel, CSV, HTML, Markdown, text, pictures and scans. Or add a page or a whole site from the web.
           </EmptyState>
         }

@@ -2,6 +2,7 @@ import { ArrowLeft, FileText, SearchX } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
 import { useDeferredValue, useState } from 'react';
 import type { ChunkView, SourceView } from '@/lib/services/knowledge/schema';
+import { Can } from '../accounts/can';
 import { useApi, useApiList } from '../api/queries';
 import { formatCount } from '../format';
 import { setSearchParams } from '../search-params';
@@ -31,14 +32,16 @@ const COLUMNS: Column<SourceView>[] = [
     title: 'Actions',
     kind: 'actions',
     cell: ({ id, storeId, name, chunks }) => (
-      <RemoveButton
-        list="/sources"
-        refresh={`/stores/${storeId}`}
-        id={id}
-        name={name}
-        verb="Remove"
-        consequence={`Its ${formatCount(chunks, 'chunk')} will leave the store. A page of a site comes back with the next crawl.`}
-      />
+      <Can right="edit">
+        <RemoveButton
+          list="/sources"
+          refresh={`/stores/${storeId}`}
+          id={id}
+          name={name}
+          verb="Remove"
+          consequence={`Its ${formatCount(chunks, 'chunk')} will leave the store. A page of a site comes back with the next crawl.`}
+        />
+      </Can>
     ),
   },
 ];

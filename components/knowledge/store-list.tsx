@@ -5,6 +5,7 @@ import Link from 'next/link';
 import { useState } from 'react';
 import { asText } from '@/lib/json';
 import type { StoreView } from '@/lib/services/knowledge/schema';
+import { Can } from '../accounts/can';
 import { useApiList } from '../api/queries';
 import { formatCount } from '../format';
 import { Page } from '../shell/page';
@@ -45,9 +46,11 @@ export function StoreList() {
       title="Knowledge"
       description="Stores of documents and web pages that agents and workflows search, and cite."
       actions={
-        <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
-          New store
-        </Button>
+        <Can right="edit">
+          <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+            New store
+          </Button>
+        </Can>
       }
     >
       <Listing

@@ -7,6 +7,8 @@ import { useEffect, useEffectEvent } from 'react';
 import { asText } from '@/lib/json';
 import type { ActivityView } from '@/lib/services/knowledge/ingestion/schema';
 import type { StoreView } from '@/lib/services/knowledge/schema';
+import { Can } from '../accounts/can';
+import { useCan } from '../accounts/use-can';
 import { useApi, useRefresh } from '../api/queries';
 import { formatCost, formatCount } from '../format';
 import { Cost } from '../runs/fact-list';
@@ -24,7 +26,7 @@ import { QueryPanel } from './query-panel';
 import { Sources } from './sources';
 import { StoreSettings } from './store-settings';
 
-const TABS = ['ingestion', 'sources', 'query', 'settings'];
+const TABS = ['ingestion', 'sources', 'query', 'settings'] as const;
 const REFRESH_MS = { busy: 700, idle: 15_000 };
 
 /** Reads all that is shown of the store again: often while it changes, and once more when it has stopped. */
@@ -75,7 +77,8 @@ function Store({ store }: { store: StoreView }) {
   const activity = useApi<ActivityView>(`${path}/activity`).data;
   useFollowing(path, Boolean(activity?.unfinished || store.move));
   const asked = useSearchParams().get('tab');
-  const tab = TABS.find((name) => name === asked) ?? 'ingestion';
+  const opens = { ingestion: true, sources: true, query: useCan('run'), settings: useCan('edit') };
+  const tab = TABS.find((name) => name === asked && opens[name]) ?? 'ingestion';
   const show = (name: string) => setSearchParams({ tab: name === 'ingestion' ? undefined : name, source: undefined });
   const facts = [asText(store.model.model), store.dimensions && `${store.dimensions} dimensions`];
   return (
@@ -93,10 +96,10 @@ function Store({ store }: { store: StoreView }) {
       }
       description={[store.description, ...facts, BACKENDS[store.backend.type].name].filter(Boolean).join(' · ')}
       actions={
-        <>
+        <Can right="edit">
           <AddAddress path={path} onAdded={() => show('ingestion')} />
           <AddFiles store={store} onAdding={() => show('ingestion')} />
-        </>
+        </Can>
       }
     >
       {!store.modelReachable && (
@@ -113,8 +116,8 @@ function Store({ store }: { store: StoreView }) {
             Ingestion {Boolean(activity?.unfinished) && <Badge tone="info">{activity?.unfinished}</Badge>}
           </Tab>
           <Tab value="sources">Sources</Tab>
-          <Tab value="query">Query</Tab>
-          <Tab value="settings">Settings</Tab>
+          {opens.query && <Tab value="query">Query</Tab>}
+          {opens.settings && <Tab value="settings">Settings</Tab>}
         </TabList>
         <TabPanel value="ingestion">
           <Ingestions path={path} failed={activity?.failed ?? 0} />

@@ -1,6 +1,7 @@
 import { KeyRound } from 'lucide-react';
 import { useState } from 'react';
 import { isTemplate } from '@/lib/expression';
+import { useCan } from '../accounts/use-can';
 import { useAction, useRefresh } from '../api/queries';
 import { useCredentials } from '../studio/state/use-resources';
 import { Button } from '../ui/button';
@@ -70,6 +71,7 @@ export function KeyPicker({ name, value, onChange }: KeyPickerProps) {
   const names = useCredentials()?.map((credential) => credential.name) ?? [];
   const [adding, setAdding] = useState(false);
   const move = useStoring(onChange);
+  const canStore = useCan('manage');
   const isWritten = value !== '' && !isTemplate(value);
   function choose(choice: string): void {
     setAdding(choice === NEW);
@@ -87,10 +89,12 @@ export function KeyPicker({ name, value, onChange }: KeyPickerProps) {
             {stored}
           </option>
         ))}
-        <option value={NEW}>New credential…</option>
+        <option value={NEW} disabled={!canStore}>
+          {canStore ? 'New credential…' : 'An admin can add more'}
+        </option>
       </Select>
       {adding && <NewCredential usual={name} onStored={choose} />}
-      {isWritten && !adding && (
+      {canStore && isWritten && !adding && (
         <Button
           size="sm"
           icon={KeyRound}

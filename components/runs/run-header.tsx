@@ -2,6 +2,7 @@ import { Ban, BookOpen, Pencil, Play } from 'lucide-react';
 import Link from 'next/link';
 import type { RunView } from '@/lib/services/runs/schema';
 import type { VersionView } from '@/lib/services/versions/schema';
+import { useCan } from '../accounts/use-can';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { formatCount, formatDateTime } from '../format';
@@ -16,6 +17,7 @@ import { reopenRun } from './use-run';
 
 function Controls({ run }: { run: RunView }) {
   const isBuiltIn = run.trigger === 'ingestion';
+  const [canRun, canEdit] = [useCan('run'), useCan('edit')];
   const refresh = ['/runs', '/approvals'];
   const cancel = useAction(() => api.post(`/runs/${run.id}/cancel`), { refresh });
   const resume = useAction(() => api.post(`/runs/${run.id}/resume`), { refresh, onSuccess: () => reopenRun(run.id) });
@@ -28,15 +30,15 @@ function Controls({ run }: { run: RunView }) {
     <div className="flex gap-2 max-sm:w-full max-sm:*:flex-1">
       <Button asChild icon={isBuiltIn ? BookOpen : Pencil}>
         <Link href={isBuiltIn ? '/knowledge' : `/workflows/${run.workflowId}?run=${run.id}`} prefetch={false}>
-          {isBuiltIn ? 'Open Knowledge' : 'Debug in the editor'}
+          {isBuiltIn ? 'Open Knowledge' : canEdit ? 'Debug in the editor' : 'Open the workflow'}
         </Link>
       </Button>
-      {!run.endedAt && (
+      {canRun && !run.endedAt && (
         <Button icon={Ban} busy={cancel.isPending} onClick={askToCancel}>
           Cancel run
         </Button>
       )}
-      {run.status === 'failed' && !isBuiltIn && (
+      {canRun && run.status === 'failed' && !isBuiltIn && (
         <Button
           variant="primary"
           icon={Play}

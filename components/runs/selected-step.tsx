@@ -3,6 +3,7 @@ import { useState } from 'react';
 import { prefixOf } from '@/lib/engine/address';
 import { fieldOf } from '@/lib/json';
 import type { RunView, StepState } from '@/lib/services/runs/schema';
+import { Can } from '../accounts/can';
 import { ErrorState, Skeleton } from '../ui/states';
 import { CallValues, RoundValues } from './agent-rounds';
 import { callsOf } from './calls';
@@ -80,7 +81,9 @@ export function SelectedStep({ run, address, steps, tokens }: SelectedStepProps)
           <code>{address}</code>
         </h2>
         {(state ?? holder) && run.endedAt && run.trigger !== 'ingestion' && (
-          <RerunButtons address={address} steps={steps} onChoose={setRerun} />
+          <Can right="edit">
+            <RerunButtons address={address} steps={steps} onChoose={setRerun} />
+          </Can>
         )}
       </div>
       {!part && <StepDetail runId={run.id} address={address} state={state} streamed={tokens.get(address)} />}

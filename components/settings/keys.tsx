@@ -2,26 +2,49 @@
 
 import { KeyRound, Plus } from 'lucide-react';
 import { useState } from 'react';
-import type { CreatedKey, KeyView } from '@/lib/services/keys/schema';
-import { api, apiUrl } from '../api/client';
-import { useAction, useApiList } from '../api/queries';
+import type { KeyView } from '@/lib/services/keys/schema';
+import { apiUrl } from '../api/client';
+import { useApiList } from '../api/queries';
 import { Page } from '../shell/page';
+import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
-import { Snippet } from '../ui/copy';
-import { Dialog, DialogActions } from '../ui/dialog';
-import { Field } from '../ui/field';
-import { Form, fieldError } from '../ui/form';
-import { Input } from '../ui/input';
 import { Listing } from '../ui/listing';
 import { EmptyState } from '../ui/states';
 import { type Column, Table } from '../ui/table';
 import { Time } from '../ui/time';
+import { NewKey } from './new-key';
 import { RemoveButton } from './remove-button';
 
+function Expiry({ expiresAt }: KeyView) {
+  if (!expiresAt) return 'Never';
+  return Date.parse(expiresAt) > Date.now() ? <Time value={expiresAt} /> : <Badge tone="danger">Expired</Badge>;
+}
+
 const COLUMNS: Column<KeyView>[] = [
-  { title: 'Name', kind: 'main', cell: ({ name }) => <p className="truncate font-medium">{name}</p> },
-  { title: 'Key', cell: ({ prefix }) => <code className="text-xs">{prefix}…</code> },
+  {
+    title: 'Name',
+    kind: 'main',
+    cell: ({ name, prefix, scopes }) => (
+      <>
+        <p className="truncate font-medium">{name}</p>
+        <p className="whitespace-normal text-faint text-xs">
+          <code>{prefix}…</code> · {scopes.join(', ') || 'no scope left'}
+        </p>
+      </>
+    ),
+  },
+  {
+    title: 'Made by',
+    secondary: true,
+    cell: ({ createdBy }) => <p className="max-w-56 truncate">{createdBy ?? 'Command line'}</p>,
+  },
   { title: 'Created', secondary: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+  {
+    title: 'Last used',
+    secondary: true,
+    cell: ({ lastUsedAt }) => (lastUsedAt ? <Time value={lastUsedAt} /> : 'Never'),
+  },
+  { title: 'Expires', cell: Expiry },
   {
     title: 'Actions',
     kind: 'actions',
@@ -36,57 +59,6 @@ const COLUMNS: Column<KeyView>[] = [
     ),
   },
 ];
-
-function NewKey({ onClose }: { onClose: () => void }) {
-  const { mutate, data, error, isPending } = useAction(
-    (input: { name: string }) => api.post<CreatedKey>('/keys', input),
-    {
-      refresh: ['/keys'],
-      inlineError: true,
-    },
-  );
-  return (
-    <Dialog
-      open
-      guarded
-      onOpenChange={onClose}
-      title={data ? 'Copy your key now' : 'New API key'}
-      description={data ? 'It is shown only this once.' : 'It can do everything in this workspace.'}
-    >
-      {data ? (
-        <>
-          <Snippet text={data.key} label="Copy the key" />
-          <p className="mt-4 mb-1.5 font-medium">Try it</p>
-          <Snippet
-            label="Copy the command"
-            text={`curl ${location.origin}${apiUrl('/workflows')} \\\n  -H "Authorization: Bearer ${data.key}"`}
-          />
-          <DialogActions>
-            <Button variant="primary" autoFocus onClick={onClose}>
-              Done
-            </Button>
-          </DialogActions>
-        </>
-      ) : (
-        <Form names={['name']} error={error} onSubmit={mutate}>
-          <Field
-            label="Name"
-            help="Say which program uses it. Its approval decisions carry this name."
-            error={fieldError(error, 'name')}
-          >
-            <Input name="name" required autoComplete="off" />
-          </Field>
-          <DialogActions>
-            <Button onClick={onClose}>Cancel</Button>
-            <Button type="submit" variant="primary" busy={isPending}>
-              Create key
-            </Button>
-          </DialogActions>
-        </Form>
-      )}
-    </Dialog>
-  );
-}
 
 export function Keys() {
   const query = useApiList<KeyView>('/keys');

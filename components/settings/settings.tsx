@@ -1,11 +1,15 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import type { InstanceView, MeView } from '@/lib/services/accounts/schema';
+import type { AccountView, InstanceView, MeView } from '@/lib/services/accounts/schema';
+import { Can } from '../accounts/can';
+import { Security } from '../accounts/security';
+import { SignOnRefusal } from '../accounts/sign-in';
 import { api } from '../api/client';
 import { useAction, useApi } from '../api/queries';
 import { DefaultModelForm } from '../models/default-model-form';
 import { Page } from '../shell/page';
+import { WorkspaceActions } from '../team/workspace-settings';
 import { Field } from '../ui/field';
 import { Switch } from '../ui/input';
 import { ErrorState, Skeleton } from '../ui/states';
@@ -53,19 +57,25 @@ function SignUpSwitch() {
 
 export function Settings() {
   const { data } = useApi<MeView>('/me');
+  const account = useApi<AccountView>('/account').data;
   if (!data?.user) return null;
   const { user, workspace } = data;
   return (
     <Page narrow title="Settings">
+      <SignOnRefusal />
       <Section title="Account">
         <Facts facts={{ Name: user.name, 'E-mail address': user.email }} />
+        {account && <Security account={account} />}
       </Section>
       <Section title="Workspace">
         <Facts facts={{ Name: workspace.name, Id: <code className="text-xs">{workspace.id}</code> }} />
+        <WorkspaceActions me={data} />
       </Section>
-      <Section title="Default model">
-        <DefaultModelForm />
-      </Section>
+      <Can right="manage">
+        <Section title="Default model">
+          <DefaultModelForm />
+        </Section>
+      </Can>
       {user.isOperator && (
         <Section title="This instance">
           <SignUpSwitch />

@@ -1,6 +1,7 @@
 import { ChevronsUpDown, LogOut, Monitor, Moon, Sun } from 'lucide-react';
 import { useState } from 'react';
 import type { MeView } from '@/lib/services/accounts/schema';
+import { signOut } from '../accounts/sign-out';
 import { useAction } from '../api/queries';
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from '../ui/menu';
 import { applyTheme, currentTheme, type Theme } from './theme';
@@ -18,11 +19,6 @@ function ThemeChoice() {
     applyTheme(chosen);
   }
   return <MenuChoice label="Theme" value={theme} onChange={choose} options={THEMES} />;
-}
-
-async function signOut() {
-  await (await import('next-auth/react')).signOut({ redirect: false });
-  location.assign('/sign-in');
 }
 
 export function AccountMenu({ me: { user, workspace }, rail }: { me: MeView; rail: boolean | undefined }) {

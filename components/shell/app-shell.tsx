@@ -3,19 +3,22 @@
 import { Menu as MenuIcon } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import { Dialog } from 'radix-ui';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { MeView } from '@/lib/services/accounts/schema';
-import { signInPath } from '../accounts/return-path';
-import { useApi } from '../api/queries';
+import { useMembership } from '../accounts/use-membership';
+import { onFirstUse } from '../on-first-use';
 import { ErrorState } from '../ui/states';
 import { Wordmark } from './logo';
 import { Sidebar } from './sidebar';
+
+const Outside = onFirstUse(async () => (await import('../team/outside')).Outside);
 
 function PhoneBar({ me }: { me: MeView }) {
   const [open, setOpen] = useState(false);
   return (
     <header className="flex h-12 shrink-0 items-center justify-between border-b pr-1 pl-4 md:hidden">
       <Wordmark />
+      <span className="min-w-0 flex-1 truncate pl-4 text-right text-muted">{me.workspace.name}</span>
       <Dialog.Root open={open} onOpenChange={setOpen}>
         <Dialog.Trigger aria-label="Open navigation" className="grid size-11 place-items-center rounded-md text-muted">
           <MenuIcon aria-hidden className="size-5" />
@@ -36,15 +39,10 @@ function PhoneBar({ me }: { me: MeView }) {
 }
 
 export function AppShell({ children }: { children: ReactNode }) {
-  const { data: me, error, refetch } = useApi<MeView>('/me');
+  const { me, error, refetch, isOutside } = useMembership();
   const inEditor = usePathname().startsWith('/workflows/');
-  const signedOut = error?.status === 401;
-  useEffect(() => {
-    // A full load, so that nothing cached outlives the session and a page with unsaved work can object.
-    if (signedOut) location.replace(signInPath(location.pathname + location.search));
-  }, [signedOut]);
-
-  if (!me) return <main>{error && !signedOut && <ErrorState error={error} onRetry={refetch} />}</main>;
+  if (isOutside) return <Outside />;
+  if (!me) return <main>{error && error.status !== 401 && <ErrorState error={error} onRetry={refetch} />}</main>;
   return (
     <div className="flex h-dvh max-md:flex-col">
       <a href="#content" className="floating fixed top-2 left-2 px-3 py-2 not-focus:sr-only">

@@ -1,19 +1,19 @@
 'use client';
 
-import { QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { Tooltip } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { ConfirmDialog } from '../ui/confirm';
 import { Toaster } from '../ui/toast';
 
 function createClient(): QueryClient {
+  // The shell then learns whether the session has ended, the membership has, or the role has changed.
+  const onRefusal = ({ status }: { status: number }): void => {
+    if (status === 401 || status === 403) void client.invalidateQueries({ queryKey: ['me'] });
+  };
   const client = new QueryClient({
-    queryCache: new QueryCache({
-      // The shell leaves for the sign-in page once it, too, is refused.
-      onError({ status }, { queryKey }) {
-        if (status === 401 && queryKey[0] !== 'me') client.invalidateQueries({ queryKey: ['me'] });
-      },
-    }),
+    queryCache: new QueryCache({ onError: (error, { queryKey }) => queryKey[0] === 'me' || onRefusal(error) }),
+    mutationCache: new MutationCache({ onError: onRefusal }),
     defaultOptions: {
       // The server is often on this machine, and then it answers although the browser is offline.
       queries: {

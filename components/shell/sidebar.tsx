@@ -9,7 +9,9 @@ import {
   KeyRound,
   LockKeyhole,
   type LucideIcon,
+  ScrollText,
   Settings,
+  Users,
   Workflow,
 } from 'lucide-react';
 import Link from 'next/link';
@@ -19,6 +21,7 @@ import type { ApprovalView } from '@/lib/services/approvals/schema';
 import type { UsageView } from '@/lib/services/usage/schema';
 import { useApi, useApiList } from '../api/queries';
 import { formatCost, formatCount } from '../format';
+import { Switcher } from '../team/switcher';
 import { Badge } from '../ui/badge';
 import { Tooltip } from '../ui/tooltip';
 import { AccountMenu } from './account-menu';
@@ -92,9 +95,10 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
   const { rail } = shared;
   return (
     <div className={clsx('flex flex-col overflow-y-auto p-2', rail ? 'w-12' : 'w-64 md:w-56')}>
-      <div className="mb-3 flex h-8 shrink-0 items-center px-1">
+      <div className="mb-1 flex h-8 shrink-0 items-center px-1">
         <Wordmark markOnly={rail} />
       </div>
+      <Switcher me={me} rail={rail} />
       <nav aria-label="Main" className="grid flex-1 content-start gap-0.5 pb-4">
         <Item {...shared} href="/workflows" label="Workflows" icon={Workflow} />
         <Item {...shared} href="/knowledge" label="Knowledge" icon={BookOpen} />
@@ -104,7 +108,9 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
         <Item {...shared} href="/variables" label="Variables" icon={Braces} />
         <Item {...shared} href="/stored-values" label="Stored values" icon={Archive} />
         <Item {...shared} href="/credentials" label="Credentials" icon={LockKeyhole} />
-        <Item {...shared} href="/keys" label="API keys" icon={KeyRound} />
+        <Item {...shared} href="/members" label="Members" icon={Users} />
+        {me.rights.includes('manage') && <Item {...shared} href="/keys" label="API keys" icon={KeyRound} />}
+        {me.rights.includes('manage') && <Item {...shared} href="/audit" label="Audit log" icon={ScrollText} />}
         {me.rights.includes('manage') && <Item {...shared} href="/billing" label="Billing" icon={CreditCard} />}
         <Item {...shared} href="/settings" label="Settings" icon={Settings} />
       </nav>

@@ -4,7 +4,9 @@ import { useQuery } from '@tanstack/react-query';
 import { FileQuestion, LoaderCircle } from 'lucide-react';
 import Link from 'next/link';
 import { useEffect, useState } from 'react';
+import { useCan } from '@/components/accounts/use-can';
 import { api } from '@/components/api/client';
+import { onFirstUse } from '@/components/on-first-use';
 import { Button } from '@/components/ui/button';
 import { EmptyState, ErrorState } from '@/components/ui/states';
 import type { WorkflowView } from '@/lib/services/workflows/schema';
@@ -15,6 +17,8 @@ import { createStudioStore } from './state/store';
 import { TestRunProvider } from './state/test-run';
 import { createView } from './state/view';
 import { Workbench } from './workbench';
+
+const Reader = onFirstUse(async () => (await import('./reader')).Reader);
 
 async function readDraft(id: string) {
   const workflow = await api.get<WorkflowView>(`/workflows/${encodeURIComponent(id)}`);
@@ -41,14 +45,15 @@ function Editor({ draft }: { draft: Draft }) {
 }
 
 export function Studio({ id }: { id: string }) {
+  const canEdit = useCan('edit');
   // The draft is read once for each visit. From then on the editor owns it, and a cached copy would be out of date.
   const { data, error, refetch } = useQuery({
-    queryKey: ['studio', id],
+    queryKey: ['studio', id, canEdit],
     queryFn: () => readDraft(id),
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
-  if (data) return <Editor key={id} draft={data} />;
+  if (data) return canEdit ? <Editor key={id} draft={data} /> : <Reader workflow={data.workflow} />;
   if (error?.status === 404) {
     const back = (
       <Button asChild>

@@ -57,8 +57,8 @@ export function MenuChoice<Value extends string>({ label, value, onChange, optio
           onSelect={() => onChange(option.value)}
           className={ITEM}
         >
-          <option.icon aria-hidden className="size-3.5 opacity-70" />
-          <span className="flex-1">{option.label}</span>
+          <option.icon aria-hidden className="size-3.5 shrink-0 opacity-70" />
+          <span className="flex-1 truncate">{option.label}</span>
           {option.value === value && <Check aria-hidden className="size-3.5 text-accent" />}
         </Radix.RadioItem>
       ))}

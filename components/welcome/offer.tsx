@@ -4,6 +4,7 @@ import { Sparkles, X } from 'lucide-react';
 import Link from 'next/link';
 import { useState } from 'react';
 import type { MeView } from '@/lib/services/accounts/schema';
+import { useCan } from '../accounts/use-can';
 import { useApi } from '../api/queries';
 import { useDefaultModel } from '../models/default-model';
 import { Button, IconButton } from '../ui/button';
@@ -36,5 +37,8 @@ function Offer({ workspaceId }: { workspaceId: string }) {
 /** Leads a workspace that has no default model to the guide. */
 export function WelcomeOffer() {
   const workspace = useApi<MeView>('/me').data?.workspace;
-  return useDefaultModel() === null && workspace ? <Offer key={workspace.id} workspaceId={workspace.id} /> : null;
+  const canManage = useCan('manage');
+  return useDefaultModel() === null && canManage && workspace ? (
+    <Offer key={workspace.id} workspaceId={workspace.id} />
+  ) : null;
 }

@@ -2,6 +2,7 @@ import { Activity, Archive, ArchiveRestore, Copy, Download, Ellipsis, FolderInpu
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import type { SavedDraft, WorkflowSummary } from '@/lib/services/workflows/schema';
+import { Can } from '../accounts/can';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { Button, IconButton } from '../ui/button';
@@ -62,19 +63,23 @@ export function RowActions({ workflow, folders }: { workflow: WorkflowSummary; f
         <MenuItem icon={Activity} onSelect={() => router.push(`/runs?workflowId=${id}`)}>
           Show runs
         </MenuItem>
-        <MenuItem icon={Copy} onSelect={() => duplicate.mutate()}>
-          Duplicate
-        </MenuItem>
-        <MenuItem icon={FolderInput} onSelect={() => setDialog('move')}>
-          Move to folder…
-        </MenuItem>
+        <Can right="edit">
+          <MenuItem icon={Copy} onSelect={() => duplicate.mutate()}>
+            Duplicate
+          </MenuItem>
+          <MenuItem icon={FolderInput} onSelect={() => setDialog('move')}>
+            Move to folder…
+          </MenuItem>
+        </Can>
         <MenuItem icon={Download} onSelect={() => setDialog('export')}>
           Export…
         </MenuItem>
-        <MenuSeparator />
-        <MenuItem icon={Archive} danger onSelect={askToArchive}>
-          Archive
-        </MenuItem>
+        <Can right="edit">
+          <MenuSeparator />
+          <MenuItem icon={Archive} danger onSelect={askToArchive}>
+            Archive
+          </MenuItem>
+        </Can>
       </Menu>
       {dialog === 'move' && <MoveDialog workflow={workflow} folders={folders} onClose={close} />}
       {dialog === 'export' && <ExportDialog id={id} name={name} onClose={close} />}

@@ -4,6 +4,7 @@ import { Archive, Bot, Folder, Plus, Search, Workflow } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useDeferredValue, useMemo, useState } from 'react';
 import type { WorkflowSummary } from '@/lib/services/workflows/schema';
+import { Can } from '../accounts/can';
 import { useAction, useApiList } from '../api/queries';
 import { Page } from '../shell/page';
 import { Button } from '../ui/button';
@@ -72,7 +73,9 @@ function CreateButtons({ folder }: Shelf) {
 
 const NONE_YET = (
   <EmptyState icon={Workflow} title="No workflows yet">
-    “New workflow” opens a canvas, and “New agent” needs only a model and instructions. Or drop an exported file here.
+    <Can right="edit" otherwise="They appear here when an editor makes them.">
+      “New workflow” opens a canvas, and “New agent” needs only a model and instructions. Or drop an exported file here.
+    </Can>
   </EmptyState>
 );
 
@@ -93,7 +96,11 @@ export function WorkflowList() {
     <Page
       title="Workflows"
       description="Draw a workflow, test it, and publish it as an API."
-      actions={<CreateButtons folder={folder} />}
+      actions={
+        <Can right="edit">
+          <CreateButtons folder={folder} />
+        </Can>
+      }
     >
       <div className="grid grid-cols-1 items-start gap-x-6 gap-y-3 lg:grid-cols-[11rem_minmax(0,1fr)]">
         <Shelves workflows={inUse.data} />
@@ -110,7 +117,11 @@ export function WorkflowList() {
                 onChange={({ target }) => setTyped(target.value)}
               />
             </div>
-            {inUse.data?.some((workflow) => workflow.folder === folder) && folder && <EditFolder folder={folder} />}
+            {inUse.data?.some((workflow) => workflow.folder === folder) && folder && (
+              <Can right="edit">
+                <EditFolder folder={folder} />
+              </Can>
+            )}
           </div>
           <Listing query={archived ? archive : inUse} empty={archived ? NONE_ARCHIVED : NONE_YET}>
             {(workflows) => <Matches workflows={workflows} search={search} {...shelf} />}

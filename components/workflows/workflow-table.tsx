@@ -2,6 +2,7 @@ import { Folder } from 'lucide-react';
 import Link from 'next/link';
 import { memo, useState } from 'react';
 import type { WorkflowSummary } from '@/lib/services/workflows/schema';
+import { Can } from '../accounts/can';
 import { formatCount } from '../format';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
@@ -56,7 +57,13 @@ function columnsFor({ archived, folder: shown }: Shelf, folders: string[]): Colu
       title: 'Actions',
       kind: 'actions',
       cell: (workflow) =>
-        archived ? <Restore workflow={workflow} /> : <RowActions workflow={workflow} folders={folders} />,
+        archived ? (
+          <Can right="edit">
+            <Restore workflow={workflow} />
+          </Can>
+        ) : (
+          <RowActions workflow={workflow} folders={folders} />
+        ),
     },
   ];
 }

@@ -139,14 +139,14 @@ function guarded<Who extends object>(
 }
 
 /** A route for a signed-in person or an API key. Of tenants' data, its handler can reach only the caller's. */
-export function route<const Spec extends RouteSpec & { needs: Right }>(
+export function route<const Spec extends RouteSpec & { needs: Right; or?: Right }>(
   spec: Spec,
   handle: Handler<Spec, Caller & { runtime: Runtime; services: Pick<Services, 'accounts'> }>,
 ): Route {
   const gate: Gate<Caller> = {
     async admit(incoming, { platform, services }) {
       const caller = await identify(incoming, platform, services);
-      demand(caller, spec.needs);
+      if (!spec.or || !caller.rights.includes(spec.or)) demand(caller, spec.needs);
       return caller;
     },
     witness: witnessMember,

@@ -59,7 +59,7 @@ describeInBrowser(
       await visitor.reload();
       await createAccount(visitor, { name: 'Newcomer', email: 'newcomer@example.com', password: 'another long one' });
       await visitor.getByRole('link', { name: 'Settings' }).click();
-      await visitor.getByText("Newcomer's workspace").waitFor();
+      await visitor.getByRole('definition').getByText("Newcomer's workspace").waitFor();
       expect(await visitor.getByRole('switch').count()).toBe(0);
     });
 

@@ -1,7 +1,12 @@
+import { Needs } from '@/components/accounts/can';
 import { Welcome } from '@/components/welcome/welcome';
 
 export const metadata = { title: 'Get started' };
 
 export default function Page() {
-  return <Welcome />;
+  return (
+    <Needs right="manage">
+      <Welcome />
+    </Needs>
+  );
 }

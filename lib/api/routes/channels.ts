@@ -37,6 +37,7 @@ export const channelRoutes = [
     {
       method: 'get',
       path: '/channels/{id}/secret',
+      audit: { once: true },
       summary: "Read a channel's secret",
       needs: 'publish',
       response: channelSecret,

@@ -37,6 +37,8 @@ export const fileRoutes = [
       path: '/files',
       summary: 'Upload a file',
       needs: 'run',
+      // An approval may ask for a file.
+      or: 'approve',
       upload: true,
       response: fileReference,
       status: 201,

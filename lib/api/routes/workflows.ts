@@ -12,7 +12,7 @@ import {
   workflowSummary,
   workflowView,
 } from '@/lib/services/workflows/schema';
-import { exported, imported } from '@/lib/services/workflows/transfer';
+import { asSeenWith, exported, imported } from '@/lib/services/workflows/transfer';
 import { listOf, route } from '../route';
 import { receiveUpload } from '../upload';
 import { draftingRoute } from './drafting';
@@ -60,7 +60,7 @@ export const workflowRoutes = [
       needs: 'read',
       response: workflowView,
     },
-    ({ workspace, params }) => workspace.workflows.get(params.id),
+    async ({ workspace, params, rights }) => asSeenWith(rights, await workspace.workflows.get(params.id)),
   ),
   route(
     {
@@ -171,7 +171,7 @@ export const workflowRoutes = [
       needs: 'read',
       response: versionView,
     },
-    ({ workspace, params }) => workspace.versions.view(params.id),
+    async ({ workspace, params, rights }) => asSeenWith(rights, await workspace.versions.view(params.id)),
   ),
   route(
     {

@@ -4,9 +4,14 @@ import type { WorkflowFile } from '@/lib/graph/workflow';
 import { importWorkflow } from '@/lib/importers';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { catalogue } from '@/lib/nodes/catalogue';
+import type { Right } from '../access/rights';
 import type { ExportView } from './schema';
 
 export const exported = (file: WorkflowFile): ExportView => withoutSecrets(file, catalogue);
+
+/** A secret that was typed into a node would give a reader more than their role does. */
+export const asSeenWith = <View extends { file: WorkflowFile }>(rights: readonly Right[], view: View): View =>
+  rights.includes('edit') ? view : { ...view, file: exported(view.file).file };
 
 export async function imported(content: AsyncIterable<Uint8Array>) {
   const chunks: Uint8Array[] = [];

@@ -10,7 +10,7 @@ import { startOnDefaultPlan } from '../plans';
 import type { Variables } from '../variables';
 import { type createWorkflows, draftColumns } from '../workflows';
 import { exported } from '../workflows/transfer';
-import { addWorkspace } from './index';
+import { addEmptyWorkspace, addWorkspace } from './index';
 import type { NewWorkspace, WorkspaceView } from './schema';
 
 interface Original {
@@ -40,8 +40,7 @@ async function prepareCopy(original: Original, { name, withVariables }: NewWorks
   const drafts = await copyDrafts(original);
   const variables = withVariables ? await original.variables.list() : [];
   return async (tables: Writer): Promise<WorkspaceView> => {
-    const workspaceId = newId('ws');
-    await tables.workspace.create({ data: { id: workspaceId, name, variablesRevision: variables.length } });
+    const { id: workspaceId } = await addEmptyWorkspace(tables, name, variables.length);
     await tables.workflow.createMany({ data: drafts.map((draft) => ({ workspaceId, ...draft })) });
     await tables.variableRevision.createMany({
       data: variables.map(({ name, type, value }, index) => ({

@@ -9,11 +9,17 @@ import type { WorkspaceView } from './schema';
 
 const select = { id: true, name: true };
 
+export async function addEmptyWorkspace(tables: Writer, name: string, variablesRevision = 0): Promise<WorkspaceView> {
+  const workspace = await tables.workspace.create({ data: { id: newId('ws'), name, variablesRevision }, select });
+  await startOnDefaultPlan(tables, workspace.id);
+  return workspace;
+}
+
 /** Adds a workspace with its published example, as part of the caller's transaction. */
 export async function addWorkspace(tables: Writer, name: string): Promise<WorkspaceView> {
-  const [workspaceId, workflowId, versionId] = [newId('ws'), newId('wf'), newId('ver')];
+  const workspace = await addEmptyWorkspace(tables, name);
+  const [workspaceId, workflowId, versionId] = [workspace.id, newId('wf'), newId('ver')];
   const columns = draftColumns(example);
-  const workspace = await tables.workspace.create({ data: { id: workspaceId, name }, select });
   const { revision } = await tables.workflow.create({
     data: {
       id: workflowId,
@@ -26,7 +32,6 @@ export async function addWorkspace(tables: Writer, name: string): Promise<Worksp
   await tables.version.create({
     data: { id: versionId, workspaceId, workflowId, number: 1, revision, file: columns.draft },
   });
-  await startOnDefaultPlan(tables, workspaceId);
   return workspace;
 }
 
