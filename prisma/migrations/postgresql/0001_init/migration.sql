@@ -113,8 +113,8 @@ CREATE TABLE "Delivery" (
 CREATE TABLE "RunFailure" (
     "id" TEXT COLLATE "C" NOT NULL,
     "workspaceId" TEXT COLLATE "C" NOT NULL,
-    "runId" TEXT COLLATE "C" NOT NULL,
     "body" TEXT COLLATE "C" NOT NULL,
+    "dueAt" TIMESTAMP(3) NOT NULL,
 
     CONSTRAINT "RunFailure_pkey" PRIMARY KEY ("id")
 );
@@ -770,6 +770,9 @@ CREATE INDEX "Channel_dueAt_idx" ON "Channel"("dueAt");
 
 -- CreateIndex
 CREATE INDEX "Delivery_channelId_outcome_id_idx" ON "Delivery"("channelId", "outcome", "id");
+
+-- CreateIndex
+CREATE INDEX "RunFailure_dueAt_idx" ON "RunFailure"("dueAt");
 
 -- CreateIndex
 CREATE INDEX "Conversation_workspaceId_updatedAt_idx" ON "Conversation"("workspaceId", "updatedAt");

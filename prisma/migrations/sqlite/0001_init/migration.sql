@@ -99,8 +99,8 @@ CREATE TABLE "Delivery" (
 CREATE TABLE "RunFailure" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "workspaceId" TEXT NOT NULL,
-    "runId" TEXT NOT NULL,
-    "body" TEXT NOT NULL
+    "body" TEXT NOT NULL,
+    "dueAt" DATETIME NOT NULL
 );
 
 -- CreateTable
@@ -714,6 +714,9 @@ CREATE INDEX "Channel_dueAt_idx" ON "Channel"("dueAt");
 
 -- CreateIndex
 CREATE INDEX "Delivery_channelId_outcome_id_idx" ON "Delivery"("channelId", "outcome", "id");
+
+-- CreateIndex
+CREATE INDEX "RunFailure_dueAt_idx" ON "RunFailure"("dueAt");
 
 -- CreateIndex
 CREATE INDEX "Conversation_workspaceId_updatedAt_idx" ON "Conversation"("workspaceId", "updatedAt");
