@@ -40,6 +40,7 @@ import { wait } from './logic/wait/definition';
 import { message } from './output/message/definition';
 import { output } from './output/output/definition';
 import { playAudio } from './output/play-audio/definition';
+import { respond } from './output/respond/definition';
 import { showImage } from './output/show-image/definition';
 import { askPerson } from './people/ask-person/definition';
 import { aggregate } from './processing/aggregate/definition';
@@ -51,12 +52,24 @@ import { outputParser } from './processing/output-parser/definition';
 import { set } from './processing/set/definition';
 import { sort } from './processing/sort/definition';
 import { validateJsonNode } from './processing/validate-json/definition';
+import { form } from './trigger/form/definition';
+import { inboundMail } from './trigger/inbound-mail/definition';
+import { inject } from './trigger/inject/definition';
+import { onFailure } from './trigger/on-failure/definition';
+import { schedule } from './trigger/schedule/definition';
 import { start } from './trigger/start/definition';
 import { webChat } from './trigger/web-chat/definition';
+import { webhook } from './trigger/webhook/definition';
 
 const definitions: NodeDefinition[] = [
   start,
   webChat,
+  webhook,
+  form,
+  schedule,
+  inboundMail,
+  onFailure,
+  inject,
   aiModel,
   aiPrompt,
   aiClassify,
@@ -107,6 +120,7 @@ const definitions: NodeDefinition[] = [
   message,
   showImage,
   playAudio,
+  respond,
   output,
 ];
 

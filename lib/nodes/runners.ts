@@ -40,6 +40,7 @@ import { runWait } from './logic/wait/run';
 import { runMessage } from './output/message/run';
 import { runOutput } from './output/output/run';
 import { runPlayAudio } from './output/play-audio/run';
+import { runRespond } from './output/respond/run';
 import { runShowImage } from './output/show-image/run';
 import { runAskPerson } from './people/ask-person/run';
 import { runAggregate } from './processing/aggregate/run';
@@ -52,12 +53,14 @@ import { runSet } from './processing/set/run';
 import { runSort } from './processing/sort/run';
 import { runValidateJson } from './processing/validate-json/run';
 import type { Runner } from './runner';
+import { triggerRunners } from './trigger/runners';
 import { runStart } from './trigger/start/run';
 import { runWebChat } from './trigger/web-chat/run';
 
 const all: Runner[] = [
   runStart,
   runWebChat,
+  ...triggerRunners,
   runAiPrompt,
   runAiClassify,
   runAiExtract,
@@ -109,6 +112,7 @@ const all: Runner[] = [
   runMessage,
   runShowImage,
   runPlayAudio,
+  runRespond,
   runOutput,
 ];
 

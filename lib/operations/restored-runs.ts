@@ -41,6 +41,12 @@ export function markRestored(): Statement[] {
       params: [new Date()],
     },
     ...refillStores(),
+    // The original has dealt with the ticks, mail and failures since the backup.
+    {
+      sql: `UPDATE "Channel" SET "cursor" = NULL, "openedAt" = ?, "dueAt" = ? WHERE "dueAt" IS NOT NULL`,
+      params: [new Date(), new Date()],
+    },
+    { sql: 'DELETE FROM "RunFailure"', params: [] },
   ];
 }
 

@@ -23,6 +23,7 @@ import { Executions, shuttingDown } from './executions';
 import { ingestionTrigger } from './ingestion-trigger';
 import { FIRST_FENCE, insertIdempotencyKey, readIdempotencyKey } from './journal';
 import type { Observer } from './observer';
+import { Triggers } from './triggers';
 import { Admission } from './triggers/admission';
 import type { Watcher } from './watchers';
 
@@ -61,6 +62,7 @@ export class Runtime {
   readonly mcp: McpPool;
   readonly workspaces: ReturnType<typeof createWholeWorkspaces>;
   readonly admission: Admission;
+  readonly triggers: Triggers;
   readonly ingestions: Sweeper;
   private readonly notices: ApprovalNotices;
   private readonly executions: Executions;
@@ -80,6 +82,7 @@ export class Runtime {
     this.executions = new Executions(platform, services, this.mcp, driver, observers, (act) => actor(act, this));
     this.admission = new Admission(this, services.channels, platform);
     this.notices = new ApprovalNotices(platform, services);
+    this.triggers = new Triggers(platform, services, this.admission);
     this.ingestions = ingestionTrigger(this, services, platform.log);
   }
 
@@ -87,6 +90,7 @@ export class Runtime {
   async recover(): Promise<void> {
     await this.driver.start(this.executions);
     void this.ingestions.look();
+    void this.triggers.look();
     this.workspaces.start();
     this.notices.start();
   }
@@ -163,6 +167,7 @@ export class Runtime {
   }
 
   async stop(): Promise<void> {
+    await this.triggers.stop();
     await this.ingestions.stop();
     await this.workspaces.stop();
     await this.notices.stop();

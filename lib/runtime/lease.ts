@@ -9,6 +9,7 @@ import { toRunView } from '@/lib/services/runs/views';
 import { countRun } from '@/lib/services/usage/ledger';
 import type { Committer, GroupCommit } from './group-commit';
 import * as journal from './journal';
+import { reportFailure } from './triggers/failures';
 
 export const LEASE_MS = 15_000;
 const RETRY_MS = 500;
@@ -208,5 +209,7 @@ export class Lease implements Committer {
     if (entry.kind === 'answered' && entry.output === undefined)
       this.attach(journal.withdrawApproval(entry.detail.approvalId));
     else if (entry.kind === 'retried' && entry.address === RUN) this.attach(deleteStop(this.run.id));
+    else if (entry.kind === 'failed' && entry.address === RUN)
+      this.extras.push(...reportFailure(this.run, entry.detail.error, entry.time));
   }
 }

@@ -1,6 +1,13 @@
 /** What people who come from other tools would search for, by node type. */
 export const SYNONYMS: Record<string, string> = {
   start: 'trigger input begin',
+  webhook: 'trigger hook callback http in',
+  form: 'trigger survey upload',
+  schedule: 'trigger cron timer interval',
+  'inbound-mail': 'trigger imap email inbox',
+  'on-failure': 'trigger error catch',
+  inject: 'trigger test sample',
+  respond: 'webhook response reply',
   'ai-prompt': 'llm chat generate completion gpt',
   'ai-agent': 'llm assistant tools',
   'ai-model': 'llm openai anthropic claude gpt ollama',

@@ -4,6 +4,7 @@ import type { CredentialType } from '@/lib/graph/credentials/types';
 import { missingResources, type Problem, type Resource, wrongCredentials } from '@/lib/graph/problems';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
+import { scheduleProblems } from '../channels/ticks';
 import type { Store } from '../store';
 import type { Variables } from '../variables';
 import { LIVE_WORKFLOW } from '../workflows';
@@ -67,6 +68,7 @@ export async function checkedDraft(
 
   const file = cut(JSON.parse(draft.file));
   const problems = await problemsOf(store, variables, file, workflowId);
+  problems.push(...(await scheduleProblems(file)));
   if (problems.some(({ blocking }) => blocking)) throw checksFailed(problems);
   return { ...draft, file: JSON.stringify(file) };
 }
