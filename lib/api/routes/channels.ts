@@ -1,7 +1,23 @@
-import { channelChange, channelSecret, channelView, deliveryView } from '@/lib/services/channels/schema';
+import { z } from 'zod';
+import { timing } from '@/lib/nodes/trigger/schedule/definition';
+import {
+  channelChange,
+  channelSecret,
+  channelView,
+  deliveryView,
+  schedulePreview,
+} from '@/lib/services/channels/schema';
+import { ticksOf, upcoming } from '@/lib/services/channels/ticks';
+import { toIso } from '@/lib/services/runs/views';
+import { formRoutes } from '../channels/form';
+import { webhookRoutes } from '../channels/webhook';
 import { listOf, route } from '../route';
 
+const PREVIEWED_TICKS = 5;
+
 export const channelRoutes = [
+  ...webhookRoutes,
+  ...formRoutes,
   route(
     {
       method: 'get',
@@ -53,5 +69,27 @@ export const channelRoutes = [
       response: channelSecret,
     },
     async ({ workspace, params }) => ({ secret: await workspace.channels.renewSecret(params.id) }),
+  ),
+  route(
+    { method: 'post', path: '/channels/{id}/look', summary: "Read a mail trigger's folder now", needs: 'run' },
+    async ({ workspace, params, runtime }) => {
+      await workspace.channels.lookNow(params.id);
+      await runtime.triggers.look();
+    },
+  ),
+  route(
+    {
+      method: 'get',
+      path: '/schedule-preview',
+      summary: 'Work out the next ticks of a schedule',
+      needs: 'read',
+      query: timing.extend({ first: z.iso.datetime().optional().describe('The tick to count from. By default, now.') }),
+      response: schedulePreview,
+    },
+    async ({ query: { first, ...when } }) => {
+      const ticks = await ticksOf(when);
+      const next = upcoming(ticks, PREVIEWED_TICKS, first === undefined ? undefined : Date.parse(first));
+      return { words: ticks.words, ticks: next.map(toIso) };
+    },
   ),
 ];
