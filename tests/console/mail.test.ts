@@ -1,8 +1,10 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { refusal } from '../api/suite';
 import { type App, startApp, until } from '../support/app';
-import { describeOnBothDatabases } from '../support/database';
+import { describeOnBothDatabases, describeOnSqlite } from '../support/database';
 import { type Mailpit, startMailpit } from '../support/mailpit';
 import { describeWithProgram } from '../support/programs';
+import { withOperator } from './operator';
 
 describeWithProgram('mailpit', 'mail', (program) => {
   describeOnBothDatabases('the outbox', (fresh) => {
@@ -69,6 +71,33 @@ describeWithProgram('mailpit', 'mail', (program) => {
       const mails = await mailpit.messages();
       expect(mails.flatMap(({ to }) => to).sort()).toEqual(['admin@example.com', 'owner@example.com']);
       expect(mails[0]).toMatchObject({ subject: 'Acme: Near the cap' });
+    });
+  });
+
+  describeOnSqlite('the server that is set in the console', (fresh) => {
+    it('is tested, keeps its password to itself, and takes the mail that waited for it to be mended', async () => {
+      const { app, operator } = await withOperator(fresh);
+      const mailpit = await startMailpit(program, { login: { user: 'mill', password: 'right-one' } });
+      onTestFinished(mailpit.stop);
+      const send = () => app.server.services.mail.send({ to: 'a@example.com', subject: 'Waited', text: '' });
+      const server = { host: mailpit.host, port: mailpit.port, security: 'none', user: 'mill', from: 'm@example.com' };
+      const put = (more) => operator.request('PUT', '/console/mail', { ...server, ...more });
+      const test = () => operator.request('POST', '/console/mail/test', { to: 'b@example.com' });
+      expect(await send()).toBe(false);
+
+      await put({ security: 'starttls', password: 'right-one' });
+      expect(await test()).toMatchObject(refusal(422, 'MAIL_FAILED', { message: expect.stringContaining('STARTTLS') }));
+      expect(await put({})).toMatchObject(refusal(400, 'INVALID_REQUEST', { field: 'password' }));
+      await put({ password: 'wrong-one' });
+      expect(await send()).toBe(true);
+      await until(async () => (await operator.ok('GET', '/console/mail')).failures[0]?.retryAt, 'the failure');
+
+      await put({ password: 'right-one' });
+      await mailpit.mailTo('a@example.com');
+      await put({ from: 'Other <o@example.com>' });
+      expect((await test()).status).toBe(204);
+      expect((await mailpit.mailTo('b@example.com')).from).toBe('o@example.com');
+      expect(JSON.stringify(await operator.ok('GET', '/console/mail'))).not.toContain('right-one');
     });
   });
 });
