@@ -1,4 +1,4 @@
-import type { Right } from '@/lib/services/access/rights';
+import type { Right } from '@/lib/rights';
 import type { MeView } from '@/lib/services/accounts/schema';
 import { useApi } from '../api/queries';
 

@@ -1,0 +1,120 @@
+'use client';
+
+import { UserPlus } from 'lucide-react';
+import { useState } from 'react';
+import type { Role } from '@/lib/rights';
+import type { MeView } from '@/lib/services/accounts/schema';
+import type { MemberView } from '@/lib/services/members/schema';
+import { useCan } from '../accounts/use-can';
+import { api } from '../api/client';
+import { useAction, useApi, useApiList, useRefresh } from '../api/queries';
+import { RemoveButton } from '../settings/remove-button';
+import { Page } from '../shell/page';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { confirm } from '../ui/confirm';
+import { Listing } from '../ui/listing';
+import { type Column, Table } from '../ui/table';
+import { Time } from '../ui/time';
+import { toast } from '../ui/toast';
+import { Invite, OpenInvitations } from './invitations';
+import { RoleSelect } from './role-select';
+import { ROLE_WORDS, rolesWithin } from './roles';
+
+function RoleControl({ member, roles, isMe }: { member: MemberView; roles: Role[]; isMe: boolean }) {
+  const refresh = useRefresh();
+  const change = useAction(async (role: Role) => {
+    await api.put(`/members/${member.id}`, { role });
+    await refresh('/members', '/me');
+    toast.success(`${member.name} is now ${role}.`);
+  });
+  async function choose(role: Role) {
+    const question = isMe
+      ? { title: `Become ${role}?`, description: 'You cannot take your present role back yourself.' }
+      : { title: `Make ${member.name} an owner?`, description: `${ROLE_WORDS.owner.about} They can also remove you.` };
+    if ((!isMe && role !== 'owner') || (await confirm({ ...question, action: 'Change role' }))) change.mutate(role);
+  }
+  const value = change.isPending ? change.variables : member.role;
+  return (
+    <RoleSelect aria-label={`Role of ${member.name}`} className="w-28" roles={roles} value={value} onChange={choose} />
+  );
+}
+
+/** `roles` are those that the reader can give and take. */
+function columnsFor(members: MemberView[], roles: Role[], myId: string | undefined): Column<MemberView>[] {
+  const owners = members.filter(({ role }) => role === 'owner').length;
+  const canChange = ({ role }: MemberView) => roles.includes(role) && (role !== 'owner' || owners > 1);
+  const removal: Column<MemberView> = {
+    title: 'Actions',
+    kind: 'actions',
+    cell: (member) =>
+      canChange(member) &&
+      member.id !== myId && (
+        <RemoveButton
+          list="/members"
+          id={member.id}
+          name={member.name}
+          verb="Remove"
+          consequence="They lose access at once. The API keys and invitations that they made here stop working."
+        />
+      ),
+  };
+  return [
+    {
+      title: 'Name',
+      kind: 'main',
+      cell: ({ id, name, email }) => (
+        <>
+          <p className="flex items-center gap-2 font-medium">
+            <span className="truncate">{name}</span>
+            {id === myId && <Badge>You</Badge>}
+          </p>
+          <p className="truncate text-faint text-xs">{email}</p>
+        </>
+      ),
+    },
+    { title: 'Joined', secondary: true, cell: ({ joinedAt }) => <Time value={joinedAt} /> },
+    {
+      title: 'Role',
+      cell: (member) =>
+        canChange(member) ? (
+          <RoleControl member={member} roles={roles} isMe={member.id === myId} />
+        ) : (
+          ROLE_WORDS[member.role].label
+        ),
+    },
+    ...(roles.length > 0 ? [removal] : []),
+  ];
+}
+
+export function Members() {
+  const me = useApi<MeView>('/me').data;
+  const query = useApiList<MemberView>('/members');
+  const canManage = useCan('manage');
+  const [inviting, setInviting] = useState(false);
+  const roles = canManage && me ? rolesWithin(me.rights) : [];
+  const invite = (
+    <Button variant="primary" icon={UserPlus} onClick={() => setInviting(true)}>
+      Invite
+    </Button>
+  );
+  return (
+    <Page title="Members" description={`The people who can open ${me?.workspace.name}.`} actions={canManage && invite}>
+      <Listing query={query} empty={null}>
+        {(rows) => (
+          <Table label="Members" columns={columnsFor(rows, roles, me?.user?.id)} rows={rows} rowKey={({ id }) => id} />
+        )}
+      </Listing>
+      {canManage && <OpenInvitations />}
+      <section className="mt-4">
+        <h2 className="mb-2 font-semibold">Roles</h2>
+        <ul className="grid gap-1 text-muted">
+          {Object.values(ROLE_WORDS).map(({ about }) => (
+            <li key={about}>{about}</li>
+          ))}
+        </ul>
+      </section>
+      {inviting && <Invite roles={roles} onClose={() => setInviting(false)} />}
+    </Page>
+  );
+}
