@@ -1,6 +1,7 @@
 import { type LucideIcon, Terminal } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { ChannelKind } from '@/lib/graph/node';
+import { ChatPanel } from '../conversations/publishing';
 import type { ChannelPanelProps, ProgramPanelProps } from './panel';
 import { RestPanel } from './rest-panel';
 
@@ -15,4 +16,4 @@ export interface Program {
 export const PROGRAMS: Program[] = [{ id: 'rest', title: 'REST API', icon: Terminal, Panel: RestPanel }];
 
 /** Each says how to use a channel of its kind. */
-export const CHANNEL_PANELS: Partial<Record<ChannelKind, ComponentType<ChannelPanelProps>>> = {};
+export const CHANNEL_PANELS: Partial<Record<ChannelKind, ComponentType<ChannelPanelProps>>> = { chat: ChatPanel };

@@ -9,6 +9,7 @@ import {
   KeyRound,
   LockKeyhole,
   type LucideIcon,
+  MessagesSquare,
   ScrollText,
   Settings,
   Users,
@@ -103,6 +104,7 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
         <Item {...shared} href="/workflows" label="Workflows" icon={Workflow} />
         <Item {...shared} href="/knowledge" label="Knowledge" icon={BookOpen} />
         <Item {...shared} href="/runs" label="Runs" icon={Activity} />
+        <Item {...shared} href="/conversations" label="Conversations" icon={MessagesSquare} />
         <Item {...shared} href="/approvals" label="Approvals" icon={Inbox} count={count} />
         <hr className="m-2" />
         <Item {...shared} href="/variables" label="Variables" icon={Braces} />

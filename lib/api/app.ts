@@ -3,6 +3,7 @@ import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
 import { MillraceError } from '@/lib/errors';
+import { answerPreflight } from './chat/gate';
 import { sendError } from './errors';
 import type { operatorEndpoints } from './operator';
 import type { Dependencies } from './route';
@@ -34,6 +35,11 @@ export function createApi(
       return RESPONSE_ALREADY_SENT;
     });
   }
+
+  app.options('/chat/*', ({ env }) => {
+    answerPreflight(env.outgoing);
+    return RESPONSE_ALREADY_SENT;
+  });
 
   app.notFound(({ req }) => {
     throw new MillraceError(

@@ -10,7 +10,9 @@ import { auditRoutes } from './audit';
 import { authoringRoutes } from './authoring';
 import { billingRoutes } from './billing';
 import { channelRoutes } from './channels';
+import { chatRoutes } from './chat';
 import { consoleRoutes } from './console';
+import { conversationRoutes } from './conversations';
 import { credentialRoutes } from './credentials';
 import { fileRoutes } from './files';
 import { keyRoutes } from './keys';
@@ -34,6 +36,8 @@ let document: Record<string, unknown> | undefined;
 export const routes: Route[] = [
   ...workflowRoutes,
   ...channelRoutes,
+  ...chatRoutes,
+  ...conversationRoutes,
   ...runRoutes,
   ...approvalRoutes,
   ...approvalLinkRoutes,
