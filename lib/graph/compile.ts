@@ -94,3 +94,8 @@ export function entryOf({ entries }: Pick<Graph, 'entries'>, id: string | undefi
   const message = `entry: There is no trigger "${id}". Choose from: ${entries.map(({ node }) => node.id).join(', ')}.`;
   throw new MillraceError('INVALID_REQUEST', message, { details: { field: 'entry' } });
 }
+
+/** An input to try a trigger with, if its kind has one. */
+export function sampleOf({ node: { definition, source } }: Entry): unknown {
+  return definition.sample?.(withDefaults(definition.fields, source.config));
+}
