@@ -10,7 +10,7 @@ const SAMPLES: Record<InputField['type'], unknown> = {
   file: 'ID_OF_AN_UPLOADED_FILE',
 };
 
-const shellQuoted = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
+export const shellQuoted = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
 /** A command that runs the published workflow, with a sample for each input that it needs. */
 export function curlExample(origin: string, workflowId: string, inputs: InputField[]): string {

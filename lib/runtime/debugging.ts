@@ -1,6 +1,6 @@
 import type { Base } from '@/lib/engine/reuse';
 import { MillraceError } from '@/lib/errors';
-import { entryOf } from '@/lib/graph/compile';
+import { entryOf, sampleOf } from '@/lib/graph/compile';
 import type { WorkspaceServices } from '@/lib/services';
 import { hasEnded, type RunView } from '@/lib/services/runs/schema';
 import type { RunRequest } from '.';
@@ -32,7 +32,9 @@ export async function testRequest(
 ): Promise<RunRequest> {
   const version = await workspace.versions.snapshotDraft(workflowId, until);
   const request = { version, trigger: 'test', stream, entry: until ? ifPresent(version, chosen) : chosen } as const;
-  if (reuse === undefined) return { ...request, input: input === undefined ? {} : input };
+  if (reuse === undefined) {
+    return { ...request, input: input === undefined ? (sampleOf(entryOf(version.graph, request.entry)) ?? {}) : input };
+  }
 
   const run = await workspace.runs.get(reuse);
   if (run.workflowId !== workflowId)

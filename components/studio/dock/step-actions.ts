@@ -30,7 +30,7 @@ export async function startOnCanvas({ store, autosave }: Session, start: () => P
   return run;
 }
 
-export function startTest(session: Session, body: { input?: unknown; until?: string; reuse?: string }) {
+export function startTest(session: Session, body: { input?: unknown; until?: string; reuse?: string; entry?: string }) {
   return startOnCanvas(session, () => api.post(`/workflows/${session.workflowId}/test-runs`, body));
 }
 

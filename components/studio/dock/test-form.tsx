@@ -6,23 +6,25 @@ import { formatCount } from '@/components/format';
 import { InputForm } from '@/components/inputs/input-form';
 import { JsonForm } from '@/components/inputs/json-form';
 import { Button } from '@/components/ui/button';
+import { Select } from '@/components/ui/input';
 import { Notice } from '@/components/ui/states';
 import { Segmented } from '@/components/ui/tabs';
 import type { StepView } from '@/lib/services/runs/schema';
 import { useEdit, useSession, useStudio } from '../state/context';
 import { blockingCount, onlySelectedNode } from '../state/store';
 import { canRun, startTest } from './step-actions';
+import { useEntry } from './use-entry';
 
 const MODES = [
   { value: 'form', label: 'Form' },
   { value: 'json', label: 'JSON' },
 ] as const;
 
-/** The input of the run that the editor was opened with, so that a test repeats it. */
-function useLinkedInput(): unknown {
+/** The first step of the run that the editor was opened with, so that a test repeats it. */
+function useLinkedStep(): StepView | undefined {
   const [id] = useState(useSearchParams().get('run'));
   const options = { search: { limit: 1 }, enabled: id !== null };
-  return useApi<{ items: StepView[] }>(`/runs/${id}/steps`, options).data?.items[0]?.input;
+  return useApi<{ items: StepView[] }>(`/runs/${id}/steps`, options).data?.items[0];
 }
 
 function Pins() {
@@ -45,7 +47,8 @@ function Pins() {
 export function TestForm() {
   const session = useSession();
   const { store } = session;
-  const inputs = useStudio(({ compiled }) => compiled.inputs);
+  const linked = useLinkedStep();
+  const { entries, choose, id: entry, inputs, sample } = useEntry(linked?.node);
   const blocking = useStudio(blockingCount);
   const wanted = useStudio((state) => state.testWanted);
   const [chosen, setChosen] = useState<(typeof MODES)[number]['value']>('form');
@@ -53,12 +56,14 @@ export function TestForm() {
   const selected = useStudio((state) => [onlySelectedNode(state)].find(canRun)?.id);
   // The forms hand over only their values, so the button that sends them is noted here.
   const until = useRef<string>(undefined);
-  const start = useAction((body: { input: unknown; until: string | undefined }) => startTest(session, body), {
+  const start = useAction((body: Parameters<typeof startTest>[1]) => startTest(session, body), {
     inlineError: true,
   });
-  const linked = useLinkedInput();
 
-  const initial = start.variables?.input ?? linked;
+  const isFor = (trigger: string | undefined) => entries.length === 1 || trigger === entry;
+  // A sample follows its node's settings, and what was typed over it stays in the form.
+  const last = sample === undefined && isFor(start.variables?.entry) ? start.variables?.input : undefined;
+  const initial = last ?? (isFor(linked?.node) ? linked?.input : undefined) ?? sample;
   const needsAnswers = inputs.length > 0 && initial === undefined;
   useEffect(() => {
     if (!wanted) return;
@@ -75,7 +80,7 @@ export function TestForm() {
   };
   const form = {
     initial,
-    onSubmit: (input: unknown) => !start.isPending && start.mutate({ input, until: until.current }),
+    onSubmit: (input: unknown) => !start.isPending && start.mutate({ input, entry, until: until.current }),
     children: (
       <div className="grid grid-cols-1 gap-2">
         {start.error && <Notice>{start.error.message}</Notice>}
@@ -111,16 +116,25 @@ export function TestForm() {
   };
   return (
     <div ref={box} className="grid grid-cols-1 content-start gap-3 p-3">
-      <div className="flex h-7 items-center justify-between">
+      <div className="flex min-h-7 items-center justify-between gap-2">
         <h3 className="font-medium text-muted">Input</h3>
+        {entries.length > 1 && (
+          <Select aria-label="Trigger" className="flex-1" value={entry} onChange={({ target }) => choose(target.value)}>
+            {entries.map(({ node: { id, source, definition } }) => (
+              <option key={id} value={id}>
+                {source.label ?? definition.title} ({id})
+              </option>
+            ))}
+          </Select>
+        )}
         {inputs.length > 0 && (
           <Segmented label="Form of the input" value={chosen} onChange={setChosen} options={MODES} />
         )}
       </div>
       {inputs.length > 0 && chosen === 'form' ? (
-        <InputForm fields={inputs} {...form} />
+        <InputForm key={entry} fields={inputs} {...form} />
       ) : (
-        <JsonForm label="Input as JSON" {...form} />
+        <JsonForm key={entry} label="Input as JSON" {...form} />
       )}
     </div>
   );

@@ -1,4 +1,5 @@
 import { useMemo } from 'react';
+import { onFirstUse } from '@/components/on-first-use';
 import { Button } from '@/components/ui/button';
 import { Field as Labelled } from '@/components/ui/field';
 import { Switch } from '@/components/ui/input';
@@ -16,6 +17,8 @@ import { ErrorPolicySection } from './error-policy';
 import { NamingSection } from './naming';
 import { fieldsOfNode, Parameters, useFolding, useProblems } from './parameter';
 import { Section } from './section';
+
+const TriggerAside = onFirstUse(async () => (await import('./trigger-aside')).TriggerAside);
 
 /** A problem that belongs to no field on show, with its remedy where there is just one. */
 function NodeProblem({ node, problem: { code, field, message, blocking } }: { node: string; problem: Problem }) {
@@ -81,6 +84,7 @@ export function NodeSettings({ node, onRename }: { node: WorkflowNode; onRename(
         <NodeProblems node={node} />
         <Parameters node={node} fields={fields.filter((field) => !field.advanced)} />
         <RawTextSwitch node={node} />
+        {definition?.channel && <TriggerAside node={node} definition={definition} />}
       </div>
       {advanced.length > 0 && (
         <Section title="More options" {...folding}>
