@@ -118,13 +118,15 @@ interface SiteOptions {
   /** Leaves the instance as it first starts: no account, no `api`, and pages signed out. */
   fresh?: boolean;
   settings?: Record<string, string>;
+  /** For Chromium. */
+  args?: string[];
 }
 
 /** Tests that share one product and one Chromium. `site` is filled in before the first of them. */
 export function describeInBrowser(
   name: string,
   define: (site: Site) => void,
-  { fresh, settings = {} }: SiteOptions = {},
+  { fresh, settings = {}, args }: SiteOptions = {},
 ) {
   vi.setConfig({ testTimeout: TEST_MS });
   describeWithProgram('chromium', name, (executablePath) => {
@@ -182,7 +184,7 @@ export function describeInBrowser(
     beforeAll(async () => {
       site.product = await prepareProduct(settings);
       await site.product.start();
-      browser = await chromium.launch({ executablePath });
+      browser = await chromium.launch({ executablePath, args });
       if (!fresh) await setUp();
     }, START_MS + 30_000);
 
