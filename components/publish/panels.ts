@@ -2,6 +2,11 @@ import { type LucideIcon, Terminal } from 'lucide-react';
 import type { ComponentType } from 'react';
 import type { ChannelKind } from '@/lib/graph/node';
 import { ChatPanel } from '../conversations/publishing';
+import { FailurePanel } from './kinds/failure';
+import { FormPanel } from './kinds/form';
+import { MailPanel } from './kinds/mail';
+import { SchedulePanel } from './kinds/schedule';
+import { WebhookPanel } from './kinds/webhook';
 import type { ChannelPanelProps, ProgramPanelProps } from './panel';
 import { RestPanel } from './rest-panel';
 
@@ -16,4 +21,11 @@ export interface Program {
 export const PROGRAMS: Program[] = [{ id: 'rest', title: 'REST API', icon: Terminal, Panel: RestPanel }];
 
 /** Each says how to use a channel of its kind. */
-export const CHANNEL_PANELS: Partial<Record<ChannelKind, ComponentType<ChannelPanelProps>>> = { chat: ChatPanel };
+export const CHANNEL_PANELS: Partial<Record<ChannelKind, ComponentType<ChannelPanelProps>>> = {
+  webhook: WebhookPanel,
+  form: FormPanel,
+  schedule: SchedulePanel,
+  mail: MailPanel,
+  failure: FailurePanel,
+  chat: ChatPanel,
+};

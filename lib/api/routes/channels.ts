@@ -35,6 +35,7 @@ export const channelRoutes = [
       summary: 'Switch a channel on or off, or change its rate limit',
       needs: 'publish',
       body: channelChange,
+      audit: { fields: ['enabled', 'perMinute'] },
       response: channelView,
     },
     ({ workspace, params, body }) => workspace.channels.change(params.id, body),

@@ -56,7 +56,8 @@ export function manageChannels(store: Store, { key, flushLog, forget }: Shared) 
   }
 
   async function toView(row: ChannelRow): Promise<ChannelView> {
-    const { id, workflowId, nodeId, kind, publicId, dueAt } = row;
+    const { id, workflowId, nodeId, kind, publicId, cursor } = row;
+    const next: number | undefined = row.enabled && cursor ? JSON.parse(cursor).next : undefined;
     const [last] = await logOf(row);
     return {
       ...{ id, workflowId, nodeId, kind, publicId },
@@ -64,7 +65,7 @@ export function manageChannels(store: Store, { key, flushLog, forget }: Shared) 
       perMinute: row.perMinute ?? LIMITS.deliveriesPerMinute,
       ...healthOf(row, last),
       lastDeliveryAt: last?.createdAt ?? null,
-      dueAt: row.enabled && dueAt !== null ? toIso(dueAt) : null,
+      nextAt: next ? toIso(next) : null,
     };
   }
 

@@ -32,7 +32,7 @@ export const channelView = z
       .describe('`troubled`: its latest delivery was refused, or the run of that delivery failed.'),
     trouble: z.string().nullable().describe('Why it is failing or troubled.'),
     lastDeliveryAt: time.nullable(),
-    dueAt: time.nullable().describe('When a schedule next ticks, or a mailbox is next read.'),
+    nextAt: time.nullable().describe('When a schedule next ticks.'),
   })
   .meta({ id: 'Channel' });
 
