@@ -4,7 +4,6 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ApprovalView, Decision } from '@/lib/services/approvals/schema';
-import { Can } from '../accounts/can';
 import { fileUrl } from '../api/files';
 import { formatDateTime } from '../format';
 import { LongText } from '../runs/value-parts';
@@ -115,9 +114,7 @@ export function ApprovalCard({ approval, inRun, byLink, checkbox, onEdit }: Appr
       {status !== 'open' ? (
         <Answer approval={approval} />
       ) : byLink ? (
-        <Can right="approve" otherwise={<Answer approval={approval} />}>
-          <DecisionForm approval={approval} quiet send={byLink} />
-        </Can>
+        <DecisionForm approval={approval} quiet send={byLink} />
       ) : (
         <ForDeciders approval={approval}>
           <DecisionForm approval={approval} quiet={inRun} onEdit={onEdit} />

@@ -2,7 +2,6 @@ import clsx from 'clsx';
 import { ArrowUp } from 'lucide-react';
 import { type ComponentProps, useState } from 'react';
 import type { ApprovalView, Decision } from '@/lib/services/approvals/schema';
-import { useCan } from '../accounts/use-can';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { formatCount } from '../format';
@@ -57,7 +56,7 @@ export function OpenApprovals({ approvals }: { approvals: ApprovalView[] }) {
   const shown = approvals.filter(({ createdAt }) => createdAt <= shownUpTo);
   if (shown.length === 0 && newest !== shownUpTo) setShownUpTo(newest);
   const held = approvals.length - shown.length;
-  const offersBulk = useCan('approve') && shown.filter(isPlain).length > 1;
+  const offersBulk = shown.filter(isPlain).length > 1;
   const plain = shown.flatMap((approval) => (isPlain(approval) && !edited.includes(approval.id) ? [approval.id] : []));
   const chosen = plain.filter((id) => selected.includes(id));
   return (

@@ -60,6 +60,8 @@ export const open: Open = async ({ host, port, database, user, password, tls, ca
       password,
       stream: socket.connect(port, address).setNoDelay(),
       ...(tls !== 'off' && { ssl: { ca: ca || undefined, rejectUnauthorized: verifies, verifyIdentity: verifies } }),
+      // Without TLS, MySQL's usual sign-in needs this. Whoever switches TLS off trusts the network.
+      allowPublicKeyRetrieval: tls === 'off',
       flags: ['-LOCAL_FILES'],
       disableEval: true,
       rowsAsArray: true,

@@ -1,0 +1,65 @@
+import { sendJson, serve } from './loopback';
+
+const TOKEN = 'ya29.test-token-0123456789';
+const isEmpty = (cell) => cell === undefined || cell === '';
+const trimmed = (list, isBlank) => list.slice(0, list.findLastIndex((item) => !isBlank(item)) + 1);
+
+function cellOf({ userEnteredValue: value = {} }) {
+  if ('formulaValue' in value) return { formula: value.formulaValue };
+  return value.stringValue ?? value.numberValue ?? value.boolValue ?? '';
+}
+
+/** Google Sheets API v4 for the spreadsheet `book`. `sheets` holds each sheet's rows by its title, and is changed in place. */
+export async function fakeSheets(sheets: Record<string, unknown[][]>) {
+  const titles = Object.keys(sheets);
+  const faults = [];
+  // Google gives no empty cells or rows at the end, and leaves out whatever is zero or empty.
+  const valuesOf = (rows) =>
+    trimmed(
+      Array.from(rows, (row = []) =>
+        trimmed(
+          Array.from(row, (cell) => cell ?? ''),
+          isEmpty,
+        ),
+      ),
+      (row) => row.length === 0,
+    );
+
+  function apply({ updateCells, appendCells }) {
+    const { rows, start } = updateCells ?? appendCells;
+    const sheet = sheets[titles[start?.sheetId ?? appendCells.sheetId]];
+    const top = start?.rowIndex ?? valuesOf(sheet).length;
+    for (const [row, { values }] of rows.entries()) {
+      sheet[top + row] ??= [];
+      for (const [column, cell] of values.entries())
+        sheet[top + row][(start?.columnIndex ?? 0) + column] = cellOf(cell);
+    }
+  }
+
+  const server = await serve(({ method, url, headers, text }, response) => {
+    const no = (code, message) => sendJson(response, { error: { code, message } }, code);
+    const fault = faults.findIndex((entry) => entry.method === method);
+    if (fault >= 0) return faults.splice(fault, 1)[0].answer(response);
+    if (headers.authorization !== `Bearer ${TOKEN}`) return no(401, 'Request had invalid authentication credentials.');
+    const [, id, rest] = /^\/v4\/spreadsheets\/([\w-]+)([^?]*)/.exec(url);
+    if (id !== 'book') return no(404, 'Requested entity was not found.');
+    if (rest === '') {
+      return sendJson(response, {
+        sheets: titles.map((title, sheetId) => ({ properties: { title, ...(sheetId && { sheetId }) } })),
+      });
+    }
+    if (rest === ':batchUpdate' && method === 'POST') {
+      const { requests } = JSON.parse(text);
+      if (!requests.every((request) => Object.values(request)[0].fields))
+        return no(400, 'At least one field must be listed.');
+      requests.forEach(apply);
+      return sendJson(response, { spreadsheetId: id, replies: requests.map(() => ({})) });
+    }
+    const range = decodeURIComponent(rest.replace('/values/', ''));
+    const rows = sheets[/^'((?:[^']|'')*)'$/.exec(range)?.[1].replaceAll("''", "'")];
+    if (!rows) return no(400, `Unable to parse range: ${range}`);
+    const values = valuesOf(rows);
+    sendJson(response, { range, majorDimension: 'ROWS', ...(values.length > 0 && { values }) });
+  });
+  return { ...server, faults, credential: { type: 'bearer', value: TOKEN, hosts: [server.url] } };
+}
