@@ -31,7 +31,11 @@ function Editor({ saved }: { saved: JsonObject | null }) {
       </p>
       <EndpointFields config={config} onChange={setEdited} />
       <Field label="Model">
-        <ModelPicker config={config} onChange={(name) => setEdited({ ...config, model: name || undefined })} />
+        <ModelPicker
+          kind="chat"
+          config={config}
+          onChange={(name) => setEdited({ ...config, model: name || undefined })}
+        />
       </Field>
       <div className="grid grid-cols-1 gap-3 sm:col-span-2">
         {save.error && <Notice>{save.error.message}</Notice>}

@@ -4,29 +4,28 @@ import { useAction } from '../api/queries';
 import { formatDuration } from '../format';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/states';
-import { listModels, testModel } from './calls';
-import { type Lookup, LookupInput } from './lookup-input';
+import { testModel } from './calls';
+import { LookupInput } from './lookup-input';
+import { modelLookup } from './offered';
 import { Price } from './price';
 
 interface ModelPickerProps {
   /** Of an AI Model node. */
   config: JsonObject;
+  /** Where only a chat model will do. */
+  kind?: 'chat';
   onChange(model: string): void;
 }
 
 /** A model's name, with the provider's own list, its price, and a way to try it. */
-export function ModelPicker({ config, onChange }: ModelPickerProps) {
-  const { provider, baseUrl, apiKey, model } = config;
+export function ModelPicker({ config, kind, onChange }: ModelPickerProps) {
+  const { model } = config;
   const test = useAction(testModel, { inlineError: true });
   const outcome = JSON.stringify(test.variables) === JSON.stringify(config) ? test : undefined;
-  const lookup: Lookup = {
-    queryKey: ['models', 'list', provider, baseUrl, apiKey],
-    queryFn: async ({ signal }) => (await listModels(config, signal)).map((name) => ({ name })),
-  };
   return (
     <div className="grid min-w-0 flex-1 grid-cols-1 gap-1.5">
       <div className="flex gap-1.5">
-        <LookupInput noun="models" lookup={lookup} value={asText(model ?? '')} onChange={onChange} />
+        <LookupInput noun="models" lookup={modelLookup(config, kind)} value={asText(model ?? '')} onChange={onChange} />
         <Button
           aria-label="Test the model"
           title="Makes one chat call of a few tokens"

@@ -1,37 +1,26 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
 import { isTemplate } from '@/lib/expression';
 import { fieldOf, type JsonObject } from '@/lib/json';
 import type { PriceView } from '@/lib/services/lookups/schema';
 import { api } from '../api/client';
 import { formatCost } from '../format';
+import { useSettled } from '../use-settled';
+import { OFFERED } from './providers';
 
-const QUIET_MS = 300;
-
-/** Undefined until the text has stood still for a moment. */
-function useSettled(text: string): string | undefined {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(setSettled, QUIET_MS, text);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled === text ? text : undefined;
-}
-
-function describePrice(input: number, output: number): string {
+export function describePrice(input: number, output: number): string {
   return input + output === 0 ? 'Free' : `${formatCost(input)} in, ${formatCost(output)} out, per million tokens`;
 }
 
 /** The price that a run would pay: the config's own, or else the table's. */
 export function Price({ config: { provider, baseUrl, model, price } }: { config: JsonObject }) {
   const [input, output] = [fieldOf(price, 'inputUsdPerMillion'), fieldOf(price, 'outputUsdPerMillion')];
-  const isOwn = typeof input === 'number' && typeof output === 'number';
+  const isOwn = provider !== OFFERED && typeof input === 'number' && typeof output === 'number';
   const asked = { provider, baseUrl, model };
   const settled = useSettled(JSON.stringify(asked));
   const listed = useQuery({
     queryKey: ['models', 'price', asked],
     queryFn: ({ signal }) => api.post<PriceView>('/models/price', { model: asked }, { signal }),
-    enabled: !isOwn && settled !== undefined && Boolean(model) && !isTemplate(`${model}`),
+    enabled: !isOwn && settled === JSON.stringify(asked) && Boolean(model) && !isTemplate(`${model}`),
     staleTime: 60_000,
   }).data?.price;
   return (

@@ -70,7 +70,10 @@ describeWithProgram('mailpit', 'mail', (program) => {
       await until(async () => (await rows()).every(({ dueAt }) => dueAt === null), 'the outbox to empty');
       const mails = await mailpit.messages();
       expect(mails.flatMap(({ to }) => to).sort()).toEqual(['admin@example.com', 'owner@example.com']);
-      expect(mails[0]).toMatchObject({ subject: 'Acme: Near the cap' });
+      expect(mails[0]).toMatchObject({
+        subject: 'Acme: Near the cap',
+        links: [`${app.server.url}/usage?workspace=${id}`],
+      });
     });
   });
 

@@ -35,12 +35,15 @@ export function createAlerts(store: Store, sql: Sql, mail: MailService) {
   async function mailsOf({ title, body, link }: Alert) {
     if (await createTallies(sql).use({ key: `alerts/${workspaceId}`, ...MAILED })) return [];
     const managers = await sql.query<{ email: string; workspace: string }>(MANAGERS, [workspaceId]);
+    // The reader may have several workspaces.
+    const { pathname, searchParams, hash } = new URL(link ?? '/workflows', 'http://localhost');
+    searchParams.set('workspace', workspaceId);
     return managers.map(({ email, workspace }) => ({
       to: email,
       workspaceId,
       subject: `${workspace}: ${title}`,
       text: body,
-      link: { label: 'Open Millrace', path: link ?? '/' },
+      link: { label: 'Open Millrace', path: `${pathname}?${searchParams}${hash}` },
     }));
   }
 
