@@ -21,7 +21,13 @@ import { CsvLink, placeOf, Section } from './section';
 import { StateBadge } from './stripe-records';
 import { formatMonth, statusOf } from './words';
 
-function ChangePlan({ account, onClose }: { account: AccountSummary; onClose: () => void }) {
+export function ChangePlan({
+  account,
+  onClose,
+}: {
+  account: Pick<AccountSummary, 'id' | 'name' | 'planId'>;
+  onClose: () => void;
+}) {
   const { mutate, error, isPending } = useAction(
     ({ planId }: { planId: string }) => api.put(`/console/workspaces/${account.id}/plan`, { planId: planId || null }),
     { refresh: ['/console', '/billing'], inlineError: true, onSuccess: onClose },

@@ -3,11 +3,11 @@ import type { ComponentProps } from 'react';
 import { asText, fieldOf, type JsonObject } from '@/lib/json';
 import type { Settings } from '@/lib/services/knowledge/ingestion/schema';
 import type { ApiError } from '../api/client';
-import { listModels } from '../models/calls';
 import { EndpointFields } from '../models/endpoint-fields';
-import { type Lookup, LookupInput } from '../models/lookup-input';
+import { LookupInput } from '../models/lookup-input';
+import { modelLookup } from '../models/offered';
 import { Price } from '../models/price';
-import { PROVIDERS } from '../models/providers';
+import { OFFERED, PROVIDERS } from '../models/providers';
 import { Field } from '../ui/field';
 import { fieldError } from '../ui/form';
 import { Input, Select } from '../ui/input';
@@ -35,17 +35,14 @@ function NumberInput({ value, onChange, ...input }: Omit<NumberInputProps, 'erro
 }
 
 export function ModelFields({ value: config, onChange, bound }: PartProps<JsonObject> & { bound?: boolean }) {
-  const { provider, baseUrl, apiKey, model, price } = config;
+  const { provider, model, price } = config;
   const change = (name: string, value: unknown) => onChange({ ...config, [name]: value || undefined });
-  const lookup: Lookup = {
-    queryKey: ['models', 'list', provider, baseUrl, apiKey],
-    queryFn: async ({ signal }) => (await listModels(config, signal)).map((name) => ({ name })),
-  };
   return (
     <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
       <EndpointFields
         config={config}
         providers={EMBEDDERS}
+        kind="embeddings"
         onChange={(to) => onChange(bound ? { ...to, model } : to)}
       />
       <Field label="Embedding model" help={bound && 'Its vectors bind the store to this model.'}>
@@ -54,23 +51,28 @@ export function ModelFields({ value: config, onChange, bound }: PartProps<JsonOb
         ) : (
           <LookupInput
             noun="models"
-            lookup={lookup}
+            lookup={modelLookup(config, 'embeddings')}
             value={asText(model ?? '')}
             onChange={(name) => change('model', name)}
           />
         )}
+        {provider === OFFERED && Boolean(model) && <Price config={config} />}
       </Field>
-      <Field label="Your price, per million tokens">
-        <NumberInput
-          key={asText(provider)}
-          min={0}
-          step="any"
-          placeholder="US dollars (optional)"
-          value={fieldOf(price, 'inputUsdPerMillion') as number | undefined}
-          onChange={(usd) => change('price', usd !== undefined && { inputUsdPerMillion: usd, outputUsdPerMillion: 0 })}
-        />
-        {Boolean(model) && !price && <Price config={config} />}
-      </Field>
+      {provider !== OFFERED && (
+        <Field label="Your price, per million tokens">
+          <NumberInput
+            key={asText(provider)}
+            min={0}
+            step="any"
+            placeholder="US dollars (optional)"
+            value={fieldOf(price, 'inputUsdPerMillion') as number | undefined}
+            onChange={(usd) =>
+              change('price', usd !== undefined && { inputUsdPerMillion: usd, outputUsdPerMillion: 0 })
+            }
+          />
+          {Boolean(model) && !price && <Price config={config} />}
+        </Field>
+      )}
     </div>
   );
 }

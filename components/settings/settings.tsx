@@ -1,19 +1,15 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import type { AccountView, InstanceView, MeView } from '@/lib/services/accounts/schema';
+import type { AccountView, MeView } from '@/lib/services/accounts/schema';
 import { Can } from '../accounts/can';
 import { Security } from '../accounts/security';
 import { SignOnRefusal } from '../accounts/sign-in';
-import { api } from '../api/client';
-import { useAction, useApi } from '../api/queries';
+import { useApi, useRefresh } from '../api/queries';
 import { DefaultModelForm } from '../models/default-model-form';
 import { Page } from '../shell/page';
 import { WorkspaceActions } from '../team/workspace-settings';
-import { Field } from '../ui/field';
-import { Switch } from '../ui/input';
-import { ErrorState, Skeleton } from '../ui/states';
-import { toast } from '../ui/toast';
+import { WorkspaceData } from '../workspace-data/workspace-data';
 
 function Section({ title, children }: { title: string; children: ReactNode }) {
   return (
@@ -37,27 +33,10 @@ function Facts({ facts }: { facts: Record<string, ReactNode> }) {
   );
 }
 
-function SignUpSwitch() {
-  const { data, error, refetch } = useApi<InstanceView>('/instance');
-  const change = useAction((signUpOpen: boolean) => api.put<InstanceView>('/instance', { signUpOpen }), {
-    refresh: ['/instance'],
-    onSuccess: ({ signUpOpen }) => toast.success(signUpOpen ? 'Sign-up is open.' : 'Sign-up is closed.'),
-  });
-  if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <Skeleton rows={1} />;
-  return (
-    <Field
-      inline
-      label="Open sign-up"
-      help={`Anyone who can reach ${location.origin}/sign-up can create an account, with a separate workspace.`}
-    >
-      <Switch checked={data.signUpOpen} onCheckedChange={(open) => change.mutate(open)} />
-    </Field>
-  );
-}
-
 export function Settings() {
   const { data } = useApi<MeView>('/me');
   const account = useApi<AccountView>('/account').data;
+  const refresh = useRefresh();
   if (!data?.user) return null;
   const { user, workspace } = data;
   return (
@@ -76,11 +55,11 @@ export function Settings() {
           <DefaultModelForm />
         </Section>
       </Can>
-      {user.isOperator && (
-        <Section title="This instance">
-          <SignUpSwitch />
+      <Can right="own">
+        <Section title="Data">
+          <WorkspaceData path="/workspace" name={workspace.name} onErased={() => refresh('/me', '/account')} />
         </Section>
-      )}
+      </Can>
     </Page>
   );
 }

@@ -6,6 +6,7 @@ import { Dialog } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import type { MeView } from '@/lib/services/accounts/schema';
 import { useMembership } from '../accounts/use-membership';
+import { AlertBell, SuspensionBanner } from '../alerts/alerts';
 import { onFirstUse } from '../on-first-use';
 import { ErrorState } from '../ui/states';
 import { Wordmark } from './logo';
@@ -19,6 +20,7 @@ function PhoneBar({ me }: { me: MeView }) {
     <header className="flex h-12 shrink-0 items-center justify-between border-b pr-1 pl-4 md:hidden">
       <Wordmark />
       <span className="min-w-0 flex-1 truncate pl-4 text-right text-muted">{me.workspace.name}</span>
+      <AlertBell side="bottom" />
       <Dialog.Root open={open} onOpenChange={setOpen}>
         <Dialog.Trigger aria-label="Open navigation" className="grid size-11 place-items-center rounded-md text-muted">
           <MenuIcon aria-hidden className="size-5" />
@@ -57,6 +59,7 @@ export function AppShell({ children }: { children: ReactNode }) {
         tabIndex={-1}
         className="relative flex min-h-0 min-w-0 flex-1 flex-col overflow-y-auto bg-surface outline-none"
       >
+        <SuspensionBanner />
         {children}
       </main>
     </div>

@@ -11,6 +11,7 @@ import {
   type LucideIcon,
   MessagesSquare,
   ScrollText,
+  ServerCog,
   Settings,
   Users,
   Workflow,
@@ -20,6 +21,7 @@ import { usePathname } from 'next/navigation';
 import type { MeView } from '@/lib/services/accounts/schema';
 import type { ApprovalView } from '@/lib/services/approvals/schema';
 import type { UsageView } from '@/lib/services/usage/schema';
+import { AlertBell } from '../alerts/alerts';
 import { useApi, useApiList } from '../api/queries';
 import { formatCost, formatCount } from '../format';
 import { Switcher } from '../team/switcher';
@@ -98,7 +100,13 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
     <div className={clsx('flex flex-col overflow-y-auto p-2', rail ? 'w-12' : 'w-64 md:w-56')}>
       <div className="mb-1 flex h-8 shrink-0 items-center px-1">
         <Wordmark markOnly={rail} />
+        {!rail && (
+          <div className="-mr-1 ml-auto max-md:hidden">
+            <AlertBell side="right" />
+          </div>
+        )}
       </div>
+      {rail && <AlertBell side="right" />}
       <Switcher me={me} rail={rail} />
       <nav aria-label="Main" className="grid flex-1 content-start gap-0.5 pb-4">
         <Item {...shared} href="/workflows" label="Workflows" icon={Workflow} />
@@ -115,6 +123,7 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
         {me.rights.includes('manage') && <Item {...shared} href="/audit" label="Audit log" icon={ScrollText} />}
         {me.rights.includes('manage') && <Item {...shared} href="/billing" label="Billing" icon={CreditCard} />}
         <Item {...shared} href="/settings" label="Settings" icon={Settings} />
+        {me.user?.isOperator && <Item {...shared} href="/console" label="Console" icon={ServerCog} />}
       </nav>
       {!rail && <MonthUsage />}
       <AccountMenu me={me} rail={rail} />

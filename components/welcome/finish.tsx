@@ -7,7 +7,7 @@ import { useAction } from '../api/queries';
 import { testModel } from '../models/calls';
 import { DEFAULT_MODEL } from '../models/default-model';
 import { Price } from '../models/price';
-import { keyNameFor } from '../models/providers';
+import { keyNameFor, OFFERED } from '../models/providers';
 import { storeSecret } from '../models/secrets';
 import { Button } from '../ui/button';
 import { Field } from '../ui/field';
@@ -23,7 +23,9 @@ export function Finish({ source, names }: { source: Source; names: string[] }) {
   const router = useRouter();
   const offered = names.toSorted((a, b) => Number(UNLIKELY.test(a)) - Number(UNLIKELY.test(b)));
   // Where models cost money, the choice is left to the person.
-  const [name, setName] = useState(source.provider === 'ollama' ? (offered[0] ?? '') : '');
+  const [name, setName] = useState(
+    source.provider === 'ollama' || (offered.length === 1 && source.provider === OFFERED) ? (offered[0] ?? '') : '',
+  );
   const config = { ...source, model: name.trim() };
   const storedKey = useRef<string>(undefined);
   const finish = useAction(

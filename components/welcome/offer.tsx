@@ -7,11 +7,13 @@ import type { MeView } from '@/lib/services/accounts/schema';
 import { useCan } from '../accounts/use-can';
 import { useApi } from '../api/queries';
 import { useDefaultModel } from '../models/default-model';
+import { useOffers } from '../models/offered';
 import { Button, IconButton } from '../ui/button';
 
 function Offer({ workspaceId }: { workspaceId: string }) {
   const key = `millrace.welcome.${workspaceId}`;
   const [dismissed, setDismissed] = useState(() => localStorage.getItem(key) !== null);
+  const hasOffers = Boolean(useOffers('chat')?.length);
   function dismiss(): void {
     localStorage.setItem(key, 'dismissed');
     setDismissed(true);
@@ -22,7 +24,9 @@ function Offer({ workspaceId }: { workspaceId: string }) {
       <Sparkles aria-hidden className="size-4 shrink-0 text-accent max-sm:hidden" />
       <p className="min-w-0 flex-1">
         <strong className="font-semibold">Chat with your first agent.</strong>{' '}
-        <span className="text-muted max-sm:hidden">All it takes is Ollama, or a key from a provider.</span>
+        <span className="text-muted max-sm:hidden">
+          {hasOffers ? 'A model is ready for you here.' : 'All it takes is Ollama, or a key from a provider.'}
+        </span>
       </p>
       <Button asChild variant="primary" size="sm">
         <Link href="/welcome" prefetch={false}>

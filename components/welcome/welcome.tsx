@@ -4,7 +4,8 @@ import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { listModels } from '../models/calls';
-import { PROVIDERS } from '../models/providers';
+import { useOffers } from '../models/offered';
+import { OFFERED, OWN_PROVIDERS, PROVIDERS } from '../models/providers';
 import { Skeleton } from '../ui/states';
 import { Connect, type Source } from './connect';
 import { Finish } from './finish';
@@ -23,10 +24,19 @@ function Step({ number, title, children }: { number: number; title: string; chil
   );
 }
 
-function Providers({ value, onChange }: { value: string; onChange(provider: string): void }) {
+function Providers({
+  value,
+  hasOffers,
+  onChange,
+}: {
+  value: string;
+  hasOffers: boolean;
+  onChange(provider: string): void;
+}) {
+  const offered = PROVIDERS.filter((provider) => hasOffers && provider.value === OFFERED);
   return (
     <fieldset aria-label="Provider" className="flex flex-wrap gap-2">
-      {PROVIDERS.map((provider) => (
+      {[...offered, ...OWN_PROVIDERS].map((provider) => (
         <label
           key={provider.value}
           className="relative grid h-10 flex-auto place-items-center rounded-md border border-line-strong px-3 font-medium hover:bg-hover has-checked:border-accent has-checked:bg-accent-soft has-checked:text-accent has-focus-visible:outline-2 has-focus-visible:outline-accent has-focus-visible:outline-offset-1"
@@ -48,8 +58,8 @@ function Providers({ value, onChange }: { value: string; onChange(provider: stri
 /** Ollama needs nothing to be typed, so it is looked for as soon as it is chosen. */
 const unasked = (provider: string) => (provider === 'ollama' ? { provider } : undefined);
 
-export function Welcome() {
-  const [provider, setProvider] = useState('ollama');
+function Guide({ offered }: { offered: string[] }) {
+  const [provider, setProvider] = useState(offered.length > 0 ? OFFERED : 'ollama');
   const [source, setSource] = useState<Source | undefined>(unasked(provider));
   const models = useQuery({
     queryKey: ['welcome', source],
@@ -79,22 +89,34 @@ export function Welcome() {
         </p>
       </header>
       <Step number={1} title="Where does your model run?">
-        <Providers value={provider} onChange={choose} />
-        <Connect
-          key={provider}
-          provider={provider}
-          models={models}
-          onConnect={connect}
-          onEdit={() => setSource(undefined)}
-        />
+        <Providers value={provider} hasOffers={offered.length > 0} onChange={choose} />
+        {provider === OFFERED ? (
+          <p className="text-muted">The operator of this installation provides these. You need no key.</p>
+        ) : (
+          <Connect
+            key={provider}
+            provider={provider}
+            models={models}
+            onConnect={connect}
+            onEdit={() => setSource(undefined)}
+          />
+        )}
       </Step>
       <Step number={2} title="Choose a model">
+        {provider === OFFERED && <Finish source={{ provider }} names={offered} />}
         {canFinish && <Finish key={JSON.stringify([source, names])} source={source} names={names} />}
-        {!canFinish && (models.isFetching ? <Skeleton rows={1} /> : <p className="text-faint">Connect first.</p>)}
+        {!canFinish &&
+          provider !== OFFERED &&
+          (models.isFetching ? <Skeleton rows={1} /> : <p className="text-faint">Connect first.</p>)}
       </Step>
       <Link href="/workflows" className="link justify-self-center">
         Skip for now
       </Link>
     </div>
   );
+}
+
+export function Welcome() {
+  const offers = useOffers('chat');
+  return offers ? <Guide offered={offers.map(({ name }) => name)} /> : null;
 }

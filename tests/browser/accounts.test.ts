@@ -51,7 +51,7 @@ describeInBrowser(
     it('takes sign-ups only after the operator opens them, and gives a newcomer no say in that', async () => {
       const visitor = await site.open('/sign-up');
       await heading(visitor, 'Sign-up is closed');
-      const operator = await site.open('/settings');
+      const operator = await site.open('/console/sign-up');
       await signIn(operator);
       await operator.getByRole('switch', { name: 'Open sign-up' }).click();
       await operator.getByText('Sign-up is open.', { exact: true }).waitFor();
