@@ -38,6 +38,7 @@ import { createStore, type Store } from './store';
 import { createStoredValues } from './stored-values';
 import { createTools } from './tools';
 import { createUsage } from './usage';
+import { createUses } from './uses';
 import { createVariables } from './variables';
 import { createVault } from './vault';
 import { createVersions } from './versions';
@@ -97,6 +98,7 @@ function bundle(
     billing,
     variables,
     vault,
+    uses: createUses(store),
     pacing: createPacing(store.workspaceId, platform.database.sql),
     models,
     knowledge: knowledge.forWorkspace(store, models),

@@ -49,6 +49,7 @@ async function prepareCopy(original: Original, { name, withVariables }: NewWorks
         type,
         revision: index + 1,
         value: JSON.stringify(value),
+        bytes: Buffer.byteLength(JSON.stringify(value)),
       })),
     });
     await startOnDefaultPlan(tables, workspaceId);
