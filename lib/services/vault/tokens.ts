@@ -24,6 +24,9 @@ const renewals = new WeakMap<Stored, Promise<Stored>>();
 const isUsable = ({ tokens }: Stored, refused: string | undefined) =>
   tokens !== undefined && tokens.access !== refused && (tokens.renewAt ?? Infinity) > Date.now();
 
+export const canRenew = ({ credential, tokens }: Stored) =>
+  credential.type === 'oauth2' && (credential.grant === 'client-credentials' || tokens?.refresh !== undefined);
+
 function grantFor(name: string, { grant, scope }: Credential<'oauth2'>, tokens?: Tokens): Record<string, string> {
   if (grant === 'client-credentials') return { grant_type: 'client_credentials', ...(scope && { scope }) };
   if (tokens?.refresh) return { grant_type: 'refresh_token', refresh_token: tokens.refresh };

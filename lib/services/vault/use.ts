@@ -13,7 +13,7 @@ import { withParameter } from '@/lib/platform/query';
 import type { Revealed, Secrets } from '@/lib/platform/secrets';
 import { confinedRequest, confineRequest } from './confinement';
 import { present, type Stored, secretOf } from './rows';
-import { type Keeper, ready } from './tokens';
+import { canRenew, type Keeper, ready } from './tokens';
 
 export interface CredentialUser {
   outbound: Outbound;
@@ -95,11 +95,9 @@ export function credentialsFor(keeper: Keeper, { outbound, secrets }: Credential
     async request(name, request) {
       const stored = await ready(keeper, name);
       const response = await send(name, stored, request);
-      const { credential, tokens } = stored;
-      const canRenew = credential.type === 'oauth2' && (tokens?.refresh || credential.grant === 'client-credentials');
-      if (response.status !== 401 || response.redirected || !canRenew) return response;
+      if (response.status !== 401 || response.redirected || !canRenew(stored)) return response;
       response.body.destroy();
-      return send(name, await ready(keeper, name, tokens?.access), request);
+      return send(name, await ready(keeper, name, stored.tokens?.access), request);
     },
   };
 }

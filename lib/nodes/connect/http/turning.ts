@@ -1,0 +1,85 @@
+// How one page leads to the next.
+import { MillraceError } from '@/lib/errors';
+import type { ConfigOf } from '@/lib/graph/node';
+import { asText, fieldOf, isObject } from '@/lib/json';
+import { withParameter } from '@/lib/platform/query';
+import { isMissing, numberOf, reader } from '../../processing/lists/values';
+import { asJson } from './body';
+import type { http } from './definition';
+
+export type Pagination = NonNullable<ConfigOf<typeof http>['pagination']>;
+
+export interface PageRequest {
+  url: string;
+  body?: unknown;
+}
+
+export interface Page {
+  url: URL;
+  headers: Record<string, string>;
+  body: unknown;
+}
+
+export const failure = (message: string) => new MillraceError('PAGINATION_FAILED', message);
+
+/** A parameter's value is a token or a quoted text, in which a comma, a semicolon or a `<` means nothing (RFC 8288). */
+const LINK_PART = /<([^<>]*)>|;\s*([^\s=;,]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s;,]*))/g;
+
+function nextLink(header = ''): string | undefined {
+  let target: string | undefined;
+  for (const [, address, name, quoted, bare] of header.matchAll(LINK_PART)) {
+    target = address ?? target;
+    if (name?.toLowerCase() === 'rel' && /(^|\s)next(\s|$)/i.test(quoted ?? bare ?? '')) return target;
+  }
+}
+
+function withMember(value: unknown, [name, ...rest]: string[], member: unknown): unknown {
+  if (name === undefined) return member;
+  return { ...(isObject(value) && value), [name]: withMember(fieldOf(value, name), rest, member) };
+}
+
+const jsonOf = ({ body = {} }: PageRequest): unknown => (typeof body === 'string' ? JSON.parse(asJson(body)) : body);
+
+function at({ in: place, parameter = '' }: Pagination, request: PageRequest, position: unknown): PageRequest {
+  if (place === 'query') return { ...request, url: withParameter(request.url, parameter, asText(position)) };
+  return { ...request, body: withMember(jsonOf(request), parameter.split('.'), position) };
+}
+
+/** The page number or offset that a request asks for. The author's own is where the counting begins. */
+function positionOf({ by, in: place, parameter = '' }: Pagination, request: PageRequest): number {
+  const given =
+    place === 'query' ? URL.parse(request.url)?.searchParams.get(parameter) : reader(parameter)(jsonOf(request));
+  return numberOf(given) ?? (by === 'page' ? 1 : 0);
+}
+
+/** Such a list shows its end by a page with nothing on it. */
+export const isCounted = ({ by }: Pagination) => by === 'page' || by === 'offset';
+
+export function firstPage(pagination: Pagination, request: PageRequest): PageRequest {
+  return isCounted(pagination) ? at(pagination, request, positionOf(pagination, request)) : request;
+}
+
+function following(pagination: Pagination, request: PageRequest, page: Page, count: number): PageRequest | undefined {
+  const { by } = pagination;
+  if (isCounted(pagination)) {
+    if (count === 0) return undefined;
+    return at(pagination, request, positionOf(pagination, request) + (by === 'page' ? 1 : count));
+  }
+  const next = by === 'link' ? nextLink(page.headers.link) : reader(pagination.next)(page.body);
+  if (isMissing(next) || next === false) return undefined;
+  if (by === 'cursor') return at(pagination, request, next);
+  const url = typeof next === 'string' && URL.parse(next, page.url.href);
+  if (!url) throw failure(`What ${page.url.host} gives as the next page is no URL. Check "Next at".`);
+  return { ...request, url: url.href };
+}
+
+/** Nothing after the last page. */
+export function nextPage(pagination: Pagination, request: PageRequest, page: Page, count: number) {
+  if (!pagination.more) return following(pagination, request, page, count);
+  const more = reader(pagination.more)(page.body);
+  if (more === undefined) throw failure(`The answer has nothing at "${pagination.more}". Correct "More at".`);
+  if (!more || more === 'false') return undefined;
+  const next = following(pagination, request, page, count);
+  if (next) return next;
+  throw failure(`${page.url.host} says that there is more, but not where. Check "Next at" and "Items at".`);
+}
