@@ -20,7 +20,7 @@ function StopNotice({ stopsAt, canSubscribe }: { stopsAt: string; canSubscribe: 
   );
 }
 
-function Actions({ canSubscribe, hasCustomer, status }: BillingView) {
+function Actions({ canSubscribe, hasCustomer }: BillingView) {
   const visit = useAction((page: 'checkout' | 'portal') => api.post<{ url: string }>(`/billing/${page}`), {
     refresh: ['/billing'],
     onSuccess: ({ url }) => location.assign(url),
@@ -31,7 +31,7 @@ function Actions({ canSubscribe, hasCustomer, status }: BillingView) {
   });
   return (
     <div className="flex flex-wrap gap-2">
-      {hasCustomer && status !== null && (
+      {hasCustomer && (
         <Button icon={ExternalLink} {...to('portal')}>
           Manage payment
         </Button>

@@ -89,7 +89,12 @@ export const billingRoutes = [
     async ({ billing }) => ({ items: await billing.reconcile() }),
   ),
   ...forBoth(
-    { method: 'post', path: '/billing/sync', summary: 'Report usage to Stripe now, and read its state back' },
+    {
+      method: 'post',
+      path: '/billing/sync',
+      summary: 'Report usage to Stripe now, and read its state back',
+      audit: false,
+    },
     ({ billing }) => billing.syncOnRequest(),
   ),
   route(

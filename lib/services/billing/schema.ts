@@ -15,7 +15,7 @@ export const billingView = standing
     plan: planView.nullable(),
     cancelsAt: time.nullable(),
     canSubscribe: z.boolean(),
-    hasCustomer: z.boolean().describe('Stripe knows the workspace, so it has a portal and may have invoices.'),
+    hasCustomer: z.boolean().describe('It has subscribed, so it has a portal and may have invoices.'),
   })
   .meta({ id: 'Billing' });
 

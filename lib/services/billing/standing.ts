@@ -6,17 +6,16 @@ import { DAY_MS, dayOf } from '../usage/days';
 export type Alerts = ReturnType<typeof createAlerts>;
 
 export interface Account {
-  planId: string | null;
+  needsSubscription: number;
   neededSince: number | null;
   graceDays: number;
   customerId: string | null;
   status: string | null;
   cancelsAt: number | null;
   lapsedAt: number | null;
-  problem: string | null;
 }
 
-const COLUMNS = '"planId", "neededSince", "graceDays", "customerId", "status", "cancelsAt", "lapsedAt", "problem"';
+const COLUMNS = '"needsSubscription", "neededSince", "graceDays", "customerId", "status", "cancelsAt", "lapsedAt"';
 
 /** The status of a customer that this key's Stripe account does not have, as after a change from test keys to live ones. */
 export const MISSING = 'missing';
@@ -42,8 +41,7 @@ export function createStanding(store: Store, hasStripe: boolean) {
     async check(): Promise<void> {
       const end = hasStripe ? await stops.get('') : null;
       if (end === null || end > Date.now()) return;
-      const message =
-        'This workspace starts no new runs until its subscription is paid. An owner can do that under Billing.';
+      const message = 'This workspace is stopped until its subscription is paid. An owner can do that under Billing.';
       throw new MillraceError('SUBSCRIPTION_LAPSED', message);
     },
     forget: () => stops.forget(''),

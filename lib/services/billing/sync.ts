@@ -16,8 +16,9 @@ const HOLD_MS = 3 * 60_000;
 const PATIENCE = { tries: 100, pauseMs: 100 };
 
 // The next turn is set on taking this one, so that a webhook that comes meanwhile is not overwritten.
-const TAKE = `UPDATE "BillingAccount" SET "holder" = ?, "heldUntil" = ?, "dueAt" = ?
-  WHERE "workspaceId" = ? AND ("heldUntil" IS NULL OR "heldUntil" <= ?) RETURNING "workspaceId"`;
+const TAKE = `UPDATE "BillingAccount" SET "holder" = ?, "heldUntil" = ?, "dueAt" = ?,
+  "neededSince" = CASE WHEN "needsSubscription" THEN COALESCE("neededSince", ?) END
+  WHERE "workspaceId" = ? AND ("heldUntil" IS NULL OR "heldUntil" <= ?) AND (? OR "dueAt" <= ?) RETURNING "workspaceId"`;
 const RELEASE = `UPDATE "BillingAccount" SET "holder" = NULL, "heldUntil" = NULL, "problem" = ?,
   "dueAt" = CASE WHEN "dueAt" = "heldUntil" THEN ? ELSE "dueAt" END WHERE "workspaceId" = ? AND "holder" = ?`;
 
@@ -51,7 +52,6 @@ export function createSync({ store, sql, stripe, statements, alerts, changed }: 
     const account = await readAccount(store);
     if (!account?.customerId) return true;
     const { covers, months } = await mirror(store, account, account.customerId, stripe);
-    changed();
     await priceMonths(months);
     const books = await readBooks(store);
     const outbox = createOutbox(store, account.customerId, stripe);
@@ -72,11 +72,14 @@ export function createSync({ store, sql, stripe, statements, alerts, changed }: 
     return Number.isFinite(next) ? new Date(next) : null;
   }
 
-  /** Gives nothing if another has the account. */
-  async function tryAlone<Result>(work: () => Promise<Result>): Promise<{ result: Result } | undefined> {
-    const [holder, now] = [newId('hold'), Date.now()];
-    const until = new Date(now + HOLD_MS);
-    if ((await sql.mutate(TAKE, [holder, until, until, workspaceId, new Date(now)])).length === 0) return undefined;
+  /** Gives nothing if another has the account, or has just had the turn that was due. */
+  async function tryAlone<Result>(
+    work: () => Promise<Result>,
+    dueOrNot: boolean,
+  ): Promise<{ result: Result } | undefined> {
+    const [holder, now, until] = [newId('hold'), new Date(), new Date(Date.now() + HOLD_MS)];
+    const taken = await sql.mutate(TAKE, [holder, until, until, now, workspaceId, now, dueOrNot, now]);
+    if (taken.length === 0) return undefined;
     let problem: string | null = null;
     try {
       return { result: await work() };
@@ -84,6 +87,7 @@ export function createSync({ store, sql, stripe, statements, alerts, changed }: 
       problem = (error as Error).message;
       throw error;
     } finally {
+      changed();
       const dueAt = await nextTurn(await readAccount(store), problem !== null);
       await sql.transact([{ sql: RELEASE, params: [problem, dueAt, workspaceId, holder] }]);
     }
@@ -92,12 +96,12 @@ export function createSync({ store, sql, stripe, statements, alerts, changed }: 
   /** Does `work` while no other request or process deals with Stripe for this workspace. */
   async function alone<Result>(work: () => Promise<Result>): Promise<Result> {
     for (let tries = 0; tries < PATIENCE.tries; tries++) {
-      const done = await tryAlone(work);
+      const done = await tryAlone(work, true);
       if (done) return done.result;
       await sleep(PATIENCE.pauseMs);
     }
     throw unavailable();
   }
 
-  return { alone, exchange, takeTurn: () => tryAlone(exchange) };
+  return { alone, exchange, takeTurn: () => tryAlone(exchange, false) };
 }

@@ -7,7 +7,7 @@ import { describeWorkspace } from '../workspaces';
 import { openCheckout, openPortal, type Visit } from './checkout';
 import { reconcile } from './reconcile';
 import type { BillingView, InvoiceView } from './schema';
-import { createStanding, isLive, readAccount, stopsAt } from './standing';
+import { createStanding, isLive, MISSING, readAccount, stopsAt } from './standing';
 import { isFromStripe, type StripeAccount, unavailable } from './stripe';
 import { createSync, type SyncParts } from './sync';
 
@@ -71,8 +71,8 @@ export function createBilling({ stripe, platform, ...parts }: Parts) {
       status: paying?.status ?? null,
       stopsAt: iso(stopsAt(paying)),
       cancelsAt: iso(paying?.cancelsAt),
-      canSubscribe: Boolean(paying?.neededSince && !isLive(paying.status)),
-      hasCustomer: Boolean(paying?.customerId),
+      canSubscribe: Boolean(paying?.needsSubscription && !isLive(paying.status)),
+      hasCustomer: Boolean(paying?.status && paying.status !== MISSING),
     };
   }
 
@@ -82,7 +82,7 @@ export function createBilling({ stripe, platform, ...parts }: Parts) {
 
     checkout: (visit: Visit) =>
       onRequest(async (account, { alone, exchange }) => {
-        if (!(await readAccount(store))?.neededSince) {
+        if (!(await readAccount(store))?.needsSubscription) {
           throw new MillraceError('NOTHING_TO_SUBSCRIBE_TO', 'This workspace is on no plan that needs a subscription.');
         }
         const url = await alone(() => openCheckout(store, account, exchange, returning(visit)));

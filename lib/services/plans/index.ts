@@ -45,9 +45,8 @@ async function putOnPlan({ billingAccount, planPeriod, runDay }: Writer, workspa
     data: { id: newId('per'), workspaceId, since, runsBefore: Number(_sum.runs), plan: copy },
   });
 
-  const account = await billingAccount.findUnique({ where });
-  const neededSince = plan?.needsSubscription ? (account?.neededSince ?? now) : null;
-  const update = { planId: plan?.id ?? null, neededSince, graceDays: plan?.graceDays ?? 0, dueAt: now };
+  const { id: planId = null, needsSubscription = false, graceDays = 0 } = plan ?? {};
+  const update = { planId, needsSubscription, graceDays, dueAt: now, ...(!needsSubscription && { neededSince: null }) };
   await billingAccount.upsert({ where, create: { workspaceId, ...update }, update });
 }
 
