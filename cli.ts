@@ -2,6 +2,7 @@ import { constants } from 'node:os';
 import { Argument, Command } from 'commander';
 import { validate } from '@/lib/api/body';
 import { exitWith } from '@/lib/api/exit';
+import { addWorkflowCommands } from '@/lib/api/remote/commands';
 import { askSecret } from '@/lib/operations/ask-secret';
 import { addOperations } from '@/lib/operations/commands';
 import { openPlatform } from '@/lib/platform';
@@ -87,6 +88,7 @@ program
     });
   });
 
+addWorkflowCommands(program);
 addOperations(program);
 
 // By way of an exit, an interrupted command clears away its scratch files.

@@ -1,5 +1,6 @@
 import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
+import { RIGHTS } from '@/lib/services/access/rights';
 import { version } from '@/package.json';
 import { errorView } from './errors';
 import type { Route, RouteSpec } from './route';
@@ -22,6 +23,14 @@ function successOf({ response, status, produces, orJson }: RouteSpec): RouteConf
   return { 204: { description: 'Done' } };
 }
 
+function whoMayCall(access: Route['access']): string {
+  if (access === 'public') return 'Needs no API key.';
+  if (access === 'key') return 'Needs an API key. What it may do here depends on its scopes.';
+  if (access === 'person') return 'Only for a person who is signed in, and not for an API key.';
+  if (access === 'operator') return 'Only for the operator, signed in.';
+  return `Needs the right "${access}": ${RIGHTS[access].replace(/^./, (first) => first.toLowerCase())}.`;
+}
+
 function describe({ spec, access }: Route): RouteConfig {
   const { method, path, summary, query, headers } = spec;
   const names = path.match(/(?<=\{)\w+/g) ?? [];
@@ -31,6 +40,7 @@ function describe({ spec, access }: Route): RouteConfig {
     path,
     summary,
     tags: path.split('/').slice(1, 2),
+    description: whoMayCall(access),
     'x-access': access,
     ...(access === 'public' && { security: [] }),
     ...(spec.root && { servers: [{ url: '/' }] }),

@@ -1,4 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import { isToolForPrograms } from '@/lib/graph/callable';
 import { fileReference } from '@/lib/graph/file-reference';
 import { acceptInput } from '@/lib/graph/inputs';
 import { asText, isObject, type JsonObject } from '@/lib/json';
@@ -7,22 +8,17 @@ import { toolNameOf, uniqueName } from '@/lib/nodes/ai/ai-agent/tool-names';
 import type { Runtime } from '@/lib/runtime';
 import { mainOf } from '@/lib/runtime/answer';
 import type { CompiledVersion, WorkspaceServices } from '@/lib/services';
-import { chatEntry } from '@/lib/services/offerings';
 import { isSettled, type RunView } from '@/lib/services/runs/schema';
 import { asTool } from '@/lib/services/tools';
 import type { Caller } from '../caller';
+import { failureOf } from '../run-failure';
 import { ownTools } from './own-tools';
 import { WAIT_SECONDS } from './tool';
 
-const isCallable = ({ graph }: CompiledVersion) =>
-  graph.file.activeAsTool !== false &&
-  graph.entries[0] !== undefined &&
-  (graph.entries[0].node.definition.type === 'start' || graph.entries[0] === chatEntry(graph));
-
-/** By tool name. One that only a schedule or a webhook starts is no tool. */
+/** By tool name. */
 export async function publishedTools({ offerings }: WorkspaceServices): Promise<Map<string, CompiledVersion>> {
   const taken = new Set(ownTools.keys());
-  const versions = (await offerings.all()).filter(isCallable);
+  const versions = (await offerings.all()).filter(({ graph }) => isToolForPrograms(graph));
   return new Map(versions.map((version) => [uniqueName(toolNameOf(version.graph.file.name), taken), version]));
 }
 
@@ -34,9 +30,9 @@ export function resultOf(value: unknown): CallToolResult {
 export const failure = (text: string): CallToolResult => ({ content: [{ type: 'text', text }], isError: true });
 
 async function outcomeOf(workspace: WorkspaceServices, run: RunView): Promise<CallToolResult> {
-  const { id, status, error } = run;
-  if (error) return failure(`The run failed${error.node ? ` at "${error.node}"` : ''}. ${error.message}`);
-  if (status === 'cancelled') return failure('The run was cancelled.');
+  const { id, status } = run;
+  const fault = failureOf(run);
+  if (fault) return failure(fault.message);
   if (status !== 'succeeded')
     return resultOf(`Run ${id} is still ${status}, and will go on. Do not start it again: get_run gives its result.`);
 

@@ -1,16 +1,17 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
+import { chatEntry } from '@/lib/graph/callable';
 import { fieldOf } from '@/lib/json';
 import { newId } from '@/lib/platform/ids';
 import type { Runtime } from '@/lib/runtime';
 import { type Followed, followAnswer } from '@/lib/runtime/answer';
 import { shuttingDown } from '@/lib/runtime/executions';
 import type { WorkspaceServices } from '@/lib/services';
-import { chatEntry } from '@/lib/services/offerings';
 import { hasEnded, type RunView } from '@/lib/services/runs/schema';
 import { sendJson } from '../answer';
 import type { Caller } from '../caller';
+import { failureOf } from '../run-failure';
 import { Chunks } from './chunks';
 import { openAiError } from './errors';
 import { digestOf, isOfEarlierTry, newKey, triesBefore } from './retries';
@@ -48,12 +49,9 @@ async function runFor({ workspace, keyId, runtime, body, headers, incoming }: Ca
 
 function faultOf({ run, garbled }: Followed): MillraceError | undefined {
   if (!hasEnded(run.status)) return shuttingDown();
-  const failed = (why: string) =>
-    new MillraceError('RUN_FAILED', why, { details: { runId: run.id, cause: run.error } });
-  if (run.error)
-    return failed(`The run failed${run.error.node ? ` at "${run.error.node}"` : ''}. ${run.error.message}`);
-  if (run.status === 'cancelled') return failed('The run was cancelled.');
-  if (garbled) return failed(`The reply broke off, and its replacement differs. Run ${run.id} has the whole answer.`);
+  if (!garbled) return failureOf(run);
+  const message = `The reply broke off, and its replacement differs. Run ${run.id} has the whole answer.`;
+  return new MillraceError('RUN_FAILED', message, { details: { runId: run.id } });
 }
 
 async function usageOf({ runs }: WorkspaceServices, { id, usage: { totalTokens } }: RunView) {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { chatEntry } from '@/lib/graph/callable';
 import { timeOf } from '@/lib/platform/ids';
 import type { CompiledVersion } from '@/lib/services';
-import { chatEntry } from '@/lib/services/offerings';
 import { route } from '../route';
 import { complete } from './complete';
 import { speakingOpenAi } from './errors';

@@ -1,24 +1,11 @@
 import { MillraceError } from '@/lib/errors';
-import type { Entry, Graph } from '@/lib/graph/graph';
-import { isRequired } from '@/lib/graph/inputs';
 import type { Store } from '../store';
 import type { CompiledVersion } from '../versions';
-
-const CHAT_INPUTS = new Set(['message', 'messages', 'sessionId']);
 
 /** Oldest first, so that a name which two share goes to the same one each time. */
 export async function publishedIds(store: Store): Promise<string[]> {
   const where = '"publishedVersionId" IS NOT NULL AND "archivedAt" IS NULL';
   return (await store.select<{ id: string }>('Workflow', '"id"', where)).map(({ id }) => id).sort();
-}
-
-const entryOfType = ({ entries }: Pick<Graph, 'entries'>, type: string) =>
-  entries.find(({ node }) => node.definition.type === type);
-
-/** The trigger that takes a chat message and needs nothing else. */
-export function chatEntry(graph: Pick<Graph, 'entries'>): Entry | undefined {
-  const entry = entryOfType(graph, 'web-chat') ?? entryOfType(graph, 'start');
-  return entry?.inputs.filter(isRequired).every(({ name }) => CHAT_INPUTS.has(name)) ? entry : undefined;
 }
 
 const isGone = (error: unknown) =>

@@ -1,0 +1,7 @@
+import { Reference } from '@/components/reference/reference';
+
+export const metadata = { title: 'API reference' };
+
+export default function Page() {
+  return <Reference />;
+}

@@ -1,0 +1,12 @@
+import { setSearchParams } from '@/components/search-params';
+
+// A prepared message is only put into the box: a link from elsewhere must not set Copilot to work.
+
+/** Opens Copilot in the Studio that is on screen. */
+export const openCopilot = (ask?: string) => setSearchParams({ panel: 'copilot', ask });
+
+/** A link to a workflow's Studio with Copilot open. */
+export const copilotHref = (workflowId: string, ask: string, more?: Record<string, string>) =>
+  `/workflows/${workflowId}?${new URLSearchParams({ ...more, panel: 'copilot', ask })}`;
+
+export const askWhy = (runId: string) => `Explain why run ${runId} failed, and what would mend it.`;

@@ -1,0 +1,45 @@
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { MillraceError } from '@/lib/errors';
+import { type WorkflowFile, workflowFile } from '@/lib/graph/workflow';
+import { readJson } from '@/lib/importers/json';
+import { millrace } from '@/lib/importers/millrace';
+import { catalogue } from '@/lib/nodes/catalogue';
+
+/** Beside the files: the revision of each workflow's draft when it was last pulled or pushed from there. */
+const SEEN = '.millrace-seen.json';
+
+/** npm runs a script in the package's folder, and says where it was called. */
+export const onDisk = (path: string) => resolve(process.env.INIT_CWD ?? '', path);
+
+/** A folder stands for the JSON files in it. */
+export function filesAt(paths: string[]): string[] {
+  return paths.flatMap((path) =>
+    statSync(onDisk(path)).isDirectory()
+      ? readdirSync(onDisk(path))
+          .filter((name) => /^[^.].*\.json$/.test(name))
+          .sort()
+          .map((name) => join(path, name))
+      : [path],
+  );
+}
+
+export function readWorkflowFile(path: string): WorkflowFile {
+  try {
+    return millrace.convert(readJson(readFileSync(onDisk(path))), catalogue).file;
+  } catch (error) {
+    throw error instanceof MillraceError ? new MillraceError('DAMAGED_FILE', `${path}: ${error.message}`) : error;
+  }
+}
+
+/** The same text for the same workflow, whatever wrote it. The order inside a config can matter, and is kept. */
+export const textOf = (file: WorkflowFile) => `${JSON.stringify(workflowFile.parse(file), null, 2)}\n`;
+
+export function seenIn(folder: string): Record<string, number> {
+  const path = join(onDisk(folder), SEEN);
+  return existsSync(path) ? (readJson(readFileSync(path)) as Record<string, number>) : {};
+}
+
+export function markSeen(folder: string, id: string, revision: number): void {
+  writeFileSync(join(onDisk(folder), SEEN), `${JSON.stringify({ ...seenIn(folder), [id]: revision }, null, 2)}\n`);
+}

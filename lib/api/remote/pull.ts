@@ -1,0 +1,53 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { WorkflowView } from '@/lib/services/workflows/schema';
+import { exported } from '@/lib/services/workflows/transfer';
+import { filesAt, markSeen, onDisk, readWorkflowFile, textOf } from './files';
+import { type Access, needWorkflow, serverAt } from './server';
+
+/** The folder's workflow files by the names in them. Other files are none of its business. */
+function pathsByName(folder: string): Map<string, string> {
+  return new Map(
+    filesAt([folder]).flatMap((path) => {
+      try {
+        return [[readWorkflowFile(path).name, path] as const];
+      } catch {
+        return [];
+      }
+    }),
+  );
+}
+
+function newPath(folder: string, name: string): string {
+  const stem =
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-')
+      .slice(0, 60) ?? 'workflow';
+  for (let count = 1; ; count++) {
+    const path = join(folder, `${stem}${count > 1 ? `-${count}` : ''}.json`);
+    if (!existsSync(onDisk(path))) return path;
+  }
+}
+
+export async function pull(wanted: string[], { dir, ...access }: Access & { dir: string }): Promise<void> {
+  const server = serverAt(access);
+  const workflows = await server.workflows();
+  const chosen = wanted.length > 0 ? wanted.map((one) => needWorkflow(workflows, one)) : workflows;
+  // Two of one name would share a file.
+  for (const { name } of chosen) needWorkflow(chosen, name);
+  mkdirSync(onDisk(dir), { recursive: true });
+  const paths = pathsByName(dir);
+  for (const { id } of chosen) {
+    const { file: draft, revision } = await server.call<WorkflowView>('GET', `/workflows/${id}`);
+    const { file, omitted } = exported(draft);
+    const path = paths.get(file.name) ?? newPath(dir, file.name);
+    writeFileSync(onDisk(path), textOf(file));
+    markSeen(dir, id, revision);
+    console.log(`${path}: pulled ${id}`);
+    for (const { kind, node, place } of omitted)
+      if (kind === 'secret')
+        console.error(`${path}: a secret in "${node}" (${place}) was left out. Move it to Credentials.`);
+  }
+}
