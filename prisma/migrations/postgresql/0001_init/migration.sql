@@ -22,6 +22,7 @@ CREATE TABLE "PlanPeriod" (
 CREATE TABLE "BillingAccount" (
     "workspaceId" TEXT COLLATE "C" NOT NULL,
     "planId" TEXT COLLATE "C",
+    "needsSubscription" BOOLEAN NOT NULL,
     "neededSince" TIMESTAMP(3),
     "graceDays" INTEGER NOT NULL,
     "customerId" TEXT COLLATE "C",

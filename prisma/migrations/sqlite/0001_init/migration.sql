@@ -18,6 +18,7 @@ CREATE TABLE "PlanPeriod" (
 CREATE TABLE "BillingAccount" (
     "workspaceId" TEXT NOT NULL PRIMARY KEY,
     "planId" TEXT,
+    "needsSubscription" BOOLEAN NOT NULL,
     "neededSince" DATETIME,
     "graceDays" INTEGER NOT NULL,
     "customerId" TEXT,
