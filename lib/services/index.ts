@@ -64,20 +64,21 @@ function bundle(
   const policy = policies.forWorkspace(store.workspaceId);
   const variables = createVariables(store);
   const versions = createVersions(store, variables);
-  const runs = createRuns(store);
   const vault = createVault(store, platform, policy.outbound);
   const alerts = createAlerts(store, platform.database.sql, mail);
   const caps = createCaps(store, platform, alerts);
-  const withMeter = createMeter(store.workspaceId, platform.database.sql, caps);
-  const models = createModels(store, variables, vault, withMeter, offers.forWorkspace(policy));
   const statements = createStatements(store, platform.database.sql);
   const billing = createBilling({ store, platform, stripe, statements, alerts });
+  const admitRun = () => policy.inForce().then(billing.standing.check);
+  const runs = createRuns(store, admitRun);
+  const withMeter = createMeter(store.workspaceId, platform.database.sql, caps, billing.standing.check);
+  const models = createModels(store, variables, vault, withMeter, offers.forWorkspace(policy));
   return {
     id: store.workspaceId,
     programs: store.programs,
     policy,
     /** The one gate on new runs. It fails while the workspace is suspended, or its subscription has lapsed. */
-    admitRun: () => policy.inForce().then(billing.standing.check),
+    admitRun,
     /** The way out for every connection that this workspace aims. */
     outbound: policy.outbound,
     describe: () => describeWorkspace(store),

@@ -28,7 +28,7 @@ export interface Errand {
  * Meters calls that belong to no run. Each is in the ledger as an estimate before it is sent, so a crash loses none,
  * and is corrected by the time the meter resolves. A budget bounds the total of `work`'s calls.
  */
-export function createMeter(workspaceId: string, sql: Sql, caps: Caps) {
+export function createMeter(workspaceId: string, sql: Sql, caps: Caps, checkPaid: () => Promise<void>) {
   const write = (statements: Statement[]) => sql.transact(withSumsMerged(statements));
 
   return async function withMeter<Result>({ purpose, source }: Errand, work: (meter: Meter) => Promise<Result>) {
@@ -90,8 +90,10 @@ export function createMeter(workspaceId: string, sql: Sql, caps: Caps) {
 
     try {
       return await work({
-        reserve: (bound, budget) =>
-          caps.admit(payer, bound, { check() {}, reserve: (fitted, shares) => reserve(fitted, budget, shares) }),
+        async reserve(bound, budget) {
+          if (bound.offered) await checkPaid();
+          return caps.admit(payer, bound, { check() {}, reserve: (fitted, shares) => reserve(fitted, budget, shares) });
+        },
       });
     } finally {
       await Promise.all(corrections);

@@ -17,7 +17,7 @@ type Row = RunOrigin & Omit<RunProgress, 'output' | 'error'> & { output: string 
 const fromRow = (row: Row) =>
   toRunView(row, { ...row, output: JSON.parse(row.output ?? 'null'), error: JSON.parse(row.error ?? 'null') });
 
-export function createRuns(store: Store) {
+export function createRuns(store: Store, admitRun: () => Promise<void>) {
   async function find<Found>(id: string, columns: string): Promise<Found> {
     const [row] = await store.select<Found>('Run', columns, '"id" = ?', [id]);
     if (!row) throw notFound('run');
@@ -111,6 +111,7 @@ export function createRuns(store: Store) {
 
     async requestResume(id: string): Promise<void> {
       const status = await statusOf(id);
+      await admitRun();
       if (status !== 'failed')
         throw new MillraceError('NOT_RESUMABLE', `Only a failed run can be resumed, and this one is ${status}.`);
       await signal(id, { kind: 'resume' });

@@ -4,6 +4,7 @@ import { INGESTION } from '@/lib/nodes/ingestion/definition';
 import type { Order, Origin } from '@/lib/nodes/ingestion/shapes';
 import { storable } from '@/lib/nodes/knowledge/shapes';
 import type { Sql } from '@/lib/platform/database';
+import { hasCode } from '@/lib/platform/disk';
 import { builtInVersion } from '../../built-in';
 import { hasEnded, type RunStatus } from '../../runs/schema';
 import type { Scope } from '../scope';
@@ -97,6 +98,12 @@ async function launch(sql: Sql, { id, workspaceId, name, origin, round }: Runnin
   await sql.transact([{ sql: text, params: [runId, id, round] }]);
 }
 
+/** A workspace that may start no runs would otherwise be tried five times a second, with no word to its members. */
+async function refused(sql: Sql, row: Running, error: Error): Promise<void> {
+  if (!hasCode(error, 'WORKSPACE_SUSPENDED', 'SUBSCRIPTION_LAPSED')) throw error;
+  await finish(sql, { ...row, status: 'failed', error: JSON.stringify({ message: error.message }), costNanos: 0 });
+}
+
 /** Notes the runs that have ended, and starts those whose turn it is. Gives whether any is under way. */
 export function createTurns(sql: Sql, scopeOf: (workspaceId: string) => Scope) {
   return async (start: StartRun, warn: (error: unknown) => void): Promise<boolean> => {
@@ -112,7 +119,13 @@ export function createTurns(sql: Sql, scopeOf: (workspaceId: string) => Scope) {
     }
 
     const unstarted = await sql.query<Running>(`${RUNNING} AND "runId" IS NULL`, []);
-    await Promise.all(unstarted.map((row) => launch(sql, row, start).catch(warn)));
+    await Promise.all(
+      unstarted.map((row) =>
+        launch(sql, row, start)
+          .catch((error) => refused(sql, row, error))
+          .catch(warn),
+      ),
+    );
     return true;
   };
 }
