@@ -4,6 +4,8 @@ import { IconButton } from '../ui/button';
 import { isSendKey } from './sending';
 
 interface ComposerProps {
+  /** A message that is ready to be sent or changed. */
+  initial?: string;
   /** If it rejects, the text is put back. */
   onSend: (text: string) => Promise<unknown>;
   /** Given while a reply is under way. */
@@ -14,8 +16,8 @@ interface ComposerProps {
   children?: ReactNode;
 }
 
-export function Composer({ onSend, onStop, held, children }: ComposerProps) {
-  const [text, setText] = useState('');
+export function Composer({ initial = '', onSend, onStop, held, children }: ComposerProps) {
+  const [text, setText] = useState(initial);
   const ready = text.trim() !== '' && !held && !onStop;
 
   function send() {

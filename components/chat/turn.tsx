@@ -63,7 +63,7 @@ interface TurnProps {
   /** The run's input, if this page sent it. */
   sent: unknown;
   onChange: (run: RunView) => void;
-  onShow: (runId: string) => void;
+  onShow?: (runId: string) => void;
 }
 
 /** One message and all that its run did about it. */
@@ -104,7 +104,14 @@ export const Turn = memo(function Turn({ runId, sent, onChange, onShow }: TurnPr
               <FactList durationMs={durationOf(run)} usage={run.usage} />
             </span>
             {text && <CopyButton text={text} label="Copy the reply" />}
-            <IconButton size="sm" icon={Workflow} label="Show this turn on the canvas" onClick={() => onShow(runId)} />
+            {onShow && (
+              <IconButton
+                size="sm"
+                icon={Workflow}
+                label="Show this turn on the canvas"
+                onClick={() => onShow(runId)}
+              />
+            )}
             <Link
               href={`/runs/${runId}`}
               prefetch={false}

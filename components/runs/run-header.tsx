@@ -1,4 +1,4 @@
-import { Ban, BookOpen, Pencil, Play } from 'lucide-react';
+import { Ban, BookOpen, Pencil, Play, Sparkles } from 'lucide-react';
 import Link from 'next/link';
 import type { RunView } from '@/lib/services/runs/schema';
 import type { VersionView } from '@/lib/services/versions/schema';
@@ -6,17 +6,18 @@ import { useCan } from '../accounts/use-can';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { formatCount, formatDateTime } from '../format';
+import { askWhy, copilotHref } from '../studio/copilot/open';
 import { StatusBadge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { confirm } from '../ui/confirm';
 import { CopyButton } from '../ui/copy';
 import { Cost } from './fact-list';
 import { RunDuration } from './run-duration';
-import { TRIGGER_NAMES } from './triggers';
+import { isBuiltIn, TRIGGER_NAMES } from './triggers';
 import { reopenRun } from './use-run';
 
 function Controls({ run }: { run: RunView }) {
-  const isBuiltIn = run.trigger === 'ingestion';
+  const isOwn = !isBuiltIn(run.trigger);
   const [canRun, canEdit] = [useCan('run'), useCan('edit')];
   const refresh = ['/runs', '/approvals'];
   const cancel = useAction(() => api.post(`/runs/${run.id}/cancel`), { refresh });
@@ -27,18 +28,27 @@ function Controls({ run }: { run: RunView }) {
     if (await confirm({ title: 'Cancel this run?', description, action: 'Cancel run', danger: true })) cancel.mutate();
   }
   return (
-    <div className="flex gap-2 max-sm:w-full max-sm:*:flex-1">
-      <Button asChild icon={isBuiltIn ? BookOpen : Pencil}>
-        <Link href={isBuiltIn ? '/knowledge' : `/workflows/${run.workflowId}?run=${run.id}`} prefetch={false}>
-          {isBuiltIn ? 'Open Knowledge' : canEdit ? 'Debug in the editor' : 'Open the workflow'}
-        </Link>
-      </Button>
+    <div className="flex flex-wrap gap-2 max-sm:w-full max-sm:*:flex-1">
+      {run.trigger !== 'copilot' && (
+        <Button asChild icon={isOwn ? Pencil : BookOpen}>
+          <Link href={isOwn ? `/workflows/${run.workflowId}?run=${run.id}` : '/knowledge'} prefetch={false}>
+            {!isOwn ? 'Open Knowledge' : canEdit ? 'Debug in the editor' : 'Open the workflow'}
+          </Link>
+        </Button>
+      )}
+      {canEdit && run.status === 'failed' && isOwn && (
+        <Button asChild icon={Sparkles}>
+          <Link href={copilotHref(run.workflowId, askWhy(run.id), { run: run.id })} prefetch={false}>
+            Ask Copilot why
+          </Link>
+        </Button>
+      )}
       {canRun && !run.endedAt && (
         <Button icon={Ban} busy={cancel.isPending} onClick={askToCancel}>
           Cancel run
         </Button>
       )}
-      {canRun && run.status === 'failed' && !isBuiltIn && (
+      {canRun && run.status === 'failed' && isOwn && (
         <Button
           variant="primary"
           icon={Play}
@@ -82,7 +92,7 @@ interface RunHeaderProps {
 
 export function RunHeader({ run, version, basedOn }: RunHeaderProps) {
   const origin = [
-    version && run.trigger !== 'ingestion' && (version.number === null ? 'Draft' : `Version ${version.number}`),
+    version && !isBuiltIn(run.trigger) && (version.number === null ? 'Draft' : `Version ${version.number}`),
     `${TRIGGER_NAMES[run.trigger]} run`,
     formatDateTime(run.createdAt),
   ];

@@ -14,7 +14,7 @@ import { Cost } from './fact-list';
 import { RunDuration } from './run-duration';
 import { RunFilters, useRunFilter } from './run-filters';
 import { StatusCell } from './status-cell';
-import { TRIGGER_NAMES } from './triggers';
+import { isBuiltIn, TRIGGER_NAMES } from './triggers';
 
 const COLUMNS: Column<RunSummary>[] = [
   {
@@ -37,7 +37,7 @@ const COLUMNS: Column<RunSummary>[] = [
   {
     title: 'Version',
     secondary: true,
-    cell: ({ version, trigger }) => trigger !== 'ingestion' && (version === null ? 'Draft' : `v${version}`),
+    cell: ({ version, trigger }) => !isBuiltIn(trigger) && (version === null ? 'Draft' : `v${version}`),
   },
   { title: 'Started', secondary: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
   { title: 'Duration', kind: 'number', secondary: true, cell: (run) => <RunDuration run={run} /> },

@@ -13,6 +13,7 @@ import { type Rerun, RerunButtons, RerunDialog } from './rerun';
 import { stepAddressOf } from './selection';
 import { FactsLine, StepDetail } from './step-detail';
 import { passKey } from './step-tree';
+import { isBuiltIn } from './triggers';
 import type { LiveRun } from './use-run';
 import { useStep } from './use-step';
 import { ValueView } from './value-view';
@@ -80,7 +81,7 @@ export function SelectedStep({ run, address, steps, tokens }: SelectedStepProps)
           <span className="sr-only">Step </span>
           <code>{address}</code>
         </h2>
-        {(state ?? holder) && run.endedAt && run.trigger !== 'ingestion' && (
+        {(state ?? holder) && run.endedAt && !isBuiltIn(run.trigger) && (
           <Can right="edit">
             <RerunButtons address={address} steps={steps} onChoose={setRerun} />
           </Can>

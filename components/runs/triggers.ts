@@ -14,3 +14,6 @@ export const TRIGGER_NAMES: Record<Trigger, string> = {
   mcp: 'MCP',
   copilot: 'Copilot',
 };
+
+/** Its workflow is Millrace's own, which nobody can open, edit or run again. */
+export const isBuiltIn = (trigger: Trigger) => trigger === 'ingestion' || trigger === 'copilot';

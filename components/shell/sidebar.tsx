@@ -5,6 +5,7 @@ import {
   BookOpen,
   Braces,
   CreditCard,
+  FileCode,
   Inbox,
   KeyRound,
   LockKeyhole,
@@ -120,6 +121,7 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
         <Item {...shared} href="/credentials" label="Credentials" icon={LockKeyhole} />
         <Item {...shared} href="/members" label="Members" icon={Users} />
         {me.rights.includes('manage') && <Item {...shared} href="/keys" label="API keys" icon={KeyRound} />}
+        <Item {...shared} href="/reference" label="API reference" icon={FileCode} />
         {me.rights.includes('manage') && <Item {...shared} href="/audit" label="Audit log" icon={ScrollText} />}
         {me.rights.includes('manage') && <Item {...shared} href="/billing" label="Billing" icon={CreditCard} />}
         <Item {...shared} href="/settings" label="Settings" icon={Settings} />

@@ -12,13 +12,18 @@ const SAMPLES: Record<InputField['type'], unknown> = {
 
 export const shellQuoted = (text: string) => `'${text.replaceAll("'", String.raw`'\''`)}'`;
 
+/** A request with an API key, and with a JSON body if one is given. */
+export function curlCommand(method: string, url: string, body?: unknown): string {
+  const isImplied = method === (body === undefined ? 'GET' : 'POST');
+  return [
+    `curl ${isImplied ? '' : `-X ${method} `}${shellQuoted(url)}`,
+    '-H "Authorization: Bearer $MILLRACE_KEY"',
+    ...(body === undefined ? [] : ["-H 'Content-Type: application/json'", `-d ${shellQuoted(JSON.stringify(body))}`]),
+  ].join(' \\\n  ');
+}
+
 /** A command that runs the published workflow, with a sample for each input that it needs. */
 export function curlExample(origin: string, workflowId: string, inputs: InputField[]): string {
   const input = Object.fromEntries(inputs.filter(isRequired).map(({ name, type }) => [name, SAMPLES[type]]));
-  return [
-    `curl ${shellQuoted(`${origin}/api/v1/workflows/${workflowId}/runs?wait=30`)}`,
-    '-H "Authorization: Bearer $MILLRACE_KEY"',
-    "-H 'Content-Type: application/json'",
-    `-d ${shellQuoted(JSON.stringify({ input }))}`,
-  ].join(' \\\n  ');
+  return curlCommand('POST', `${origin}/api/v1/workflows/${workflowId}/runs?wait=30`, { input });
 }

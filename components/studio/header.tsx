@@ -11,6 +11,7 @@ import { hasFlow, isAgent } from '@/lib/graph/editing/agent';
 import { CommandButton, CommandItem } from './commands/command-button';
 import { describeKeys } from './commands/keys';
 import { useCommands } from './commands/use-commands';
+import { CopilotButton } from './copilot';
 import { PlaygroundButton } from './dock/playground-panel';
 import { Publish } from './publish';
 import { useSession, useStudio } from './state/context';
@@ -109,6 +110,7 @@ function TitleBar() {
         <MenuSeparator />
         <CommandItem command={menu} />
       </Menu>
+      <CopilotButton />
       <PlaygroundButton />
       <Tooltip label={test.label} shortcut={describeKeys(test.keys)}>
         <Button icon={test.icon} onClick={test.run} className="max-sm:ml-auto">

@@ -5,6 +5,7 @@ import { isAgent } from '@/lib/graph/editing/agent';
 import { CommandMenu } from './commands/command-menu';
 import { Palette } from './commands/palette';
 import { useShortcuts } from './commands/use-shortcuts';
+import { CopilotPanel, useCopilotOpen } from './copilot';
 import { Dialogs } from './dialogs';
 import { Dock } from './dock/dock';
 import { PlaygroundPanel, usePlaygroundOpen } from './dock/playground-panel';
@@ -34,7 +35,8 @@ export function Workbench() {
   const hasTabs = useStudio(({ file }) => isAgent(file));
   const tab = useStudio((state) => state.agentTab);
   const isDrawing = useStudio(showsCanvas);
-  const isChatting = usePlaygroundOpen();
+  const [hasPlayground, hasCopilot] = [usePlaygroundOpen(), useCopilotOpen()];
+  const isChatting = hasPlayground || hasCopilot;
   const body = (
     <>
       {isDrawing && !isChatting && <Palette />}
@@ -47,7 +49,8 @@ export function Workbench() {
         <Dock />
       </div>
       <div className={isChatting ? 'contents max-xl:hidden' : 'contents'}>{isDrawing && <Inspector />}</div>
-      {isChatting && <PlaygroundPanel />}
+      {hasPlayground && <PlaygroundPanel />}
+      {hasCopilot && <CopilotPanel />}
     </>
   );
   return (

@@ -12,6 +12,9 @@ import { startTest } from './step-actions';
 
 const Playground = onFirstUse(async () => (await import('@/components/chat/playground')).Playground);
 
+export const SIDE_PANEL =
+  'flex min-h-0 shrink-0 flex-col bg-surface max-md:fixed max-md:inset-0 max-md:z-30 md:w-88 md:border-l 2xl:w-104';
+
 export const usePlaygroundOpen = () => useSearchParams().get('panel') === 'playground';
 
 export function togglePlayground(): void {
@@ -48,11 +51,7 @@ export function PlaygroundPanel() {
     </Notice>
   );
   return (
-    <aside
-      aria-label="Playground"
-      data-form
-      className="flex min-h-0 shrink-0 flex-col bg-surface max-md:fixed max-md:inset-0 max-md:z-30 md:w-88 md:border-l 2xl:w-104"
-    >
+    <aside aria-label="Playground" data-form className={SIDE_PANEL}>
       <Playground
         workflowId={workflowId}
         inputs={inputs}

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
-import { ArrowUpRight, Square, X } from 'lucide-react';
+import { ArrowUpRight, Sparkles, Square, X } from 'lucide-react';
 import Link from 'next/link';
+import { useCan } from '@/components/accounts/use-can';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/queries';
 import { RunQuestions } from '@/components/approvals/run-questions';
@@ -14,6 +15,7 @@ import { Button, IconButton } from '@/components/ui/button';
 import { Notice, Skeleton } from '@/components/ui/states';
 import { findNode } from '@/lib/graph/editing/nodes';
 import type { RunView } from '@/lib/services/runs/schema';
+import { askWhy, openCopilot } from '../copilot/open';
 import { useSession, useStudio } from '../state/context';
 import { useTestRun } from '../state/test-run';
 
@@ -34,6 +36,7 @@ function Outcome({ run }: { run: RunView }) {
   const { store, view } = useSession();
   const isWaiting = useStudio(({ activity }) => [...activity.values()].some(({ status }) => status === 'waiting'));
   const failed = useStudio(({ file }) => findNode(file, run.error?.node)?.id);
+  const canEdit = useCan('edit');
   function showStep(node: string): void {
     store.setState({ selection: new Set([node]), tab: 'run' });
     view.reveal([node]);
@@ -45,11 +48,18 @@ function Outcome({ run }: { run: RunView }) {
   return (
     <>
       <FailureNotice failure={run.error} />
-      {failed && (
-        <Button size="sm" className="justify-self-start" onClick={() => showStep(failed)}>
-          Show the step
-        </Button>
-      )}
+      <div className="flex flex-wrap gap-1.5">
+        {failed && (
+          <Button size="sm" onClick={() => showStep(failed)}>
+            Show the step
+          </Button>
+        )}
+        {canEdit && (
+          <Button size="sm" icon={Sparkles} onClick={() => openCopilot(askWhy(run.id))}>
+            Ask Copilot why
+          </Button>
+        )}
+      </div>
     </>
   );
 }

@@ -92,6 +92,20 @@ export class Autosave {
     });
   }
 
+  /** Takes in a change that was made on the server for this person. With unsaved changes here, it is a conflict. */
+  takeRemote(): Promise<WorkflowFile> {
+    return this.inTurn(async () => {
+      const { file, revision } = await this.fetchRemote();
+      const theirs = await placed(file);
+      if (this.isDirty || revision === this.revision) return theirs;
+      this.saved = theirs;
+      this.revision = revision;
+      this.store.getState().edit(() => theirs);
+      await this.save();
+      return theirs;
+    });
+  }
+
   async fetchRemote(): Promise<WorkflowView> {
     const remote = await api.get<WorkflowView>(this.path);
     this.remote.setState(remote);
