@@ -20,6 +20,7 @@ export async function startProduct(allowHosts: string, more: Settings = {}) {
     get origin() {
       return server.url;
     },
+    settings,
     headers: workspace.headers,
     output: () => readFileSync(log, 'utf8'),
     startMs: performance.now() - began,

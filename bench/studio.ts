@@ -117,7 +117,7 @@ async function measureAgent(page: Page, post: Post, report: Report): Promise<voi
 }
 
 /** From the address bar to the first row on screen: the middle one of five. */
-async function opening(page: Page, path: string, row: string): Promise<number> {
+export async function opening(page: Page, path: string, row: string): Promise<number> {
   const times: number[] = [];
   for (const _ of range(5)) {
     await page.goto('about:blank');
@@ -158,22 +158,22 @@ async function measureRuns(page: Page, post: Post, report: Report): Promise<void
   report('Opening a list of 100,000 runs, ms', await opening(page, '/runs', 'main a[href^="/runs/"]'), 1000);
 }
 
-export async function measureStudio(): Promise<void> {
-  const executablePath = findChromium(process.env.MILLRACE_TEST_CHROMIUM, process.env.PATH)?.path;
-  if (!executablePath) throw new Error('Install Chromium, or set MILLRACE_TEST_CHROMIUM to its path.');
-  const product = await startProduct('');
+/** Lends a page, and prints what is reported. The product is stopped afterwards. */
+export async function measureInBrowser(
+  product: Product,
+  measure: (page: Page, post: Post, report: Report) => Promise<void>,
+) {
   const rows: Record<string, unknown> = {};
   const report: Report = (what, measured, target) => {
     rows[what] = { measured: Math.round(measured), ...(target && { target, met: measured < target }) };
   };
   try {
+    const executablePath = findChromium(process.env.MILLRACE_TEST_CHROMIUM, process.env.PATH)?.path;
+    if (!executablePath) throw new Error('Install Chromium, or set MILLRACE_TEST_CHROMIUM to its path.');
     const browser = await chromium.launch({ executablePath });
     try {
       const page = await browser.newPage({ baseURL: product.origin, viewport: { width: 1440, height: 900 } });
-      const post = await signUp(page, product);
-      await measureEditor(page, post, report);
-      await measureAgent(page, post, report);
-      await measureRuns(page, post, report);
+      await measure(page, await signUp(page, product), report);
     } finally {
       await browser.close();
     }
@@ -181,4 +181,12 @@ export async function measureStudio(): Promise<void> {
     console.table(rows);
     await product.stop();
   }
+}
+
+export async function measureStudio(): Promise<void> {
+  await measureInBrowser(await startProduct(''), async (page, post, report) => {
+    await measureEditor(page, post, report);
+    await measureAgent(page, post, report);
+    await measureRuns(page, post, report);
+  });
 }
