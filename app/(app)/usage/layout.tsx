@@ -1,0 +1,1 @@
+export { UsageFrame as default } from '@/components/usage/frame';
