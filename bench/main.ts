@@ -54,6 +54,8 @@ if (process.send) {
   await (await import('./documents')).measureDocuments();
 } else if (process.argv[2] === 'knowledge') {
   await (await import('./knowledge')).measureKnowledge();
+} else if (process.argv[2] === 'usage') {
+  await (await import('./usage')).measureUsage();
 } else if (process.argv[2] === 'studio') {
   await (await import('./studio')).measureStudio();
 } else {

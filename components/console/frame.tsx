@@ -1,12 +1,12 @@
 'use client';
 
 import { ShieldOff } from 'lucide-react';
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import type { MeView } from '@/lib/services/accounts/schema';
 import { useApi } from '../api/queries';
 import { Page } from '../shell/page';
+import { PageTabs } from '../shell/page-tabs';
 import { EmptyState } from '../ui/states';
 
 /** Each has its page in `app/(app)/console/`. */
@@ -34,18 +34,7 @@ export function ConsoleFrame({ children }: { children: ReactNode }) {
   }
   return (
     <Page title="Console" description="The whole installation, as only its operator sees it.">
-      <nav aria-label="Console" className="flex gap-4 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
-        {TABS.map(({ label, href }) => (
-          <Link
-            key={href}
-            href={href}
-            aria-current={path.startsWith(href) ? 'page' : undefined}
-            className="flex h-9 shrink-0 items-center border-transparent border-b-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
-          >
-            {label}
-          </Link>
-        ))}
-      </nav>
+      <PageTabs label="Console" tabs={TABS.map((tab) => ({ ...tab, current: path.startsWith(tab.href) }))} />
       {children}
     </Page>
   );

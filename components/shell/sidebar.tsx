@@ -4,6 +4,7 @@ import {
   Archive,
   BookOpen,
   Braces,
+  ChartColumn,
   CreditCard,
   FileCode,
   Inbox,
@@ -115,6 +116,7 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
         <Item {...shared} href="/runs" label="Runs" icon={Activity} />
         <Item {...shared} href="/conversations" label="Conversations" icon={MessagesSquare} />
         <Item {...shared} href="/approvals" label="Approvals" icon={Inbox} count={count} />
+        <Item {...shared} href="/usage" label="Usage" icon={ChartColumn} />
         <hr className="m-2" />
         <Item {...shared} href="/variables" label="Variables" icon={Braces} />
         <Item {...shared} href="/stored-values" label="Stored values" icon={Archive} />
