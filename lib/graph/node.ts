@@ -44,6 +44,8 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
   echoes?: true | string;
   /** The field that `saveAs` and `<id>.text` read. Without one they read the whole output. */
   main?: string;
+  /** Only Millrace itself adds one, so no palette or model is offered it. */
+  unlisted?: boolean;
   /** What must be installed on the server. */
   program?: 'chromium';
   /** The part that the planner gives this node. */
@@ -96,6 +98,8 @@ export function defineNode<Config extends z.ZodObject<Shape>>(spec: NodeSpec<Con
   return { effect: 'pure', ...spec, fields: fieldsOf(spec.config.shape) };
 }
 
+export const listedIn = (catalogue: Catalogue) => [...catalogue.values()].filter(({ unlisted }) => !unlisted);
+
 /** The outlets that edges may leave this node by. */
 export function portsOf(definition: NodeDefinition, node: WorkflowNode): string[] {
   if (definition.carries) return [];
@@ -104,8 +108,8 @@ export function portsOf(definition: NodeDefinition, node: WorkflowNode): string[
 }
 
 /** Whether it can stand alone inside another node. */
-export function canBeInner({ role, carries, inner }: NodeDefinition): boolean {
-  return role === undefined && carries === undefined && inner === undefined;
+export function canBeInner({ role, carries, inner, unlisted }: NodeDefinition): boolean {
+  return !unlisted && role === undefined && carries === undefined && inner === undefined;
 }
 
 export function needsCarrier({ slots, fields }: NodeDefinition, slot: Slot, config: JsonObject): boolean {

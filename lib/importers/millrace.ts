@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { workflowFile } from '@/lib/graph/workflow';
+import { type WorkflowFile, workflowFile } from '@/lib/graph/workflow';
 import { fieldOf } from '@/lib/json';
 import { damaged, type Format } from './format';
 
@@ -32,30 +32,39 @@ export function readWorkflow(written: unknown) {
   return { file: data, faults: error?.issues.map((issue) => describeIssue(written, issue)) ?? [] };
 }
 
+export function readOwnFile(document: unknown): WorkflowFile {
+  const written = unwrapped(document);
+  const format = Number(fieldOf(written, 'format'));
+  if (format > 1) throw damaged(`The file has format ${format}, from a newer Millrace. Upgrade this one.`, 'format');
+  const { file, faults } = readWorkflow(written);
+  if (!file) {
+    const more = faults.length > 1 ? ` (${faults.length - 1} more to fix.)` : '';
+    throw damaged(`${faults[0]?.message}${more}`, faults[0]?.field);
+  }
+  // The canvas can draw only one node of an id, so the other would be lost from sight.
+  const ids = file.nodes.map(({ id }) => id);
+  const repeat = ids.findIndex((id, index) => ids.indexOf(id) !== index);
+  if (repeat >= 0) {
+    throw damaged(`At nodes[${repeat}].id: Two nodes are named "${ids[repeat]}". Rename one.`, `nodes[${repeat}].id`);
+  }
+  return file;
+}
+
 export const millrace: Format = {
+  source: 'Millrace',
   title: 'a Millrace workflow, which is a JSON object with "format": 1',
   recognises(document) {
     const [format, nodes] = ['format', 'nodes'].map((name) => fieldOf(unwrapped(document), name));
     return typeof format === 'number' || (format !== undefined && nodes !== undefined);
   },
-  convert(document, catalogue) {
-    const written = unwrapped(document);
-    const format = Number(fieldOf(written, 'format'));
-    if (format > 1) throw damaged(`The file has format ${format}, from a newer Millrace. Upgrade this one.`, 'format');
-    const { file, faults } = readWorkflow(written);
-    if (!file) {
-      const more = faults.length > 1 ? ` (${faults.length - 1} more to fix.)` : '';
-      throw damaged(`${faults[0]?.message}${more}`, faults[0]?.field);
-    }
-    // The canvas can draw only one node of an id, so the other would be lost from sight.
-    const ids = file.nodes.map(({ id }) => id);
-    const repeat = ids.findIndex((id, index) => ids.indexOf(id) !== index);
-    if (repeat >= 0) {
-      throw damaged(`At nodes[${repeat}].id: Two nodes are named "${ids[repeat]}". Rename one.`, `nodes[${repeat}].id`);
-    }
+  convert(document, { catalogue }) {
+    const file = readOwnFile(document);
     const unsupported = file.nodes
-      .filter(({ type }) => !catalogue.has(type))
-      .map(({ id, type }) => ({ node: id, reason: `This Millrace has no node of type "${type}".` }));
-    return { file, report: { unsupported } };
+      .filter(({ type }) => type === 'placeholder' || !catalogue.has(type))
+      .map(({ id, type, config }) => ({
+        node: id,
+        reason: type === 'placeholder' ? String(config.reason) : `This Millrace has no node of type "${type}".`,
+      }));
+    return { file, unsupported, remarks: [], secrets: new Map() };
   },
 };

@@ -34,6 +34,7 @@ import { callWorkflow } from './logic/call-workflow/definition';
 import { condition } from './logic/condition/definition';
 import { forEach } from './logic/for-each/definition';
 import { merge } from './logic/merge/definition';
+import { placeholder } from './logic/placeholder/definition';
 import { router } from './logic/router/definition';
 import { switchNode } from './logic/switch/definition';
 import { wait } from './logic/wait/definition';
@@ -93,6 +94,7 @@ const definitions: NodeDefinition[] = [
   wait,
   callWorkflow,
   callAgent,
+  placeholder,
   set,
   code,
   filter,

@@ -74,7 +74,7 @@ describeOnBothDatabases('the library', (fresh) => {
     ['UTF-16BE', utf16().swap16()],
   ])('imports a file in %s', async (_, content) => {
     const { status, body } = await upload(content);
-    expect({ status, report: body.report }).toEqual({ status: 201, report: { unsupported: [] } });
+    expect({ status, report: body.report }).toMatchObject({ status: 201, report: { unsupported: [] } });
     expect((await suite.api.ok('GET', `/workflows/${body.workflowId}`)).file).toMatchObject(JSON.parse(TEXT));
   });
 

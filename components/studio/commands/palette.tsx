@@ -1,7 +1,7 @@
 import { ToggleGroup } from 'radix-ui';
 import { type DragEvent, useState } from 'react';
 import { Tooltip } from '@/components/ui/tooltip';
-import { CATEGORIES, type Category, type NodeDefinition } from '@/lib/graph/node';
+import { CATEGORIES, type Category, listedIn, type NodeDefinition } from '@/lib/graph/node';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { NodeIcon } from '../node-icon';
 import { useStudio } from '../state/context';
@@ -24,7 +24,7 @@ const CATEGORY_TITLES: Record<Category, string> = {
 /** The node types that can be added, by category. A workflow has one Start. */
 export function useNodeChoices(choose: (definition: NodeDefinition) => void) {
   const hasStart = useStudio(({ file }) => file.nodes.some(({ type }) => type === 'start'));
-  return CATEGORIES.flatMap((category) => [...catalogue.values()].filter((entry) => entry.category === category))
+  return CATEGORIES.flatMap((category) => listedIn(catalogue).filter((entry) => entry.category === category))
     .filter(({ type }) => type !== 'start' || !hasStart)
     .map((definition): Choice & { definition: NodeDefinition } => ({
       definition,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
+import { listedIn } from '@/lib/graph/node';
 import type { Problem } from '@/lib/graph/problems';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
@@ -38,9 +39,7 @@ export const workflowTools = [
     ({ types }) =>
       types?.length
         ? `? is optional, = gives the default, * marks the main value.\n${types.map(describeType).join('\n')}`
-        : [RULES, MORE_RULES, '', ...[...catalogue.values()].map(({ type, summary }) => `${type}: ${summary}`)].join(
-            '\n',
-          ),
+        : [RULES, MORE_RULES, '', ...listedIn(catalogue).map(({ type, summary }) => `${type}: ${summary}`)].join('\n'),
   ),
   tool(
     {

@@ -3,8 +3,7 @@ import { join, resolve } from 'node:path';
 import { MillraceError } from '@/lib/errors';
 import { type WorkflowFile, workflowFile } from '@/lib/graph/workflow';
 import { readJson } from '@/lib/importers/json';
-import { millrace } from '@/lib/importers/millrace';
-import { catalogue } from '@/lib/nodes/catalogue';
+import { readOwnFile } from '@/lib/importers/millrace';
 
 /** Beside the files: the revision of each workflow's draft when it was last pulled or pushed from there. */
 const SEEN = '.millrace-seen.json';
@@ -26,7 +25,7 @@ export function filesAt(paths: string[]): string[] {
 
 export function readWorkflowFile(path: string): WorkflowFile {
   try {
-    return millrace.convert(readJson(readFileSync(onDisk(path))), catalogue).file;
+    return readOwnFile(readJson(readFileSync(onDisk(path))));
   } catch (error) {
     throw error instanceof MillraceError ? new MillraceError('DAMAGED_FILE', `${path}: ${error.message}`) : error;
   }

@@ -12,7 +12,7 @@ import {
   workflowSummary,
   workflowView,
 } from '@/lib/services/workflows/schema';
-import { asSeenWith, exported, imported } from '@/lib/services/workflows/transfer';
+import { asSeenWith, exported, exportedToAnythingLlm, importInto, readImport } from '@/lib/services/workflows/transfer';
 import { listOf, route } from '../route';
 import { receiveUpload } from '../upload';
 import { draftingRoute } from './drafting';
@@ -116,6 +116,16 @@ export const workflowRoutes = [
   ),
   route(
     {
+      method: 'get',
+      path: '/workflows/{id}/export/anythingllm',
+      summary: 'Get the draft as an AnythingLLM agent flow, if it fits one',
+      needs: 'read',
+      response: z.record(z.string(), z.unknown()),
+    },
+    async ({ workspace, params }) => exportedToAnythingLlm((await workspace.workflows.get(params.id)).file),
+  ),
+  route(
+    {
       method: 'post',
       path: '/imports',
       summary: 'Create a workflow from an uploaded file',
@@ -125,10 +135,8 @@ export const workflowRoutes = [
       response: importView,
       status: 201,
     },
-    async ({ workspace, incoming, query }) => {
-      const { file, report } = await receiveUpload(incoming, ({ content }) => imported(content));
-      return { workflowId: (await workspace.workflows.create(file, query.folder)).id, report };
-    },
+    async ({ workspace, incoming, query }) =>
+      importInto(workspace, await receiveUpload(incoming, ({ content }) => readImport(content)), query.folder),
   ),
   draftingRoute,
   route(

@@ -1,10 +1,19 @@
 import { z } from 'zod';
+import { isTemplate } from '@/lib/expression';
 import { fieldOf, isObject, type JsonObject } from '@/lib/json';
 import type { Field } from '../fields';
 import type { Catalogue } from '../node';
 import { withoutPins } from '../pins';
 import type { WorkflowFile, WorkflowNode } from '../workflow';
-import { isSecretName, literalOf, type Replace, replaceWhole, replaceWithin, type Suspicion } from './text';
+import {
+  isSecretName,
+  literalOf,
+  type Replace,
+  replaceIssuedKeys,
+  replaceWhole,
+  replaceWithin,
+  type Suspicion,
+} from './text';
 
 export const omission = z.object({
   kind: z.enum(['secret', 'pin']),
@@ -18,6 +27,7 @@ export type Omission = z.infer<typeof omission>;
 /** Stands for a secret where a credential cannot. */
 export const REMOVED = '[removed]';
 
+const LIFTED = /^\[vault:\w+\]$/;
 const SET_ASIDE = 'Set-aside loop';
 /** A shorter secret may well be an ordinary word in other places. */
 const SHORTEST_REPEATED = 8;
@@ -36,11 +46,6 @@ interface Site {
   isSecret?: boolean;
 }
 
-function suspicionAt({ field }: Site): Suspicion {
-  if (field?.secret) return 'request';
-  return field?.editor === 'code' || field?.editor === 'list' ? 'technical' : 'prose';
-}
-
 /** Any header or environment variable may be a key, so only what is plainly not one is kept. */
 function isPlainPair(name: string, value: unknown): boolean {
   if (typeof value === 'object') return false;
@@ -56,18 +61,33 @@ class Scrubber {
   /** Each secret that was found, with the credential that stands for it, once one does. */
   readonly found = new Map<string, string | undefined>();
   /** Secrets to look for as they are, wherever else they stand. */
-  repeated: string[] = [];
-  private readonly taken = new Set<string>();
+  private repeated: string[] = [];
   private readonly secretFields: Field[];
 
   constructor(
     private readonly file: WorkflowFile,
     private readonly catalogue: Catalogue,
+    private readonly taken = new Set<string>(),
   ) {
     this.secretFields = [...catalogue.values()].flatMap(({ fields }) => fields.filter(({ secret }) => secret));
   }
 
-  scrub(): WorkflowFile {
+  /** The second pass also finds what the first has found, wherever else it stands. */
+  scrubTwice(): WorkflowFile {
+    this.scrub();
+    this.repeated = [...this.found.keys()]
+      .filter(({ length }) => length >= SHORTEST_REPEATED)
+      .slice(0, MOST_REPEATED)
+      .sort((a, b) => b.length - a.length);
+    return this.scrub();
+  }
+
+  protected suspicionAt({ field }: Site): Suspicion {
+    if (field?.secret) return 'request';
+    return field?.editor === 'code' || field?.editor === 'list' ? 'technical' : 'prose';
+  }
+
+  private scrub(): WorkflowFile {
     const { nodes, edges, agent, ...settings } = this.file;
     const loop = agent?.loop && { ...agent.loop, nodes: agent.loop.nodes.map((node) => this.node(node, [SET_ASIDE])) };
     return {
@@ -127,7 +147,7 @@ class Scrubber {
   }
 
   private siteOf(name: string, object: JsonObject, site: Site): Site {
-    const suspicion = suspicionAt(site);
+    const suspicion = this.suspicionAt(site);
     const declared = site.fields.find((entry) => entry.name === name);
     const place = [...site.place, declared?.label ?? replaceWithin(name, suspicion, () => REMOVED)];
     // A row such as a Start variable says in its `name` what its `default` or `value` is.
@@ -144,11 +164,11 @@ class Scrubber {
 
   private text(text: string, site: Site): string {
     const replace = this.replacer(site);
-    const scrubbed = site.isSecret ? replaceWhole(text, replace) : replaceWithin(text, suspicionAt(site), replace);
+    const scrubbed = site.isSecret ? replaceWhole(text, replace) : replaceWithin(text, this.suspicionAt(site), replace);
     return this.repeated.reduce((rest, secret) => rest.replaceAll(secret, () => replace(secret)), scrubbed);
   }
 
-  private replacer({ node, place: labels, field }: Site): Replace {
+  protected replacer({ node, place: labels, field }: Site): Replace {
     return (secret) => {
       if (secret === REMOVED) return secret;
       const credential = field?.secret ? (this.found.get(secret) ?? this.nameFor(node, labels.at(-1))) : undefined;
@@ -159,18 +179,50 @@ class Scrubber {
     };
   }
 
-  /** It begins with the workflow's name, so that an import does not pick up another workflow's key by chance. */
-  private nameFor(node = '', label = ''): string {
-    const parts = [replaceWithin(this.file.name, 'prose', () => ''), node, label].map((part) => part.slice(0, 18));
-    const stem = parts
-      .join('_')
-      .toUpperCase()
-      .replace(/[^A-Z0-9]+/g, '_')
-      .replace(/^[\d_]+|_$/g, '');
-    const name = this.taken.has(stem) || !stem ? `${stem}_${this.taken.size + 1}` : stem;
+  protected nameFor(node = '', label = ''): string {
+    const name = credentialName([this.file.name, node, label], (candidate) => this.taken.has(candidate));
     this.taken.add(name);
     return name;
   }
+}
+
+/** Moves secrets out of a file that is to go on working, so it takes from code and prose only what is beyond doubt. */
+class Lifter extends Scrubber {
+  /** The places that cannot hold a credential. */
+  readonly stranded = new Map<string, Omission>();
+
+  protected override suspicionAt({ field }: Site): Suspicion {
+    return field?.secret ? 'request' : 'prose';
+  }
+
+  protected override replacer(site: Site): Replace {
+    const { node, place: labels, field } = site;
+    const lift: Replace = (secret) => {
+      if (secret === REMOVED || secret.trim() !== secret || LIFTED.test(secret)) return secret;
+      if (isTemplate(secret)) return replaceIssuedKeys(secret, lift);
+      const credential = this.found.get(secret) ?? this.nameFor(node, labels.at(-1));
+      this.found.set(secret, credential);
+      if (field?.secret) return `\${credential.${credential}}`;
+      const place = labels.join(' › ');
+      this.stranded.set(`${node} ${place} ${credential}`, { kind: 'secret', node, place, credential });
+      return `[vault:${credential}]`;
+    };
+    return lift;
+  }
+}
+
+/** It begins with the workflow's name, so that an import does not pick up another workflow's key by chance. */
+export function credentialName([workflow = '', ...rest]: string[], isTaken: (name: string) => boolean): string {
+  const parts = [replaceWithin(workflow, 'prose', () => ''), ...rest].map((part) => part.slice(0, 18));
+  const stem =
+    parts
+      .join('_')
+      .toUpperCase()
+      .replace(/[^A-Z0-9]+/g, '_')
+      .replace(/^[\d_]+|_$/g, '') || 'SECRET';
+  let name = stem;
+  for (let number = 2; isTaken(name); number++) name = `${stem}_${number}`;
+  return name;
 }
 
 function pinsOf({ nodes, agent }: WorkflowFile): Omission[] {
@@ -182,10 +234,13 @@ function pinsOf({ nodes, agent }: WorkflowFile): Omission[] {
 /** The file as it may leave the workspace, and what was taken out. References to credentials hold no secret, and stay. */
 export function withoutSecrets(file: WorkflowFile, catalogue: Catalogue): { file: WorkflowFile; omitted: Omission[] } {
   const scrubber = new Scrubber(withoutPins(file), catalogue);
-  scrubber.scrub();
-  scrubber.repeated = [...scrubber.found.keys()]
-    .filter(({ length }) => length >= SHORTEST_REPEATED)
-    .slice(0, MOST_REPEATED)
-    .sort((a, b) => b.length - a.length);
-  return { file: scrubber.scrub(), omitted: [...scrubber.omitted.values(), ...pinsOf(file)] };
+  return { file: scrubber.scrubTwice(), omitted: [...scrubber.omitted.values(), ...pinsOf(file)] };
+}
+
+/** The file with a new credential in place of each secret, and the secrets by those names. */
+export function liftSecrets(file: WorkflowFile, catalogue: Catalogue, taken: Set<string>) {
+  const lifter = new Lifter(file, catalogue, taken);
+  const lifted = lifter.scrubTwice();
+  const secrets = new Map([...lifter.found].map(([secret, name]) => [name as string, secret]));
+  return { file: lifted, secrets, stranded: [...lifter.stranded.values()] };
 }

@@ -74,6 +74,9 @@ export function replaceWhole(text: string, replace: Replace): string {
   return scheme + replace(text.slice(scheme.length));
 }
 
+/** Replaces the keys that are known by how their issuers begin them. */
+export const replaceIssuedKeys = (text: string, replace: Replace) => text.replace(ISSUED_KEY, (key) => replace(key));
+
 /** Replaces the secrets that stand within a text. */
 export function replaceWithin(text: string, suspicion: Suspicion, replace: Replace): string {
   const named = (name: string, value: string, level = suspicion) =>

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Field, withDefaults } from '@/lib/graph/fields';
-import type { Catalogue, NodeDefinition } from '@/lib/graph/node';
+import { type Catalogue, listedIn, type NodeDefinition } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
 
 type Schema = z.core.JSONSchema._JSONSchema;
@@ -84,4 +84,6 @@ export function describeNode(definition: NodeDefinition, inFull: boolean): strin
 
 /** Every node type as a model is told it. */
 export const describeCatalogue = (catalogue: Catalogue) =>
-  [...catalogue.values()].map((definition) => describeNode(definition, false)).join('\n');
+  listedIn(catalogue)
+    .map((definition) => describeNode(definition, false))
+    .join('\n');

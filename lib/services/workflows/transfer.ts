@@ -1,11 +1,12 @@
 import { MillraceError } from '@/lib/errors';
+import { credentialInput } from '@/lib/graph/credentials/shapes';
 import { withoutSecrets } from '@/lib/graph/secrets';
 import type { WorkflowFile } from '@/lib/graph/workflow';
-import { importWorkflow } from '@/lib/importers';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { catalogue } from '@/lib/nodes/catalogue';
+import type { WorkspaceServices } from '..';
 import type { Right } from '../access/rights';
-import type { ExportView } from './schema';
+import type { ExportView, ImportView } from './schema';
 
 export const exported = (file: WorkflowFile): ExportView => withoutSecrets(file, catalogue);
 
@@ -13,7 +14,12 @@ export const exported = (file: WorkflowFile): ExportView => withoutSecrets(file,
 export const asSeenWith = <View extends { file: WorkflowFile }>(rights: readonly Right[], view: View): View =>
   rights.includes('edit') ? view : { ...view, file: exported(view.file).file };
 
-export async function imported(content: AsyncIterable<Uint8Array>) {
+export async function exportedToAnythingLlm(file: WorkflowFile) {
+  const { toAnythingLlm } = await import('@/lib/importers/anythingllm/export');
+  return toAnythingLlm(exported(file).file, catalogue);
+}
+
+export async function readImport(content: AsyncIterable<Uint8Array>): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of content) {
@@ -24,5 +30,33 @@ export async function imported(content: AsyncIterable<Uint8Array>) {
     }
     chunks.push(chunk);
   }
-  return importWorkflow(Buffer.concat(chunks), catalogue);
+  return Buffer.concat(chunks);
+}
+
+type Workspace = Pick<WorkspaceServices, 'models' | 'vault' | 'workflows'>;
+
+/** Makes a draft, and a credential of each secret in the file. If it fails, it leaves neither. */
+export async function importInto(
+  { models, vault, workflows }: Workspace,
+  bytes: Uint8Array,
+  folder?: string | null,
+): Promise<ImportView> {
+  const { importWorkflow } = await import('@/lib/importers');
+  const taken = new Set((await vault.list()).map(({ name }) => name));
+  const { file, report, credentials } = importWorkflow(bytes, {
+    catalogue,
+    defaultModel: (await models.getDefault()).model,
+    credentials: taken,
+  });
+  const made: string[] = [];
+  try {
+    for (const { name, value, hosts } of credentials) {
+      await vault.put(name, credentialInput.parse({ type: 'secret', value, hosts }));
+      made.push(name);
+    }
+    return { workflowId: (await workflows.create(file, folder)).id, report };
+  } catch (error) {
+    for (const name of made) await vault.remove(name);
+    throw error;
+  }
 }
