@@ -142,6 +142,16 @@ describeOnBothDatabases('reporting to Stripe', (fresh) => {
     expect(stripe.meterEvents.map(({ value }) => value)).toEqual([2200, 2300]);
   });
 
+  it('takes over from a process that died while it was reporting', async () => {
+    const { app, run, upcoming } = await subscribed(fresh);
+    await run(1);
+    const held = new Date(Date.now() + 60_000);
+    const sql = `UPDATE "BillingAccount" SET "holder" = 'dead', "heldUntil" = ?, "dueAt" = ?`;
+    await app.server.platform.database.sql.transact([{ sql, params: [held, held] }]);
+    travel('2027-03-10T12:02');
+    await until(() => upcoming() === 2300, 'the report');
+  });
+
   it('bills the whole month to a subscription that replaces one cancelled in it', async () => {
     const { api, stripe, run, sync, subscribe, upcoming } = await subscribed(fresh);
     await run(1);

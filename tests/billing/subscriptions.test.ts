@@ -1,8 +1,11 @@
 import { expect, it } from 'vitest';
 import { refusal } from '../api/suite';
+import { fakeEmbedder } from '../knowledge/fake-embedder';
+import { addFile } from '../knowledge/ingesting';
 import { until } from '../support/app';
 import { describeOnBothDatabases } from '../support/database';
-import { agency, travel } from './agency';
+import { fakeCompletions } from '../support/fake-completions';
+import { agency, OFFERED, offerOf, prompting, travel } from './agency';
 import { sign } from './fake-stripe';
 
 describeOnBothDatabases('subscriptions', (fresh) => {
@@ -78,6 +81,10 @@ describeOnBothDatabases('subscriptions', (fresh) => {
     expect(await tryRun()).toMatchObject(refusal(402, 'SUBSCRIPTION_LAPSED'));
     const test = await api.request('POST', `/workflows/${earlier.workflowId}/test-runs`, {});
     expect(test).toMatchObject(refusal(402, 'SUBSCRIPTION_LAPSED'));
+    const store = await api.ok('POST', '/stores', { name: 'Notes', model: (await fakeEmbedder()).config });
+    await addFile(api, store.id, 'a.txt', 'Hello');
+    const ingestion = async () => (await api.ok('GET', `/stores/${store.id}/ingestions`)).items[0];
+    await until(async () => JSON.stringify(await ingestion()).includes('subscription is paid'), 'the refusal');
     await warned('New runs have stopped');
     expect((await api.ok('GET', '/runs')).items).toMatchObject([{ id: earlier.id, status: 'succeeded' }]);
 
@@ -87,12 +94,37 @@ describeOnBothDatabases('subscriptions', (fresh) => {
   });
 
   it('gives no new grace period for a change of plan, and stops nobody whom the operator invoices', async () => {
-    const { reprice, tryRun } = await agency(fresh, { graceDays: 3 });
+    const { reprice, sync, tryRun } = await agency(fresh, { graceDays: 3 });
+    await sync();
     travel('2027-03-14T00:00');
     await reprice({ baseFeeCents: 100 });
     expect(await tryRun()).toMatchObject(refusal(402, 'SUBSCRIPTION_LAPSED'));
     await reprice({ needsSubscription: false });
     expect((await tryRun()).body.status).toBe('succeeded');
+  });
+
+  it('gives the whole grace period when Stripe is set up long after the plan was', async () => {
+    const { app, env, api, stripe, sync, tryRun } = await agency(fresh, { graceDays: 3 }, { withStripe: false });
+    await app.stop();
+    travel('2027-06-01T00:00');
+    Object.assign(env, stripe.env);
+    await app.restart();
+    await sync();
+    expect((await tryRun()).body.status).toBe('succeeded');
+    expect((await api.ok('GET', '/billing')).stopsAt).toMatch(/^2027-06-04/);
+  });
+
+  it("spends no more on the operator's key once lapsed, by a resume or outside a run", async () => {
+    const { app, api, sync } = await agency(fresh, { graceDays: 3 });
+    const model = await fakeCompletions(() => ({ status: 400 }));
+    await app.server.services.offers.put('house', offerOf(model));
+    await sync();
+    const failed = await api.runOnce(prompting(OFFERED));
+    travel('2027-03-14T00:00');
+    expect(await api.request('POST', `/runs/${failed.id}/resume`)).toMatchObject(refusal(402, 'SUBSCRIPTION_LAPSED'));
+    const tested = await api.request('POST', '/models/test', { model: OFFERED });
+    expect(JSON.stringify(tested.body)).toContain('SUBSCRIPTION_LAPSED');
+    expect(model.requests).toHaveLength(1);
   });
 
   it('lets a workspace subscribe anew when Stripe no longer knows its customer, as after test mode', async () => {
