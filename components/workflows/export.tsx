@@ -6,12 +6,12 @@ import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
-import { ErrorState, Skeleton } from '../ui/states';
+import { ErrorState, Notice, Skeleton } from '../ui/states';
 
-function download(file: WorkflowFile): void {
+function download(file: Pick<WorkflowFile, 'name'>, format = 'millrace'): void {
   const link = document.createElement('a');
   link.href = URL.createObjectURL(new Blob([`${JSON.stringify(file, null, 2)}\n`], { type: 'application/json' }));
-  link.download = `${file.name.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '') || 'workflow'}.millrace.json`;
+  link.download = `${file.name.replace(/[^\p{L}\p{N}]+/gu, '-').replace(/^-|-$/g, '') || 'workflow'}.${format}.json`;
   link.click();
   URL.revokeObjectURL(link.href);
 }
@@ -67,6 +67,13 @@ export function ExportDialog({ id, name, prepare, onClose }: ExportDialogProps) 
     },
   );
   useEffect(() => mutate(), [mutate]);
+  const asFlow = useAction(() => api.get<{ name: string }>(`/workflows/${id}/export/anythingllm`), {
+    inlineError: true,
+    onSuccess(flow) {
+      download(flow, 'anythingllm');
+      onClose();
+    },
+  });
   return (
     <Dialog
       open
@@ -76,6 +83,20 @@ export function ExportDialog({ id, name, prepare, onClose }: ExportDialogProps) 
     >
       {error && <ErrorState error={error} onRetry={mutate} />}
       {data ? <Omissions omitted={data.omitted} /> : !error && <Skeleton rows={1} />}
+      {data && (
+        <p className="mt-3 text-muted text-xs">
+          A line of prompts, requests and scraping can also be{' '}
+          <button type="button" className="link" onClick={() => asFlow.mutate()}>
+            saved as an AnythingLLM flow
+          </button>
+          , without its model, and with a variable for each credential.
+        </p>
+      )}
+      {asFlow.error && (
+        <div className="mt-3">
+          <Notice>{asFlow.error.message}</Notice>
+        </div>
+      )}
       <DialogActions>
         <Button onClick={onClose}>Cancel</Button>
         <Button

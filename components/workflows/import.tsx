@@ -11,59 +11,59 @@ import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { FileButton } from '../ui/file-button';
 import { toast } from '../ui/toast';
+import { ImportReport, isPlain } from './import-report';
 
 interface Outcome {
   key: number;
   name: string;
-  workflowId?: string;
-  /** Why it was refused, or what of it cannot run. */
-  remarks: string[];
+  imported?: ImportView;
+  refusal?: string;
 }
 
-async function importFile(file: File, folder: string | undefined): Promise<Pick<Outcome, 'workflowId' | 'remarks'>> {
+async function importFile(file: File, folder: string | undefined): Promise<Pick<Outcome, 'imported' | 'refusal'>> {
   if (file.size > LIMITS.importBytes) {
     return {
-      remarks: [
-        `The file has ${formatFileSize(file.size)}, and the limit for an import is ${formatBytes(LIMITS.importBytes)}.`,
-      ],
+      refusal: `The file has ${formatFileSize(file.size)}, and the limit for an import is ${formatBytes(LIMITS.importBytes)}.`,
     };
   }
   const form = new FormData();
   form.set('file', file);
   return api.post<ImportView>('/imports', form, { search: { folder } }).then(
-    ({ workflowId, report }) => ({
-      workflowId,
-      remarks: report.unsupported.map(({ node, reason }) => `${node}: ${reason}`),
-    }),
-    (error: Error) => ({ remarks: [error.message] }),
+    (imported) => ({ imported }),
+    (error: Error) => ({ refusal: error.message }),
   );
 }
 
 function Outcomes({ outcomes, onClose }: { outcomes: Outcome[]; onClose(): void }) {
-  const count = outcomes.filter(({ workflowId }) => workflowId).length;
+  const count = outcomes.filter(({ imported }) => imported).length;
   return (
     <Dialog
       open
+      wide
       onOpenChange={onClose}
       title={count > 0 ? `Imported ${formatCount(count, 'workflow')}` : 'Nothing was imported'}
     >
       <ul className="grid grid-cols-1 gap-3">
-        {outcomes.map(({ key, name, workflowId, remarks }) => (
+        {outcomes.map(({ key, name, imported, refusal }) => (
           <li key={key} className="flex gap-2">
-            {workflowId ? (
+            {imported ? (
               <CircleCheck role="img" aria-label="Imported" className="mt-0.5 size-4 shrink-0 text-success" />
             ) : (
               <CircleAlert role="img" aria-label="Not imported" className="mt-0.5 size-4 shrink-0 text-danger" />
             )}
-            <div className="wrap-anywhere min-w-0">
-              {workflowId ? (
-                <Link href={`/workflows/${workflowId}`} prefetch={false} className="link">
+            <div className="wrap-anywhere min-w-0 flex-1">
+              {imported ? (
+                <Link href={`/workflows/${imported.workflowId}`} prefetch={false} className="link">
                   {name}
                 </Link>
               ) : (
                 <span className="font-medium">{name}</span>
               )}
-              <p className="whitespace-pre-line text-muted">{remarks.join('\n')}</p>
+              {imported ? (
+                <ImportReport imported={imported} open={outcomes.length === 1} />
+              ) : (
+                <p className="text-muted">{refusal}</p>
+              )}
             </div>
           </li>
         ))}
@@ -84,13 +84,14 @@ export function Import({ folder }: { folder: string | undefined }) {
       const done: Outcome[] = [];
       for (const file of files) done.push({ key: done.length, name: file.name, ...(await importFile(file, folder)) });
       const [first, second] = done;
-      if (!first || second || first.remarks.length > 0) return setOutcomes(done);
+      const imported = first?.imported;
+      if (!imported || second || !isPlain(imported.report)) return setOutcomes(done);
       toast.success(`Imported ${first.name}.`, {
         label: 'Open',
-        run: () => router.push(`/workflows/${first.workflowId}`),
+        run: () => router.push(`/workflows/${imported.workflowId}`),
       });
     },
-    { refresh: ['/workflows'] },
+    { refresh: ['/workflows', '/credentials'] },
   );
   return (
     <>

@@ -55,7 +55,7 @@ function OpenPalette() {
       aria-label="Category"
       value={group}
       onValueChange={setGroup}
-      className="flex shrink-0 flex-wrap border-b px-2.5 py-1.5"
+      className="flex shrink-0 flex-wrap border-b px-1.5 py-1.5"
     >
       {firstOfEach.map((first) => (
         <Tooltip key={first.group} label={first.group} side="bottom">

@@ -10,3 +10,7 @@ export const copilotHref = (workflowId: string, ask: string, more?: Record<strin
   `/workflows/${workflowId}?${new URLSearchParams({ ...more, panel: 'copilot', ask })}`;
 
 export const askWhy = (runId: string) => `Explain why run ${runId} failed, and what would mend it.`;
+
+/** A few at a time, so that the changes can be reviewed. */
+export const askToTranslate = (nodes: string[]) =>
+  `Translate the imported ${nodes.length > 1 ? 'placeholders' : 'placeholder'} ${nodes.slice(0, 5).join(', ')}.`;

@@ -18,6 +18,7 @@ import { NamingSection } from './naming';
 import { fieldsOfNode, Parameters, useFolding, useProblems } from './parameter';
 import { Section } from './section';
 
+const Placeholder = onFirstUse(async () => (await import('./placeholder')).Placeholder);
 const TriggerAside = onFirstUse(async () => (await import('./trigger-aside')).TriggerAside);
 
 /** A problem that belongs to no field on show, with its remedy where there is just one. */
@@ -78,6 +79,14 @@ export function NodeSettings({ node, onRename }: { node: WorkflowNode; onRename(
   const fields = fieldsOfNode(node);
   const advanced = fields.filter((field) => field.advanced);
   const folding = useFolding(node, advanced);
+  if (node.type === 'placeholder') {
+    return (
+      <div className="grid grid-cols-1 gap-4 p-4">
+        <NodeProblems node={node} />
+        <Placeholder node={node} />
+      </div>
+    );
+  }
   return (
     <TemplatesOf node={node.id}>
       <div className="grid grid-cols-1 gap-4 p-4">
