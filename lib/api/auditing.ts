@@ -4,7 +4,7 @@ import type { Caller } from './caller';
 import type { Dependencies, Route, RouteSpec } from './route';
 
 export interface Auditing {
-  /** Members of the body to keep. Nothing else of it is, so name none that can hold a secret or a run's data. */
+  /** Members of the body or the query to keep. Nothing else of them is, so name none that can hold a secret or a run's data. */
   fields?: string[];
   /** Repeats by one caller on one target, such as the saves of a draft, are recorded as one. */
   once?: true;
@@ -12,6 +12,7 @@ export interface Auditing {
 
 interface Asked {
   params: unknown;
+  query: unknown;
   body: unknown;
 }
 
@@ -29,7 +30,7 @@ const shortText = (value: unknown) => (typeof value === 'string' ? value.slice(0
 function deedOf(
   { method, path, summary }: RouteSpec,
   { fields = [] }: Auditing,
-  { params, body }: Asked,
+  { params, query, body }: Asked,
   made: unknown,
 ) {
   const [[, first] = [], ...others] = Object.entries(params as object);
@@ -37,7 +38,10 @@ function deedOf(
     action: `${method.toUpperCase()} ${path}`,
     summary,
     target: shortText(first ?? fieldOf(made, 'id') ?? fieldOf(made, 'workflowId')),
-    details: Object.fromEntries([...others, ...fields.map((name) => [name, fieldOf(body, name)])]),
+    details: Object.fromEntries([
+      ...others,
+      ...fields.map((name) => [name, fieldOf(query, name) ?? fieldOf(body, name)]),
+    ]),
   };
 }
 

@@ -18,7 +18,7 @@ const strict = (nonce: string) => ({
 });
 
 /** What a public page may replace. Scripts are not among them. */
-export type Allowances = Partial<Record<'frame-ancestors' | 'img-src', string[]>>;
+type Allowances = Partial<Record<'frame-ancestors' | 'img-src', string[]>>;
 
 /** A source that a tenant wrote cannot begin another directive, or another policy. */
 const isOneSource = (source: string) => /^[!-~]+$/.test(source) && !/[;,]/.test(source);

@@ -5,20 +5,9 @@ import type { Platform } from '@/lib/platform';
 import type { Services } from '@/lib/services';
 import { bodyTooLarge } from './body';
 import { callerAddress } from './caller-address';
-import { type Allowances, pageHeaders } from './content-policy';
+import { pageHeaders } from './content-policy';
 import { sendError } from './errors';
 import { CLIENT_HEADER, type SessionBridge } from './session';
-
-/** Pages that other sites may frame, or that show pictures from elsewhere. The first group of `path` is given to `allow`. */
-const PUBLIC_PAGES: { path: RegExp; allow(services: Services, id: string): Promise<Allowances | undefined> }[] = [];
-
-function allowancesOf(services: Services, url = '') {
-  for (const { path, allow } of PUBLIC_PAGES) {
-    const id = path.exec(url)?.[1];
-    if (id) return allow(services, id);
-  }
-  return undefined;
-}
 
 function codeOf(error: unknown): string {
   if (error instanceof MillraceError) return error.code;
@@ -58,7 +47,7 @@ export function createPages(dir: string, platform: Platform, services: Services)
   return async (incoming, outgoing) => {
     try {
       checkLength(incoming);
-      const { nonce, headers } = pageHeaders(await allowancesOf(services, incoming.url));
+      const { nonce, headers } = pageHeaders();
       outgoing.setHeaders(new Map(Object.entries(headers)));
       Object.assign(incoming.headers, {
         // Next.js takes the nonce for its scripts from the request.

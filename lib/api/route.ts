@@ -113,7 +113,7 @@ function guarded<Who extends object>(
 ): Route {
   const auditing = auditingOf(spec, access);
   // A change may end its own caller's access, and must still be answered.
-  const isBrief = spec.method !== 'get' && (auditing || access === 'person') && !spec.produces && !spec.upload;
+  const isBrief = spec.method !== 'get' && !spec.produces && !spec.upload && !spec.query?.shape.wait;
   return {
     spec,
     access,

@@ -27,3 +27,9 @@ export async function addMember({ app, id: workspaceId }: Client, role: string, 
   const enter = (workspace?: string) => withSession(app, subjectOf(account), workspace);
   return { id, email: account.email, enter, ...(await enter(workspaceId)) };
 }
+
+export const tokenIn = (link: string) => ({ token: link.split('#token=')[1] });
+
+/** Gives the `{token}` of a new invitation link. */
+export const invite = async (by: Pick<Client, 'ok'>, role: string) =>
+  tokenIn((await by.ok('POST', '/invitations', { role })).path);
