@@ -75,6 +75,7 @@ export const capRoutes = [
     {
       method: 'post',
       path: '/caps/{scope}/resume',
+      audit: {},
       summary: 'Resume the oldest runs that a cap has stopped',
       needs: 'run',
       params,

@@ -48,6 +48,7 @@ export const conversationRoutes = [
     {
       method: 'post',
       path: '/conversations/{id}/messages',
+      audit: { once: true },
       summary: 'Write in a conversation that you have taken over',
       needs: 'approve',
       body: staffMessage,

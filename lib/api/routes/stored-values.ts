@@ -30,7 +30,14 @@ export const storedValueRoutes = [
     ({ workspace, body }) => workspace.storedValues.put(body.key, body.value),
   ),
   route(
-    { method: 'delete', path, summary: 'Delete a stored value', needs: 'edit', query: z.object({ key: storedKey }) },
+    {
+      method: 'delete',
+      path,
+      summary: 'Delete a stored value',
+      needs: 'edit',
+      query: z.object({ key: storedKey }),
+      audit: { fields: ['key'] },
+    },
     ({ workspace, query }) => workspace.storedValues.remove(query.key),
   ),
 ];
