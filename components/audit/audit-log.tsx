@@ -24,12 +24,17 @@ const LOGS = [
 
 const KINDS = { person: undefined, key: 'API key', operator: 'Operator' };
 
-const inWords = (value: unknown) =>
-  typeof value === 'object' && !Array.isArray(value) ? JSON.stringify(value) : [value].flat().join(', ');
+function inWords(value: unknown): string {
+  if (Array.isArray(value)) return value.map(inWords).join(', ') || 'none';
+  if (typeof value !== 'string') return JSON.stringify(value);
+  return /^\d{4}-\d\d-\d\dT/.test(value) && Date.parse(value) ? formatDateTime(value) : value;
+}
+
+const spaced = (name: string) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 function Deed({ summary, target, targetName, details, actor, at }: AuditEventView) {
   const facts = Object.entries(details).flatMap(([name, value]) =>
-    value === null ? [] : `${name}: ${inWords(value)}`,
+    value === null ? [] : `${spaced(name)}: ${inWords(value)}`,
   );
   return (
     <div className="wrap-anywhere whitespace-normal">

@@ -1,7 +1,7 @@
 import { fieldOf } from '@/lib/json';
 import type { Deed } from '@/lib/services/audit/record';
 import type { Caller } from './caller';
-import type { Dependencies, Route, RouteSpec } from './route';
+import type { Dependencies, Route, RouteSpec } from './exchange';
 
 export interface Auditing {
   /** Members of the body or the query to keep. Nothing else of them is, so name none that can hold a secret or a run's data. */

@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { MillraceError } from '@/lib/errors';
 import type { Platform } from '@/lib/platform';
+import { RIGHTS, RIGHTS_OF, type Right, type Role } from '@/lib/rights';
 import type { Services, WorkspaceServices } from '@/lib/services';
 import type { Grantor } from '@/lib/services/access/grantor';
-import { RIGHTS, RIGHTS_OF, type Right, type Role } from '@/lib/services/access/rights';
 import type { UserView } from '@/lib/services/accounts/schema';
 import { sessionCookie } from './session';
 

@@ -1,142 +1,19 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
-import type { HttpBindings } from '@hono/node-server';
-import type { Context } from 'hono';
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
-import type { Platform } from '@/lib/platform';
+import type { Right } from '@/lib/rights';
 import type { Runtime } from '@/lib/runtime';
 import type { Services } from '@/lib/services';
-import type { Right } from '@/lib/services/access/rights';
 import type { UserView } from '@/lib/services/accounts/schema';
-import { sendJson } from './answer';
-import { type Auditing, auditingOf, type Witness, witnessMember, witnessOperator } from './auditing';
-import { readJson, validate } from './body';
+import { auditingOf, witnessMember, witnessOperator } from './auditing';
+import { validate } from './body';
 import { type Caller, demand, identify, identifyPerson, refuseCrossSite } from './caller';
 import { callerAddress } from './caller-address';
-import { hold, release } from './open-requests';
 
-export interface Dependencies {
-  platform: Platform;
-  services: Services;
-  runtime: Runtime;
-}
+import { type Asked, answer, type Dependencies, type Handler, type Route, type RouteSpec, read } from './exchange';
+import { type Gate, guarded } from './gate';
 
-/** Gives both the checks of a request and its entry in the OpenAPI document. */
-export interface RouteSpec {
-  method: 'get' | 'post' | 'put' | 'delete' | 'options';
-  /** Below /api/v1, with parameters as `{id}`. They are any text unless `params` says more. */
-  path: string;
-  /** The path is not below /api/v1, since a standard or a short link fixes it. */
-  root?: true;
-  summary: string;
-  params?: z.ZodObject;
-  query?: z.ZodObject;
-  /** Named in lower case. */
-  headers?: z.ZodObject;
-  body?: z.ZodType;
-  maxBodyBytes?: number;
-  /** The handler reads a multipart upload from `incoming`. */
-  upload?: true;
-  /** The schema of what the handler returns. With neither this nor `produces`, the answer is 204. */
-  response?: z.ZodType;
-  status?: 201;
-  /** The handler writes an answer of this media type to `outgoing`, and resolves when it is done. */
-  produces?: string;
-  /** What it writes as JSON instead, if the caller asks for that. */
-  orJson?: z.ZodType;
-  /** By default, all but a GET goes into the audit log, unless it needs only `read` or `run`. False if it changes nothing. */
-  audit?: Auditing | false;
-}
-
-type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
-  ? Record<Name, string> & ParamsOf<Rest>
-  : unknown;
-
-interface Exchange<Spec extends RouteSpec> {
-  params: ParamsOf<Spec['path']>;
-  query: z.output<Spec['query']>;
-  headers: z.output<Spec['headers']>;
-  body: z.output<Spec['body']>;
-  incoming: IncomingMessage;
-  outgoing: ServerResponse;
-}
-
-export type Handler<Spec extends RouteSpec, Granted> = (
-  request: Exchange<Spec> & Granted,
-) => Spec['response'] extends z.ZodType ? z.output<Spec['response']> | Promise<z.output<Spec['response']>> : unknown;
-
-type HonoContext = Context<{ Bindings: HttpBindings }>;
-
-export interface Route {
-  spec: RouteSpec;
-  /** Who may call it. */
-  access: Right | 'key' | 'person' | 'operator' | 'public';
-  serve(context: HonoContext, dependencies: Dependencies): Promise<void>;
-  /** Gives what a request by this caller would, with no HTTP. */
-  call?(asked: Asked, caller: Caller, dependencies: Dependencies): Promise<unknown>;
-}
-
-export type Asked = Partial<Record<'params' | 'query' | 'headers' | 'body', unknown>>;
-
-// Hono's own validators and body limit build a web Request and its streams, which costs more than a whole run.
-async function read<Spec extends RouteSpec>(spec: Spec, { req, env }: HonoContext, maxBodyBytes: number) {
-  const { incoming, outgoing } = env;
-  return {
-    params: spec.params ? validate(spec.params, req.param()) : req.param(),
-    query: spec.query && validate(spec.query, req.query()),
-    headers: spec.headers && validate(spec.headers, incoming.headers),
-    body: spec.body && validate(spec.body, await readJson(incoming, spec.maxBodyBytes ?? maxBodyBytes)),
-    incoming,
-    outgoing,
-  } as Exchange<Spec>;
-}
-
-function answer({ response, status, produces }: RouteSpec, outgoing: ServerResponse, result: unknown): void {
-  if (response) sendJson(outgoing, status ?? 200, result);
-  else if (!produces) outgoing.writeHead(204).end();
-}
-
-interface Gate<Who> {
-  /** Fails unless the caller may use the route. It is asked again for as long as the request lasts. */
-  admit(incoming: IncomingMessage, dependencies: Dependencies): Promise<Who>;
-  witness?: Witness<Who>;
-  /** What the handler gets besides the request and the caller. */
-  lend(dependencies: Dependencies): object;
-}
-
-function guarded<Who extends object>(
-  spec: RouteSpec,
-  access: Route['access'],
-  gate: Gate<Who>,
-  handle: (request: never) => unknown,
-): Route {
-  const auditing = auditingOf(spec, access);
-  // A change may end its own caller's access, and must still be answered.
-  const isBrief = spec.method !== 'get' && !spec.produces && !spec.upload && !spec.query?.shape.wait;
-  return {
-    spec,
-    access,
-    async serve(context, dependencies) {
-      const { incoming, outgoing } = context.env;
-      const admit = () => gate.admit(incoming, dependencies);
-      const who = await admit();
-      hold(outgoing, admit);
-      try {
-        const exchange = await read(spec, context, LIMITS.requestBytes);
-        if (isBrief) release(outgoing);
-        const record = auditing && (await gate.witness?.(spec, auditing, exchange, who, dependencies));
-        // What is sent as it is made may be broken off, and has been seen all the same.
-        if (record && spec.produces) await record(undefined);
-        const result = await handle(Object.assign(exchange, who, gate.lend(dependencies)) as never);
-        if (record && !spec.produces) await record(result);
-        answer(spec, outgoing, result);
-      } finally {
-        release(outgoing);
-      }
-    },
-  };
-}
+export type { Asked, Dependencies, Handler, Route, RouteSpec };
 
 /** A route for a signed-in person or an API key. Of tenants' data, its handler can reach only the caller's. */
 export function route<const Spec extends RouteSpec & { needs: Right; or?: Right }>(

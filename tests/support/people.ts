@@ -5,7 +5,7 @@ import { subjectOf } from '@/lib/services/accounts/sessions';
 import type { App, Client } from './app';
 
 /** A client with the cookie that next-auth would set for this subject. */
-export async function withSession(app: App, subject: string, workspaceId?: string) {
+async function withSession(app: App, subject: string, workspaceId?: string) {
   const { settings, keys } = app.server.platform;
   const { name } = sessionCookie(settings.publicUrl);
   const cookie = `${name}=${await encode({ token: { sub: subject }, secret: keys.session, salt: name })}`;

@@ -1,5 +1,5 @@
 import { MillraceError } from '@/lib/errors';
-import { ALL_RIGHTS, RIGHTS_OF, type Right, type Role } from './rights';
+import { ALL_RIGHTS, RIGHTS_OF, type Right, type Role } from '@/lib/rights';
 
 /** Whoever makes a key or an invitation, or changes a member. */
 export interface Grantor {

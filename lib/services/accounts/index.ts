@@ -1,7 +1,7 @@
 import { MillraceError, notFound } from '@/lib/errors';
 import type { Platform } from '@/lib/platform';
 import { hashToken } from '@/lib/platform/crypto';
-import type { Role } from '../access/rights';
+import type { Role } from '@/lib/rights';
 import { createAttempts } from './attempts';
 import type { Context } from './context';
 import { createJoining } from './joining';

@@ -2,7 +2,7 @@ import { MillraceError } from '@/lib/errors';
 import { hashPassword } from '@/lib/platform/crypto';
 import { ConflictError, type Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
-import { RIGHTS_OF, type Role } from '../access/rights';
+import { RIGHTS_OF, type Role } from '@/lib/rights';
 import { addWorkspace } from '../workspaces';
 import type { Context } from './context';
 import type { MeView, SignUp } from './schema';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ALL_RIGHTS, ROLES } from '../access/rights';
+import { ALL_RIGHTS, ROLES } from '@/lib/rights';
 import { displayName } from '../names';
 import { workspaceView } from '../workspaces/schema';
 

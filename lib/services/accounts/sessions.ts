@@ -1,6 +1,6 @@
 import { hashToken } from '@/lib/platform/crypto';
 import type { Sql } from '@/lib/platform/database';
-import type { Role } from '../access/rights';
+import type { Role } from '@/lib/rights';
 import type { UserView } from './schema';
 
 export interface Account {

@@ -1,5 +1,5 @@
+import type { Right } from '@/lib/rights';
 import { type Made, makerRoleIn, rightsThrough } from '../access/grantor';
-import type { Right } from '../access/rights';
 
 export interface KeyRow extends Made {
   id: string;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ALL_RIGHTS } from '../access/rights';
+import { ALL_RIGHTS } from '@/lib/rights';
 import { displayName } from '../names';
 
 const scopes = z.array(z.enum(ALL_RIGHTS));

@@ -1,7 +1,7 @@
 import { MillraceError, notFound } from '@/lib/errors';
 import type { Writer } from '@/lib/platform/database';
+import { RIGHTS_OF, type Role } from '@/lib/rights';
 import { demandToHold, type Grantor } from '../access/grantor';
-import { RIGHTS_OF, type Role } from '../access/rights';
 import { type ForgetKeys, keysMadeBy, revokeGrants } from '../keys/holders';
 import type { Store } from '../store';
 import type { MemberView } from './schema';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ROLES } from '../access/rights';
+import { ROLES } from '@/lib/rights';
 import { emailAddress } from '../accounts/schema';
 import { workspaceView } from '../workspaces/schema';
 

@@ -3,7 +3,7 @@ import { MillraceError, notFound } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import type { Database, Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
-import { RIGHTS_OF } from '../access/rights';
+import { RIGHTS_OF } from '@/lib/rights';
 import type { AccountView } from '../accounts/schema';
 import { byPerson, type Recorder } from '../audit/record';
 import { startOnDefaultPlan } from '../plans';
