@@ -84,7 +84,7 @@ function MonthUsage() {
   const { data } = useApi<UsageView>('/usage', { refetchInterval: 15_000 });
   if (!data) return null;
   return (
-    <section aria-label="Usage this month" className="card mb-2 px-3 py-2.5 tabular-nums">
+    <section aria-label="Usage this month" className="card my-2 px-3 py-2.5 tabular-nums">
       <p className="text-faint text-xs">This month</p>
       <p className="font-semibold text-base">{formatCost(data.costUsd)}</p>
       <p className="text-muted text-xs">
@@ -99,7 +99,7 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
   const count = open.data?.length ? `${open.data.length}${open.hasNextPage ? '+' : ''}` : undefined;
   const { rail } = shared;
   return (
-    <div className={clsx('flex flex-col overflow-y-auto p-2', rail ? 'w-12' : 'w-64 md:w-56')}>
+    <div className={clsx('flex flex-col p-2', rail ? 'w-12' : 'w-64 md:w-56')}>
       <div className="mb-1 flex h-8 shrink-0 items-center px-1">
         <Wordmark markOnly={rail} />
         {!rail && (
@@ -110,7 +110,7 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
       </div>
       {rail && <AlertBell side="right" />}
       <Switcher me={me} rail={rail} />
-      <nav aria-label="Main" className="grid flex-1 content-start gap-0.5 pb-4">
+      <nav aria-label="Main" className="-mx-2 grid flex-1 content-start gap-0.5 overflow-y-auto px-2 py-1">
         <Item {...shared} href="/workflows" label="Workflows" icon={Workflow} />
         <Item {...shared} href="/knowledge" label="Knowledge" icon={BookOpen} />
         <Item {...shared} href="/runs" label="Runs" icon={Activity} />
