@@ -16,10 +16,24 @@ export function checkRun(workload: Workload, n: number, text: string): { endedAt
   throw new Error(`${workload.title} answered ${text.slice(0, 300)}`);
 }
 
-/** Each client sends its next run when its last has answered. Every answer is checked. `until` is in seconds, or a signal. */
-export async function load(
+/** The `n`th request, and the check of its answer. */
+export type Exchange = (n: number) => {
+  body: string;
+  headers?: Record<string, string>;
+  check(text: string): unknown;
+};
+
+const runOf =
+  (workload: Workload): Exchange =>
+  (n) => ({ body: JSON.stringify({ input: workload.input(n) }), check: (text) => checkRun(workload, n, text) });
+
+export const load = (target: Target, workload: Workload, clients: number, until: number | AbortSignal) =>
+  drive(target, runOf(workload), clients, until);
+
+/** Each client sends its next request when its last has answered. Every answer is checked. `until` is in seconds, or a signal. */
+export async function drive(
   { origin, path, headers }: Target,
-  workload: Workload,
+  exchange: Exchange,
   clients: number,
   until: number | AbortSignal,
 ) {
@@ -28,12 +42,11 @@ export async function load(
   const began = performance.now();
   async function client(): Promise<void> {
     while (typeof until === 'number' ? performance.now() - began < until * 1000 : !until.aborted) {
-      const n = ++serial;
-      const body = JSON.stringify({ input: workload.input(n) });
+      const { body, headers: own, check } = exchange(++serial);
       const sentAt = performance.now();
-      const text = await (await pool.request({ method: 'POST', path, headers, body })).body.text();
+      const text = await (await pool.request({ method: 'POST', path, headers: own ?? headers, body })).body.text();
       latencies.push(performance.now() - sentAt);
-      checkRun(workload, n, text);
+      check(text);
     }
   }
   await Promise.all(Array.from({ length: clients }, client));

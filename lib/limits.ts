@@ -101,6 +101,8 @@ export const LIMITS = {
   deliveryFields: 1000,
   /** An inbound mail, as its server stores it. */
   mailBytes: 40 * MIB,
+  /** The time to turn its HTML into text. */
+  mailTextSeconds: 20,
   /** Times a minute that one address may send a hosted form. */
   formsPerVisitor: 20,
   /** How long a webhook or a form waits for a Respond node. The run goes on either way. */

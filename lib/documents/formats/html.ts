@@ -44,6 +44,13 @@ export function survey(page: Document, url: string | undefined): { title: string
 
 export const textOf = (html: string) => toMarkdown(html, { links: false });
 
+/** All that it shows. */
+export function wholeText(html: string): string {
+  const page = parsePage(html);
+  remove(page, NEVER_SHOWN);
+  return textOf(page.toString());
+}
+
 /** Without menus and footers: what the page marks as its content, or else its article, if it is mostly one. */
 export function mainText(page: Document): string {
   remove(page, AROUND_CONTENT);

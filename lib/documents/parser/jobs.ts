@@ -10,5 +10,6 @@ export const jobs = {
   capturePage,
   readSheet,
   writeSheet,
+  htmlText: async ({ html }: { html: string }) => (await import('../formats/html')).wholeText(html),
   split: ({ text, ...options }: SplitOptions & { text: string }) => splitText(text, options),
 };
