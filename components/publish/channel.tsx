@@ -6,7 +6,6 @@ import { Switch } from '../ui/input';
 import { Notice } from '../ui/states';
 import { Tab, TabList, TabPanel, Tabs } from '../ui/tabs';
 import { Time } from '../ui/time';
-import { ChannelCap } from '../usage/cap-card';
 import { Deliveries } from './deliveries';
 import { Health } from './health';
 import { Limits } from './limits';
@@ -54,9 +53,8 @@ export function Channel({ title, ...props }: ChannelPanelProps & { title: string
         <TabPanel value="deliveries">
           <Deliveries channelId={id} />
         </TabPanel>
-        <TabPanel value="limits" className="grid grid-cols-1 gap-4 empty:hidden">
+        <TabPanel value="limits">
           <Limits channel={channel} />
-          <ChannelCap channelId={id} />
         </TabPanel>
       </Tabs>
     </>

@@ -7,8 +7,10 @@ import { Field } from '../ui/field';
 import { Form, fieldError } from '../ui/form';
 import { Input } from '../ui/input';
 import { toast } from '../ui/toast';
+import { ChannelCap } from '../usage/cap-card';
+import { Part } from './part';
 
-export function Limits({ channel }: { channel: ChannelView }) {
+function Rate({ channel }: { channel: ChannelView }) {
   const canChange = useCan('publish');
   const save = useAction((perMinute: string) => api.put(`/channels/${channel.id}`, { perMinute: Number(perMinute) }), {
     refresh: [`/workflows/${channel.workflowId}/channels`],
@@ -17,11 +19,7 @@ export function Limits({ channel }: { channel: ChannelView }) {
   });
   return (
     <Form names={['perMinute']} error={save.error} onSubmit={({ perMinute }) => save.mutate(perMinute)}>
-      <Field
-        label="Deliveries a minute"
-        help="More than these are refused, and start no run."
-        error={fieldError(save.error, 'perMinute')}
-      >
+      <Field label="Deliveries a minute" error={fieldError(save.error, 'perMinute')}>
         <div className="flex max-w-xs gap-2">
           <Input
             name="perMinute"
@@ -32,10 +30,26 @@ export function Limits({ channel }: { channel: ChannelView }) {
             disabled={!canChange}
           />
           <Button type="submit" busy={save.isPending} disabled={!canChange}>
-            Save
+            Save the limit
           </Button>
         </div>
       </Field>
     </Form>
+  );
+}
+
+export function Limits({ channel }: { channel: ChannelView }) {
+  return (
+    <>
+      <Part
+        title="Daily cap"
+        about="What its runs may spend on models. At the cap, it takes nothing more until the next day."
+      >
+        <ChannelCap channelId={channel.id} />
+      </Part>
+      <Part title="Rate limit" about="Deliveries beyond it start no run until there is room again.">
+        <Rate channel={channel} />
+      </Part>
+    </>
   );
 }

@@ -10,7 +10,8 @@ import type { Memory } from '../memory';
 import type { Store } from '../store';
 import { createDeliveryLog, storable } from './log';
 import { manageChannels } from './managing';
-import { type ChannelRow, COLUMNS, secretOf } from './row';
+import { type ChannelRow, COLUMNS } from './row';
+import { createSecrets } from './secret';
 
 /** A channel with all that a delivery needs. Another process's change to it shows within a second. */
 export interface OpenChannel<Config = JsonObject> extends ChannelRow {
@@ -32,12 +33,10 @@ async function settingsOf(node: GraphNode, workspace: WorkspaceServices): Promis
 }
 
 /** Finds channels in any workspace, and keeps their logs and their health. None of it needs Prisma. */
-export function createChannels(
-  { database: { sql }, keys, log }: Platform,
-  memory: Memory,
-  workspaceOf: (id: string) => WorkspaceServices,
-) {
-  const deliveries = createDeliveryLog(sql, log);
+export function createChannels(platform: Platform, memory: Memory, workspaceOf: (id: string) => WorkspaceServices) {
+  const { sql } = platform.database;
+  const deliveries = createDeliveryLog(sql, platform.log);
+  const secretOf = createSecrets(platform, memory);
   const alerted = new LRUCache<string, true>({ max: REMEMBERED_ALERTS });
 
   const rows = memory.recent('channels', {
@@ -45,7 +44,7 @@ export function createChannels(
       const select = `SELECT ${COLUMNS} FROM "Channel" WHERE "publicId" = ? AND "live"`;
       const [row] = PUBLIC_ID.test(publicId) ? await sql.query<ChannelRow>(select, [publicId]) : [];
       if (!row) throw notFound('channel');
-      return { ...row, secret: secretOf(keys.session, row) };
+      return { ...row, secret: await secretOf(row) };
     },
   });
 
@@ -86,7 +85,7 @@ export function createChannels(
     log: deliveries,
     alert,
     forWorkspace: (store: Store) =>
-      manageChannels(store, { key: keys.session, flushLog: deliveries.flush, forget: rows.forget }),
+      manageChannels(store, { secretOf, flushLog: deliveries.flush, forget: rows.forget }),
 
     /** Fails with NOT_FOUND unless the id is that of a live trigger of this type. It may be switched off. */
     async open<Definition extends NodeDefinition>(publicId: string, definition?: Definition) {

@@ -5,11 +5,12 @@ import type { RunStatus } from '../runs/schema';
 import { toIso } from '../runs/views';
 import type { Store } from '../store';
 import { LIVE_WORKFLOW } from '../workflows';
-import { type ChannelRow, COLUMNS, firstLook, secretOf } from './row';
+import { type ChannelRow, COLUMNS, firstLook } from './row';
 import type { ChannelChange, ChannelView, DeliveryView } from './schema';
+import type { SecretOf } from './secret';
 
 interface Shared {
-  key: string;
+  secretOf: SecretOf;
   flushLog(): Promise<void>;
   forget(publicId: string): void;
 }
@@ -36,7 +37,7 @@ function healthOf(row: ChannelRow, last: DeliveryView | undefined): Pick<Channel
 export type ManagedChannels = ReturnType<typeof manageChannels>;
 
 /** A workspace's channels, as its members see them. */
-export function manageChannels(store: Store, { key, flushLog, forget }: Shared) {
+export function manageChannels(store: Store, { secretOf, flushLog, forget }: Shared) {
   async function find(id: string): Promise<ChannelRow> {
     const [row] = await store.select<ChannelRow>('Channel', COLUMNS, '"id" = ? AND "live"', [id]);
     if (!row) throw notFound('channel');
@@ -86,8 +87,6 @@ export function manageChannels(store: Store, { key, flushLog, forget }: Shared) 
       return Promise.all(rows.sort((a, b) => (a.id < b.id ? -1 : 1)).map(toView));
     },
 
-    get: (id: string) => find(id).then(toView),
-
     /** Has a mailbox read at once. Other kinds have nothing to look at. */
     async lookNow(id: string): Promise<void> {
       const row = await find(id);
@@ -96,7 +95,7 @@ export function manageChannels(store: Store, { key, flushLog, forget }: Shared) 
 
     deliveries: (id: string) => find(id).then(logOf),
     change: async (id: string, change: ChannelChange) => toView(await update(await find(id), change)),
-    secret: async (id: string) => secretOf(key, await find(id)),
-    renewSecret: async (id: string) => secretOf(key, await update(await find(id), { salt: newToken() })),
+    secret: async (id: string) => secretOf(await find(id)),
+    renewSecret: async (id: string) => secretOf(await update(await find(id), { salt: newToken() })),
   };
 }

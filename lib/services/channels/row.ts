@@ -1,4 +1,3 @@
-import { createHmac } from 'node:crypto';
 import type { ChannelKind } from '@/lib/graph/node';
 
 export interface ChannelRow {
@@ -22,7 +21,3 @@ export const COLUMNS = `"id", "workspaceId", "workflowId", "nodeId", "kind", "pu
 
 /** Nothing is sent to a schedule or a mailbox, so a process has to look at it. */
 export const firstLook = (kind: string, now: Date) => (kind === 'schedule' || kind === 'mail' ? now : null);
-
-/** The database alone does not give it away. */
-export const secretOf = (key: string, { id, salt }: Pick<ChannelRow, 'id' | 'salt'>) =>
-  `mrc_${createHmac('sha256', key).update(`channel/${id}/${salt}`).digest('base64url')}`;

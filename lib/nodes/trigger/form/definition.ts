@@ -9,7 +9,7 @@ const columns = {
   name: field.text('Name'),
   type: field
     .choice('Type', ['text', 'longText', 'email', 'number', 'date', 'choice', 'checkbox', 'file'], {
-      titles: { longText: 'Long text', email: 'E-mail address' },
+      titles: { longText: 'Long text', email: 'E-mail' },
     })
     .default('text'),
   label: field.text('Label', { ...FIXED, help: 'What visitors see. By default the name.' }).optional(),
@@ -30,6 +30,14 @@ export function asInput({ name, type, label, optional }: FormField): InputField 
   const isText = type !== 'number' && type !== 'file';
   return { name, description: label, type: isText ? 'text' : type, ...(optional && { default: isText ? '' : null }) };
 }
+
+const SAMPLES: Partial<Record<FormField['type'], unknown>> = {
+  text: 'Some text',
+  longText: 'Some text',
+  email: 'visitor@example.com',
+  number: 1,
+  date: '2030-12-31',
+};
 
 function faultOf({ name, type, choices }: FormField): string | undefined {
   if (name === 'sessionId' || name === 'user_context') return `The server sets "${name}". Choose another name.`;
@@ -59,6 +67,8 @@ export const form = defineNode({
   }),
   main: 'message',
   inputs: ({ fields }) => fieldsIn(fields).map(asInput),
+  sample: ({ fields }) =>
+    Object.fromEntries(fieldsIn(fields).map(({ name, type, choices }) => [name, SAMPLES[type] ?? choices?.[0]])),
   essentials: ({ fields }) =>
     fieldsIn(fields)
       .map(({ name }) => name)

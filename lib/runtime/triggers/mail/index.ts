@@ -37,7 +37,7 @@ async function take(context: Context, channel: Mailbox, client: ImapFlow, uid: n
     if ((outline.size ?? 0) > LIMITS.mailBytes) throw mailTooLarge();
     const source = (await fetchMail(client, uid, { source: true }))?.source;
     if (!source) return;
-    const mail = await parseMail(source);
+    const mail = await parseMail(source, { workspaceId: channel.workspaceId, signal: context.signal });
     if (channel.config.skipAutoReplies && isAutoReply(mail)) {
       return channels.log.add(channel, 'skipped', `An automatic reply: ${mail.subject ?? ''}`);
     }

@@ -1,5 +1,7 @@
 import { hash } from 'node:crypto';
 import type { AddressObject, ParsedMail } from 'mailparser';
+import { mailText } from '@/lib/documents/mail-text';
+import type { Reader } from '@/lib/documents/types';
 import { MillraceError } from '@/lib/errors';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import type { WorkspaceServices } from '@/lib/services';
@@ -9,14 +11,15 @@ const unreadable = (reason: string) => new MillraceError('INVALID_INPUT', reason
 
 export const mailTooLarge = () => unreadable(`It is larger than the limit of ${formatBytes(LIMITS.mailBytes)}.`);
 
-export async function parseMail(source: Buffer): Promise<ParsedMail> {
+export async function parseMail(source: Buffer, reader: Reader): Promise<ParsedMail> {
   const { simpleParser } = await import('mailparser');
-  const options = { skipTextToHtml: true, skipImageLinks: true, maxHtmlLengthToParse: LIMITS.deliveryBytes };
+  const options = { skipTextToHtml: true, skipImageLinks: true, skipHtmlToText: true };
   const mail = await simpleParser(source, options).catch((error) => {
     throw unreadable(`It could not be parsed (${error.message}).`);
   });
   if (mail.attachments.length > LIMITS.deliveryFiles)
     throw unreadable(`It has more than ${LIMITS.deliveryFiles} attachments.`);
+  if (mail.html && !mail.text?.trim()) mail.text = await mailText(mail.html, reader);
   return mail;
 }
 
