@@ -1,0 +1,124 @@
+import Composer from 'nodemailer/lib/mail-composer';
+import { expect, it, onTestFinished } from 'vitest';
+import { useApp } from '../api/suite';
+import { describeOnBothDatabases } from '../support/database';
+import { startDovecot } from '../support/dovecot';
+import { describeWithProgram } from '../support/programs';
+import { until } from '../support/until';
+import { firedBy, openChannel } from './channels';
+
+const compose = (subject, more = {}) =>
+  new Composer({ from: 'Zoë <zoe@example.com>', to: 'support@example.com', subject, text: 'Hello', ...more })
+    .compile()
+    .build();
+
+describeWithProgram('dovecot', 'Inbound Mail', (program) => {
+  describeOnBothDatabases('from a real IMAP server', (fresh) => {
+    const suite = useApp(async () => ({ ...(await fresh()), MILLRACE_ALLOW_HOSTS: '127.0.0.1' }));
+
+    async function mailbox(name, config = {}) {
+      const server = await startDovecot(program);
+      onTestFinished(server.stop);
+      server.deliver(await compose('From before'), new Date(Date.now() - 60_000));
+      await suite.api.ok('PUT', `/credentials/${name}`, server.credential);
+      const file = firedBy('inbound-mail', { credential: name, everySeconds: 3600, ...config }, [], { name });
+      const channel = await openChannel(suite.api, file);
+      const { sql } = suite.app.server.platform.database;
+      onTestFinished(() => channel.change({ enabled: false }));
+
+      /** Resolves when a look that began after the call is over. */
+      async function look(asked = true) {
+        if (asked) await suite.api.ok('POST', `/channels/${channel.id}/look`);
+        const isOver = async () => {
+          const [{ dueAt, failure }] = await sql.query('SELECT "dueAt", "failure" FROM "Channel" WHERE "id" = ?', [
+            channel.id,
+          ]);
+          return (
+            dueAt > Date.now() + 600_000 || (failure !== null && dueAt > Date.now() && dueAt <= Date.now() + 60_000)
+          );
+        };
+        await until(isOver, 'the look to end');
+      }
+      await look(false);
+      return {
+        ...channel,
+        server,
+        look,
+        subjects: async (count) => (await channel.inputs(count)).map(({ subject }) => subject),
+      };
+    }
+
+    it('gives 50 runs for 50 mails that arrive during an outage, and none again when the UIDs are renumbered', async () => {
+      const { server, look, view, alerts, subjects, log } = await mailbox('Outage');
+      expect(await view()).toMatchObject({ health: 'healthy' });
+      await server.pause();
+      const sent = Array.from({ length: 50 }, (_, index) => `Mail ${index}`);
+      for (const subject of sent) server.deliver(await compose(subject));
+      await look();
+      expect(await view()).toMatchObject({ health: 'failing', trouble: expect.stringContaining('Could not connect') });
+      expect(await alerts()).toMatchObject([{ title: expect.stringContaining('is failing') }]);
+
+      await server.resume();
+      await look();
+      expect(await subjects(50)).toEqual(sent);
+      expect(await view()).toMatchObject({ health: 'healthy' });
+
+      await server.pause();
+      server.loseIndex();
+      server.deliver(await compose('After the rebuild'));
+      await server.resume();
+      await look();
+      expect(await subjects(51)).toEqual([...sent, 'After the rebuild']);
+      expect((await log()).filter(({ outcome }) => outcome === 'repeated')).toHaveLength(50);
+      expect(server.seen()).toBe(0);
+    }, 60_000);
+
+    it('gives what a reply needs and the attachments, and goes on past a mail that it cannot take', async () => {
+      const { server, look, inputs, log, alerts, view } = await mailbox('Threads', { markRead: true });
+      const attachment = { filename: 'é.txt', content: 'pages' };
+      server.deliver(await compose('Too many', { attachments: Array(101).fill(attachment) }));
+      server.deliver(await compose('Away', { headers: { 'auto-submitted': 'auto-replied' } }));
+      server.deliver(await compose('Order', { messageId: '<first@example.com>' }));
+      const thread = {
+        references: '<first@example.com>',
+        messageId: '<second@example.com>',
+        replyTo: 'desk@example.com',
+      };
+      server.deliver(
+        await compose('Re: Zamówienie', {
+          ...thread,
+          attachments: [attachment],
+          text: undefined,
+          html: '<style>p {}</style>Hi <b>you</b>',
+        }),
+      );
+      await look();
+
+      const [first, second, ...others] = await inputs(2);
+      expect(others).toEqual([]);
+      expect(first).toMatchObject({
+        from: 'zoe@example.com',
+        fromName: 'Zoë',
+        replyTo: 'zoe@example.com',
+        references: [],
+      });
+      expect(second).toMatchObject({
+        ...{
+          ...thread,
+          references: [thread.references],
+          subject: 'Re: Zamówienie',
+          text: expect.stringMatching(/^Hi \W*you\W*$/),
+        },
+        ...{ sessionId: first.sessionId, attachments: [{ name: 'é.txt' }] },
+      });
+      expect(await (await suite.api.send('GET', `/files/${second.attachment.id}`)).text()).toBe('pages');
+      expect((await log()).map(({ outcome }) => outcome)).toEqual(['accepted', 'accepted', 'skipped', 'refused']);
+      expect(await alerts()).toMatchObject([{ body: expect.stringContaining('more than 100 attachments') }]);
+      expect(server.seen()).toBe(2);
+
+      await suite.api.ok('PUT', '/credentials/Threads', { ...server.credential, password: 'a wrong password' });
+      await look();
+      expect((await view()).trouble).toBe('127.0.0.1 refused the user name or the password. Check the credential.');
+    }, 60_000);
+  });
+});
