@@ -56,6 +56,8 @@ if (process.send) {
   await (await import('./knowledge')).measureKnowledge();
 } else if (process.argv[2] === 'usage') {
   await (await import('./usage')).measureUsage();
+} else if (process.argv[2] === 'webhooks') {
+  await (await import('./webhooks')).measureWebhooks(SECONDS);
 } else if (process.argv[2] === 'studio') {
   await (await import('./studio')).measureStudio();
 } else {
