@@ -76,6 +76,42 @@ describeInBrowser('the workflow list', (site) => {
     await names(page).toEqual(['Orders', 'Orders']);
   });
 
+  it("reports on another tool's flow, offers to translate the rest, and exports it once it fits", async () => {
+    const headers = [{ key: 'X-Api-Key', value: 'k-0123456789abcdef' }];
+    const steps = [
+      { type: 'apiCall', config: { url: 'https://example.com/${missing}', method: 'GET', headers } },
+      { type: 'code', config: { code: 'def main():\n    return 1' } },
+    ];
+    const page = await site.open('/workflows');
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press(page, 'Import')]);
+    await chooser.setFiles({
+      name: 'flow.json',
+      mimeType: 'application/json',
+      buffer: Buffer.from(JSON.stringify({ name: 'Brought', steps })),
+    });
+    await page.getByRole('list', { name: 'Not translated' }).getByText('no counterpart').waitFor();
+    await page.getByRole('list', { name: 'To check' }).getByText('names no variable').waitFor();
+    await page.getByText('BROUGHT_CALL_X_API_KEY').waitFor();
+    await expectAccessible(page);
+    await page.getByRole('link', { name: 'flow.json' }).click();
+    await page.locator('[data-id="code"]').click();
+    await page.getByRole('region', { name: 'code', exact: true }).getByText('return 1').waitFor();
+    await press(page, 'Translate with Copilot');
+    await expect
+      .poll(() => page.getByRole('complementary', { name: 'Copilot' }).getByRole('textbox').inputValue())
+      .toMatch(/placeholder code/);
+
+    const id = new URL(page.url()).pathname.split('/').at(-1);
+    await page.goto('/workflows');
+    await act(page, 'Brought', 'Export');
+    await press(page, 'saved as an AnythingLLM flow');
+    await page.getByText('no step like "code"').waitFor();
+    await site.api.ok('PUT', `/workflows/${id}`, startingWith('http', { url: 'https://example.com' }));
+    const [download] = await Promise.all([page.waitForEvent('download'), press(page, 'saved as an AnythingLLM flow')]);
+    expect(JSON.parse(readFileSync(await download.path(), 'utf8')).steps[1].type).toBe('apiCall');
+    await site.api.ok('DELETE', `/workflows/${id}`);
+  });
+
   it('imports the sound files of several, and says where another is damaged', async () => {
     const page = await site.open('/workflows?folder=Inbox', DESK);
     const file = (name, text) => ({ name, mimeType: 'application/json', buffer: Buffer.from(text) });
