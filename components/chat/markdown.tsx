@@ -79,7 +79,7 @@ function draw(tokens: Token[], origins: string[]): ReactNode {
       case 'text':
         return token.tokens ? draw(token.tokens, origins) : decoded(token.text);
       case 'html':
-        return token.block ? <p>{token.text}</p> : token.text;
+        return token.block ? <p>{token.text.trimEnd()}</p> : token.text;
       case 'escape':
         return token.text;
       default:

@@ -6,6 +6,9 @@ import { useChat } from './context';
 
 const PICTURE = /^image\/(png|jpeg|gif|webp|avif)$/;
 
+/** Asked once, when a sound appears. */
+type AutoPlay = () => boolean;
+
 /** Files need the session's headers, which an `src` cannot send. Gives the way to get a local address for one. */
 function useAddress({ id, ticket }: ChatFile, type: string) {
   const { visit } = useChat();
@@ -31,7 +34,7 @@ function Picture({ file }: { file: ChatFile }) {
   return src ? <img className="picture" src={src} alt={file.name} /> : <span className="file">{file.name}</span>;
 }
 
-function Sound({ file, label, autoPlay }: { file: ChatFile; label: string; autoPlay: boolean | undefined }) {
+function Sound({ file, label, autoPlay }: { file: ChatFile; label: string; autoPlay: AutoPlay | undefined }) {
   const load = useAddress(file, file.mediaType);
   const audio = useRef<HTMLAudioElement>(null);
   const [playing, setPlaying] = useState(false);
@@ -43,7 +46,7 @@ function Sound({ file, label, autoPlay }: { file: ChatFile; label: string; autoP
     // A browser may refuse to play without a click. The button is still there.
     await audio.current.play().catch(() => setPlaying(false));
   }
-  useEffect(() => void (autoPlay && toggle()), []);
+  useEffect(() => void (autoPlay?.() && toggle()), []);
   return (
     <button type="button" className="file" aria-pressed={playing} onClick={toggle}>
       {playing ? <Pause aria-hidden /> : <Play aria-hidden />}
@@ -75,7 +78,7 @@ export function Attachment({
 }: {
   file: ChatFile;
   label?: string;
-  autoPlay?: boolean;
+  autoPlay?: AutoPlay;
 }) {
   if (PICTURE.test(file.mediaType)) return <Picture file={file} />;
   return /^audio\/(mpeg|mp4|ogg|wav|webm|flac)$/.test(file.mediaType) ? (

@@ -9,7 +9,7 @@ import { useRecorder } from './use-recorder';
 /** While `held`, the next message can be typed but not sent. */
 export function Composer({ held }: { held: boolean }) {
   const { visit, look } = useChat();
-  const [text, setText] = useState('');
+  const [text, setText] = useState(visit.typed);
   const [file, setFile] = useState<File>();
   const box = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
@@ -24,6 +24,7 @@ export function Composer({ held }: { held: boolean }) {
   const offersVoice = look.voice && isEmpty && !isRecording && 'mediaDevices' in navigator;
 
   useLayoutEffect(() => {
+    visit.typed = text;
     const { current } = box;
     if (!current) return;
     current.style.height = '';

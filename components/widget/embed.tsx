@@ -69,6 +69,8 @@ if (!customElements.get(TAG)) customElements.define(TAG, ChatElement);
 
 const { chat, identity, page } = script.dataset;
 if (chat) {
+  // Some sites run their scripts again at each change of page.
+  document.querySelector(`html > ${TAG}[chat="${CSS.escape(chat)}"]`)?.remove();
   const element = document.createElement(TAG);
   // The hosted page takes an identity from the fragment, which is sent to no server.
   const signed = page === undefined ? identity : new URLSearchParams(location.hash.slice(1)).get('identity');

@@ -76,7 +76,7 @@ function Answer({
       )}
       {status === 'failed' && <p className="bubble error">Sorry, that could not be answered. Please try again.</p>}
       {files.map((file) => (
-        <Attachment key={file.id} file={file} label="Listen" autoPlay={visit.spoken.has(message.key)} />
+        <Attachment key={file.id} file={file} label="Listen" autoPlay={() => visit.spoken.delete(message.key)} />
       ))}
       {sources.length > 0 && (
         <details className="sources">

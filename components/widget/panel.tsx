@@ -8,13 +8,18 @@ import { staffOf, type Visit } from './visit';
 
 export function Panel({ state, onClose }: { state: Visit['state']; onClose?: () => void }) {
   const { visit, look } = useChat();
-  const { messages, streamed, outgoing, loading, offline, notice } = state;
+  const { messages, streamed, outgoing, loading, offline, notice, previous } = state;
   const { following, follow, log } = useFollowing(
     outgoing?.key ?? messages.filter(({ kind }) => kind === 'visitor').pop()?.key,
   );
   const staff = staffOf(messages);
   const isNew = messages.length === 0 && !outgoing && !loading;
   const isAnswering = !staff && messages[messages.length - 1]?.reply?.status === 'working';
+  /** For a button that goes when it is pressed, and would take the keyboard's focus with it. */
+  const once = (act: () => unknown) => () => {
+    log.ref.current?.focus();
+    act();
+  };
   return (
     <>
       <header>
@@ -25,11 +30,16 @@ export function Panel({ state, onClose }: { state: Visit['state']; onClose?: () 
           <h1 dir="auto">{look.title}</h1>
           <small role="status">{offline ? 'Reconnecting…' : staff && `You are talking to ${staff}`}</small>
         </div>
-        {!isNew && <Tool icon={SquarePen} label="New conversation" onClick={() => visit.restart()} />}
+        {!isNew && <Tool icon={SquarePen} label="New conversation" onClick={once(() => visit.turnTo(undefined))} />}
         {onClose && <Tool icon={X} label="Close the chat" onClick={onClose} />}
       </header>
       <div {...log} className="log">
         <div>
+          {isNew && previous && (
+            <button type="button" className="back" onClick={once(() => visit.turnTo(previous))}>
+              Back to the previous conversation
+            </button>
+          )}
           {look.greeting.trim() && (
             <div className="theirs">
               <Said text={look.greeting} />
@@ -40,7 +50,13 @@ export function Panel({ state, onClose }: { state: Visit['state']; onClose?: () 
               {[...new Set(look.starters)]
                 .filter((text) => text.trim())
                 .map((text) => (
-                  <button key={text} type="button" className="pill" dir="auto" onClick={() => visit.send({ text })}>
+                  <button
+                    key={text}
+                    type="button"
+                    className="pill"
+                    dir="auto"
+                    onClick={once(() => visit.send({ text }))}
+                  >
                     {text}
                   </button>
                 ))}
@@ -55,7 +71,7 @@ export function Panel({ state, onClose }: { state: Visit['state']; onClose?: () 
             <div className="mine unsent" aria-live="off">
               <Written text={outgoing.voice ? 'Voice message' : outgoing.text || `${outgoing.file?.name}`} />
               {outgoing.stuck && (
-                <button type="button" className="error" onClick={() => visit.send()}>
+                <button type="button" className="error" onClick={once(() => visit.send())}>
                   Not sent. Try again
                 </button>
               )}
@@ -64,7 +80,7 @@ export function Panel({ state, onClose }: { state: Visit['state']; onClose?: () 
         </div>
       </div>
       <footer>
-        {!following && <Tool className="tool end" icon={ArrowDown} label="Go to the end" onClick={follow} />}
+        {!following && <Tool className="tool end" icon={ArrowDown} label="Go to the end" onClick={once(follow)} />}
         {notice && (
           <p role="alert" className="notice">
             {notice}

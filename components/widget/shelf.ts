@@ -3,7 +3,8 @@ export interface Kept {
   token?: string | undefined;
   /** An answer may still come, so the chat listens even while it is closed. */
   expecting?: boolean;
-  /** How many answers the visitor has seen. */
+  /** How many answers there are, and how many the visitor has seen. */
+  answers?: number;
   seen?: number;
 }
 

@@ -25,6 +25,8 @@ interface VisitState {
   loading: boolean;
   offline?: boolean;
   notice?: string;
+  /** The token of the conversation that was left for a new one. */
+  previous?: string | undefined;
 }
 
 const isPending = ({ reply }: ChatMessage) => reply?.status === 'working' || reply?.status === 'waiting';
@@ -43,6 +45,8 @@ export class Visit {
   readonly client;
   /** The messages that were spoken on this page, whose answers are played unasked. */
   readonly spoken = new Set<string>();
+  /** What is being typed. It outlasts the panel, which goes when it is closed. */
+  typed = '';
   private token: string | undefined;
   private readonly listeners = new Set<() => void>();
   private connection: AbortController | undefined;
@@ -78,11 +82,14 @@ export class Visit {
     else if (this.token && !this.connection) void this.listen(0);
   }
 
-  restart(): void {
+  /** Goes to the conversation with this token, or to a new one. */
+  turnTo(token: string | undefined, previous = this.token): void {
     this.hangUp();
-    this.token = undefined;
-    this.shelf.write({ token: undefined, expecting: false, seen: 0 });
-    this.set({ messages: [], streamed: {}, outgoing: undefined, loading: false, offline: false, notice: undefined });
+    this.token = token;
+    this.shelf.write({ token, expecting: false, answers: 0, seen: 0 });
+    this.state = { messages: [], streamed: {}, loading: token !== undefined };
+    this.set({ previous });
+    this.attend(this.wanted);
   }
 
   async upload(file: File): Promise<ChatFile> {
@@ -107,6 +114,7 @@ export class Visit {
         uploaded ??= file && (await this.upload(file));
         await this.client.request('POST', '/messages', { key, text, voice, file: uploaded });
         // The stream brings it, in its place among the others.
+        this.reconnect();
         return true;
       } catch (error) {
         if (!(error instanceof Refusal)) continue;
@@ -139,6 +147,13 @@ export class Visit {
     this.attend(this.wanted);
   }
 
+  /** Cuts short the wait before the next try. */
+  private reconnect(): void {
+    if (!this.connection?.signal.aborted) return;
+    this.hangUp();
+    this.attend(this.wanted);
+  }
+
   private hangUp(): void {
     const { connection } = this;
     this.connection = undefined;
@@ -146,7 +161,7 @@ export class Visit {
   }
 
   private refused({ field, message }: Refusal): void {
-    if (field === 'authorization') this.restart();
+    if (field === 'authorization') this.turnTo(undefined, '');
     this.set({ notice: message, loading: false, offline: false });
   }
 
@@ -155,11 +170,13 @@ export class Visit {
     this.connection = connection;
     let inARow = failures;
     const hear = (event: ChatEvent) => {
+      if (inARow > 0) this.set({ notice: undefined });
       inARow = 0;
       this.hear(event);
     };
     const error = await this.client.listen(connection, hear).catch((thrown) => thrown);
     if (this.connection !== connection) return;
+    connection.abort();
     const isRefused = error instanceof Refusal && !error.inDoubt;
     if (isRefused) this.refused(error);
     else this.set({ offline: inARow > 0 });
@@ -181,7 +198,10 @@ export class Visit {
             (a, b) => a.position - b.position,
           );
     const unconfirmed = messages.some(({ key }) => key === outgoing?.key) ? undefined : outgoing;
-    this.shelf.write({ expecting: !!unconfirmed || messages.some(isPending) || staffOf(messages) !== undefined });
+    this.shelf.write({
+      expecting: !!unconfirmed || messages.some(isPending) || staffOf(messages) !== undefined,
+      answers: messages.filter(({ kind, reply }) => kind === 'staff' || reply?.status === 'done').length,
+    });
     this.set({
       messages,
       outgoing: unconfirmed,

@@ -34,8 +34,7 @@ export function Widget({ visit, look, inline }: Chat & { inline: boolean }) {
   const dialog = useRef<HTMLDialogElement>(null);
   const launcher = useRef<HTMLButtonElement>(null);
   const isShown = inline || open;
-  const { expecting = false, seen = 0 } = visit.shelf.read();
-  const answers = state.messages.filter(({ kind, reply }) => kind === 'staff' || reply?.status === 'done').length;
+  const { expecting = false, answers = 0, seen = 0 } = visit.shelf.read();
   const hasNews = !isShown && answers > seen;
 
   // Over HTTP/1.1 a browser has six connections to a server, so tabs in the background give theirs up.
@@ -46,7 +45,7 @@ export function Widget({ visit, look, inline }: Chat & { inline: boolean }) {
   }, [visit, attends]);
 
   useEffect(() => {
-    if (isShown && answers > seen) visit.shelf.write({ seen: answers });
+    if (isShown && answers !== seen) visit.shelf.write({ seen: answers });
   }, [visit, isShown, answers, seen]);
 
   useLayoutEffect(() => {

@@ -1,4 +1,3 @@
-import { onTestFinished } from 'vitest';
 import { client } from '../support/client';
 import { flow, node } from '../support/flows';
 import { until } from '../support/until';
@@ -44,7 +43,6 @@ export function visitorAt(url: () => string, publicId: string, headers = {}) {
             `a reply that is ${status}`,
           ),
       };
-      onTestFinished(heard.hangUp);
       void (async () => {
         let taken = 0;
         for (let read = await reader.read(); !read.done; read = await reader.read()) {

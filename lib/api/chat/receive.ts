@@ -27,6 +27,7 @@ export async function receiveMessage(
     conversations.passes.checkTicket(id, sent);
   }
   const file = sent && (await chat.workspace.files.find(sent.id));
+  if (voice && !file?.mediaType.startsWith('audio/')) throw takesNo('voice messages but recordings');
   const { takenBy = null, length = 0 } = (await conversations.standing(id)) ?? {};
   if (length >= LIMITS.chatMessages)
     throw new MillraceError('FORBIDDEN', 'This conversation is full. Start a new one.');
@@ -99,7 +100,8 @@ export async function receiveForm(request: ChatRequest, formId: string, { decisi
     accepted[name] = file?.id ?? value;
   }
   const actor = identity ? `Visitor ${identity.label}` : 'Visitor';
-  const decider = { actor, user: null, role: null, rights: [] };
+  // The question is the visitor's own, whichever members it is assigned to.
+  const decider = { actor, user: null, role: null, rights: ['approve', 'manage'] as const };
   const { runId } = await request.chat.workspace.approvals.decide(formId, { decision, values: accepted }, decider);
   await request.runtime.advance(runId);
 }

@@ -11,6 +11,9 @@ import { identityOf, perAddress, visitorOf } from '../chat/visitor';
 import { channelRoute } from '../route';
 import { sendFile } from './files';
 
+/** Each message of a history costs a read of its run, so the reading of a longer one is rationed. */
+const SHORT_HISTORY = 20;
+
 /** What visitors reach. None of it takes an API key. */
 export const chatRoutes = [
   channelRoute(
@@ -61,6 +64,11 @@ export const chatRoutes = [
     },
     async (request) => {
       const { conversations, conversationId } = await visitorOf(request);
+      const { length = 0 } = (await conversations.standing(conversationId)) ?? {};
+      if (length > SHORT_HISTORY)
+        await request.runtime.admission.count(request.chat, [
+          { key: `reads/${conversationId}`, count: 60, seconds: 60 },
+        ]);
       await streamChat(request.runtime, conversations, conversationId, request.outgoing);
     },
   ),
