@@ -1,6 +1,7 @@
 // npm run bench [-- [modes] workload ...]. BENCH_SECONDS sets the length of each measurement.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
+import { measureChat } from './chat';
 import { load } from './load';
 import { serveModels } from './models';
 import { measureModes } from './modes';
@@ -64,6 +65,11 @@ if (process.send) {
   const models = fork(import.meta.filename, { execArgv: [] });
   const [modelHost] = await once(models, 'message');
   const names = process.argv.slice(2);
-  const measuring = names[0] === 'modes' ? measureModes(modelHost, names.slice(1), SECONDS) : measure(modelHost, names);
-  await measuring.finally(() => models.disconnect());
+  try {
+    if (names[0] === 'chat') await measureChat(modelHost, SECONDS);
+    else if (names[0] === 'modes') await measureModes(modelHost, names.slice(1), SECONDS);
+    else await measure(modelHost, names);
+  } finally {
+    models.disconnect();
+  }
 }

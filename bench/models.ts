@@ -1,11 +1,12 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 export interface ChatRequest {
   model: string;
+  stream?: boolean;
   messages: { role: string; content: string }[];
   tools?: { function: { name: string } }[];
 }
@@ -19,12 +20,25 @@ export function reply({ messages, tools }: ChatRequest) {
   return { finish_reason: 'tool_calls', message: { role: 'assistant', content: null, tool_calls: [call] } };
 }
 
+/** The reply and twenty more words, each an event of its own. */
+function stream(request: ChatRequest, usage: object, outgoing: ServerResponse): void {
+  const pieces = [reply(request).message.content, ...Array.from({ length: 20 }, () => ' word')];
+  const events = [
+    ...pieces.map((content) => ({ choices: [{ index: 0, delta: { content } }] })),
+    { choices: [{ index: 0, delta: {}, finish_reason: 'stop' }], usage },
+  ];
+  outgoing.writeHead(200, { 'content-type': 'text/event-stream' });
+  for (const event of events) outgoing.write(`data: ${JSON.stringify(event)}\n\n`);
+  outgoing.end('data: [DONE]\n\n');
+}
+
 /** A chat-completions server that answers at once, or after a second for the model `slow`. Gives its host and port. */
 export async function serveModels(): Promise<string> {
   const server = createServer({ keepAliveTimeout: 120_000 }, async (incoming, outgoing) => {
     const request: ChatRequest = JSON.parse(await text(incoming));
     if (request.model === 'slow') await sleep(1000);
     const usage = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 };
+    if (request.stream) return stream(request, usage, outgoing);
     const answer = { id: 'chat', created: 1, model: request.model, choices: [{ index: 0, ...reply(request) }], usage };
     outgoing.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
   });
