@@ -1,53 +1,88 @@
 'use client';
 
-import { Braces } from 'lucide-react';
+import { Braces, Eye, Pencil } from 'lucide-react';
+import { useSearchParams } from 'next/navigation';
+import { useState } from 'react';
 import type { VariableView } from '@/lib/services/variables/schema';
-import { ApiError } from '../api/client';
-import { Field } from '../ui/field';
-import { Select, Textarea } from '../ui/input';
-import { type Kind, NamedValues } from './named-values';
+import { useCan } from '../accounts/use-can';
+import { useApiList } from '../api/queries';
+import { onFirstUse } from '../on-first-use';
+import { setSearchParams } from '../search-params';
+import { IconButton } from '../ui/button';
+import { CopyButton } from '../ui/copy';
+import { EmptyState } from '../ui/states';
+import { TYPE_TITLES, textOf } from '../variables/text';
+import { NamedValues } from './named-values';
+import { RemoveButton } from './remove-button';
+import { describeUses } from './uses';
 
-const TYPES: Record<VariableView['type'], string> = { text: 'Text', prompt: 'Prompt', json: 'JSON' };
+const VariableEditor = onFirstUse(async () => (await import('../variables/editor')).VariableEditor);
 
-const textOf = ({ type, value }: VariableView) => (type === 'json' ? JSON.stringify(value, null, 2) : String(value));
-
-const VARIABLES: Kind<VariableView> = {
-  noun: 'variable',
-  title: 'Variables',
-  icon: Braces,
-  description: 'Values that all workflows share. A run keeps those it began with.',
-  emptyHint: 'Keep a prompt, an address or a threshold here, and change it without publishing again.',
-  editVerb: 'Edit',
-  preview: (variable) => `${TYPES[variable.type]} · ${textOf(variable).slice(0, 300)}`,
-  Fields: ({ item, error }) => (
+function summary(variable: VariableView) {
+  const { name, type } = variable;
+  return (
     <>
-      <Field label="Type">
-        <Select name="type" defaultValue={item?.type} className="sm:w-40">
-          {Object.entries(TYPES).map(([type, label]) => (
-            <option key={type} value={type}>
-              {label}
-            </option>
-          ))}
-        </Select>
-      </Field>
-      <Field label="Value" help="Everyone in the workspace can read this. Keep secrets in Credentials." error={error}>
-        <Textarea name="value" defaultValue={item && textOf(item)} className="min-h-40!" />
-      </Field>
+      <span className="flex items-center gap-1">
+        <code className="truncate font-medium">{name}</code>
+        <CopyButton text={`\${variable.${name}}`} label={`Copy the reference to ${name}`} />
+      </span>
+      <p className="truncate text-faint text-xs">
+        {TYPE_TITLES[type]} · {textOf(variable).slice(0, 300)}
+      </p>
     </>
-  ),
-  toBody({ type, value }) {
-    try {
-      return { type, value: type === 'json' ? JSON.parse(value) : value };
-    } catch (error) {
-      throw new ApiError(400, {
-        code: 'INVALID_JSON',
-        message: `This is not valid JSON. ${(error as Error).message}`,
-        field: 'value',
-      });
-    }
-  },
-};
+  );
+}
 
 export function Variables() {
-  return <NamedValues kind={VARIABLES} />;
+  const query = useApiList<VariableView>('/variables', { search: { uses: true } });
+  const canEdit = useCan('edit');
+  const search = useSearchParams();
+  const [open, setOpen] = useState<{ name?: string; revision?: number } | undefined>(() => {
+    const name = search.get('name');
+    return name ? { name, revision: Number(search.get('revision')) || undefined } : undefined;
+  });
+  const variable = query.data?.find(({ name }) => name === open?.name);
+
+  function close(): void {
+    setSearchParams({ name: undefined, revision: undefined });
+    setOpen(undefined);
+  }
+
+  const actions = ({ name, uses }: VariableView) => (
+    <>
+      <IconButton
+        icon={canEdit ? Pencil : Eye}
+        label={`${canEdit ? 'Edit' : 'View'} ${name}`}
+        onClick={() => setOpen({ name })}
+      />
+      {canEdit && (
+        <RemoveButton list="/variables" id={name} name={name} verb="Delete" consequence={describeUses(uses)} />
+      )}
+    </>
+  );
+  return (
+    <NamedValues
+      noun="variable"
+      title="Variables"
+      description={
+        <>
+          Prompts and values that all workflows share. Write{' '}
+          <code className="text-ink text-xs">{'${variable.NAME}'}</code> to use one.
+        </>
+      }
+      query={query}
+      empty={
+        <EmptyState icon={Braces} title="No variables yet">
+          Keep a prompt, an address or a threshold here, and change it without publishing again.
+        </EmptyState>
+      }
+      onAdd={canEdit ? () => setOpen({}) : undefined}
+      summary={summary}
+      actions={actions}
+    >
+      {open && query.data && (
+        <VariableEditor key={`${canEdit}`} {...open} variable={variable} canEdit={canEdit} onClose={close} />
+      )}
+    </NamedValues>
+  );
 }

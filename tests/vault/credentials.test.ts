@@ -37,6 +37,12 @@ describeOnBothDatabases('a credential', (fresh) => {
     expect(JSON.stringify([saved, await api.steps(run), await api.ok('GET', '/credentials')])).not.toContain('456789');
   });
 
+  it('leaves an answer whole when its password is a mere placeholder', async () => {
+    const shop = await service(() => ({ body: 'Size XL' }));
+    await suite.api.ok('PUT', '/credentials/KEY', { type: 'basic', user: 'me', password: 'X', hosts: [shop.url] });
+    expect(outputOf(await suite.api.runOnce(calling(shop.url))).body).toBe('Size XL');
+  });
+
   it('keeps its secret only through a change that sends it nowhere new', async () => {
     const api = await suite.app.workspace();
     const mail = { type: 'mail', smtp: { host: 'mail.example.com', port: 465 }, user: 'me', from: 'me@example.com' };

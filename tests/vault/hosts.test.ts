@@ -117,7 +117,7 @@ describeOnSqlite('a credential that is limited to its hosts', (fresh) => {
       const other = await service();
       const page = `<p>Shop</p><img src="${other.url}/a.png">`;
       const own = await serve((_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(page));
-      const { api } = await scenario(fresh, { MILLRACE_CHROMIUM: chromium, MILLRACE_CHROMIUM_SANDBOX: 'off' });
+      const { api } = await scenario(fresh, { MILLRACE_CHROMIUM: chromium });
       await api.ok('PUT', '/credentials/KEY', { type: 'bearer', value: SECRET, hosts: [own.url] });
       expect(outputOf(await api.runOnce(one('browse', { url: `${own.url}/?key=${KEY}` }))).text).toContain('Shop');
       expect(other.calls).toEqual([]);

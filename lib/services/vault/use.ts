@@ -54,7 +54,9 @@ const basicToken = ({ user, password }: Credential<'basic'>) => Buffer.from(`${u
 
 /** All of a credential that must not be seen. Of a header such as `Token abc`, a service may echo the token alone. */
 function hiddenParts({ credential, tokens }: Stored): (string | undefined)[] {
-  if (credential.type === 'basic') return [credential.password, basicToken(credential)];
+  // Some services take the key as the user and "X" as the password, and to mask that would garble their answers.
+  if (credential.type === 'basic')
+    return [credential.password.length > 3 ? credential.password : '', basicToken(credential)];
   if (credential.type === 'header') return [credential.value, /^\w+ (\S{8,})$/.exec(credential.value)?.[1]];
   return [secretOf(credential), tokens?.access];
 }
