@@ -2,6 +2,7 @@ import { useState } from 'react';
 import type { BackendConfig, StoreView } from '@/lib/services/knowledge/schema';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
+import { hostFor } from '../credentials/hosts';
 import { formatCount } from '../format';
 import { KeyPicker } from '../models/key-picker';
 import { Button } from '../ui/button';
@@ -52,6 +53,7 @@ export function BackendFields({ value, onChange }: PartProps<Backend>) {
           <Field label="Its key">
             <KeyPicker
               name={`${name} key`}
+              host={hostFor({ url: value.url })}
               value={value.apiKey ?? ''}
               onChange={(apiKey) => onChange({ ...value, apiKey })}
             />

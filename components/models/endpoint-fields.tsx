@@ -1,4 +1,5 @@
 import { asText, type JsonObject } from '@/lib/json';
+import { hostFor } from '../credentials/hosts';
 import { Field } from '../ui/field';
 import { Input, Select } from '../ui/input';
 import { KeyPicker } from './key-picker';
@@ -43,6 +44,7 @@ export function EndpointFields({ config, providers = PROVIDERS, kind = 'chat', o
           <Field label="API key">
             <KeyPicker
               name={keyNameFor(provider)}
+              host={hostFor(config)}
               value={asText(apiKey ?? '')}
               onChange={(key) => onChange({ ...config, apiKey: key })}
             />

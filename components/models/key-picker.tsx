@@ -1,8 +1,11 @@
 import { KeyRound } from 'lucide-react';
-import { useState } from 'react';
+import { useId, useState } from 'react';
 import { isTemplate } from '@/lib/expression';
+import { ANY_HOST } from '@/lib/graph/credentials/hosts';
+import { isOneOf, TEXT_CREDENTIALS } from '@/lib/graph/credentials/types';
 import { useCan } from '../accounts/use-can';
 import { useAction, useRefresh } from '../api/queries';
+import { splitHosts } from '../credentials/hosts';
 import { useCredentials } from '../studio/state/use-resources';
 import { Button } from '../ui/button';
 import { Input, Select } from '../ui/input';
@@ -12,24 +15,34 @@ const NEW = 'new';
 
 function useStoring(onStored: (reference: string) => void) {
   const refresh = useRefresh();
-  async function store({ name, secret }: { name: string; secret: string }): Promise<string> {
-    const reference = await storeSecret(name, secret);
+  async function store({ name, secret, hosts }: Record<'name' | 'secret' | 'hosts', string>): Promise<string> {
+    const reference = await storeSecret(name, secret, splitHosts(hosts));
     await refresh('/credentials');
     return reference;
   }
   return useAction(store, { onSuccess: (reference) => onStored(reference) });
 }
 
-function NewCredential({ usual, onStored }: { usual: string; onStored(reference: string): void }) {
+function NewCredential({
+  usual,
+  host = '',
+  onStored,
+}: {
+  usual: string;
+  host: string | undefined;
+  onStored(reference: string): void;
+}) {
   const [name, setName] = useState('');
   const [secret, setSecret] = useState('');
+  const [hosts, setHosts] = useState(host);
+  const hostsId = useId();
   const store = useStoring(onStored);
   return (
     <form
       className="grid grid-cols-[1fr_auto] gap-1.5 rounded-md border bg-sunken p-2"
       onSubmit={(event) => {
         event.preventDefault();
-        store.mutate({ name: name.trim() || usual, secret: secret.trim() });
+        store.mutate({ name: name.trim() || usual, secret: secret.trim(), hosts });
       }}
     >
       <Input
@@ -41,6 +54,18 @@ function NewCredential({ usual, onStored }: { usual: string; onStored(reference:
         value={name}
         onChange={({ target }) => setName(target.value)}
       />
+      <label className="col-span-2 flex items-center gap-2 whitespace-nowrap text-muted text-xs" htmlFor={hostsId}>
+        Only for
+        <Input
+          id={hostsId}
+          aria-invalid={false}
+          placeholder="api.example.com, or * for any host"
+          spellCheck={false}
+          required
+          value={hosts}
+          onChange={({ target }) => setHosts(target.value)}
+        />
+      </label>
       <Input
         id={undefined}
         aria-label="Secret"
@@ -62,13 +87,16 @@ function NewCredential({ usual, onStored }: { usual: string; onStored(reference:
 interface KeyPickerProps {
   /** What a new credential is called unless it is given a name. */
   name: string;
+  /** What a new credential is limited to, if the form knows where the key goes. */
+  host: string | undefined;
   value: string;
   onChange(reference: string | undefined): void;
 }
 
 /** A new key goes straight to the vault, so it is never part of a saved draft. */
-export function KeyPicker({ name, value, onChange }: KeyPickerProps) {
-  const names = useCredentials()?.map((credential) => credential.name) ?? [];
+export function KeyPicker({ name, host, value, onChange }: KeyPickerProps) {
+  const names =
+    useCredentials()?.flatMap((stored) => (isOneOf(TEXT_CREDENTIALS, stored.type) ? stored.name : [])) ?? [];
   const [adding, setAdding] = useState(false);
   const move = useStoring(onChange);
   const canStore = useCan('manage');
@@ -93,14 +121,14 @@ export function KeyPicker({ name, value, onChange }: KeyPickerProps) {
           {canStore ? 'New credential…' : 'An admin can add more'}
         </option>
       </Select>
-      {adding && <NewCredential usual={name} onStored={choose} />}
+      {adding && <NewCredential usual={name} host={host} onStored={choose} />}
       {canStore && isWritten && !adding && (
         <Button
           size="sm"
           icon={KeyRound}
           busy={move.isPending}
           className="justify-self-start"
-          onClick={() => move.mutate({ name, secret: value })}
+          onClick={() => move.mutate({ name, secret: value, hosts: host ?? ANY_HOST })}
         >
           Move to Credentials
         </Button>

@@ -11,6 +11,7 @@ import { StatusBadge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { confirm } from '../ui/confirm';
 import { CopyButton } from '../ui/copy';
+import { RunVariables } from '../variables/run-variables';
 import { Cost } from './fact-list';
 import { RunDuration } from './run-duration';
 import { isBuiltIn, TRIGGER_NAMES } from './triggers';
@@ -111,6 +112,7 @@ export function RunHeader({ run, version, basedOn }: RunHeaderProps) {
         </div>
         <p className="text-faint text-xs">
           {origin.filter(Boolean).join(' · ')}
+          <RunVariables runId={run.id} />
           {basedOn && (
             <>
               {' · Reuses '}

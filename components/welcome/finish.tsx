@@ -1,9 +1,11 @@
 import { useRouter } from 'next/navigation';
 import { useRef, useState } from 'react';
+import { ANY_HOST } from '@/lib/graph/credentials/hosts';
 import { newAgentFile } from '@/lib/graph/editing/agent';
 import type { SavedDraft } from '@/lib/services/workflows/schema';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
+import { hostFor } from '../credentials/hosts';
 import { testModel } from '../models/calls';
 import { DEFAULT_MODEL } from '../models/default-model';
 import { Price } from '../models/price';
@@ -31,7 +33,8 @@ export function Finish({ source, names }: { source: Source; names: string[] }) {
   const finish = useAction(
     async () => {
       await testModel(config);
-      if (source.apiKey) storedKey.current ??= await storeSecret(keyNameFor(source.provider), source.apiKey);
+      const hosts = [hostFor(config) ?? ANY_HOST];
+      if (source.apiKey) storedKey.current ??= await storeSecret(keyNameFor(source.provider), source.apiKey, hosts);
       const model = { ...config, apiKey: storedKey.current };
       await api.put(DEFAULT_MODEL, { model });
       return api.post<SavedDraft>('/workflows', newAgentFile('My first agent', model));

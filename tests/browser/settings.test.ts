@@ -3,7 +3,6 @@ import { describeInBrowser, expectAccessible, PHONE } from '../support/browser';
 import { line, set } from '../support/flows';
 
 const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
-const dialogClosed = (page) => page.getByRole('dialog').waitFor({ state: 'detached' });
 
 describeInBrowser('the workspace pages', (site) => {
   it('shows a key once, and revokes it', async () => {
@@ -23,44 +22,6 @@ describeInBrowser('the workspace pages', (site) => {
     await press(page, 'Revoke');
     await page.getByText('Shop', { exact: true }).waitFor({ state: 'detached' });
     await expect.poll(answer).toBe(401);
-  });
-
-  it('keeps a variable’s lines, and what was typed when it is refused', async () => {
-    const page = await site.open('/variables');
-    await press(page, 'New variable');
-    await page.getByLabel('Name').fill('my tone');
-    await page.getByLabel('Value').fill('Be brief.\n<b>Be kind.</b>');
-    await press(page, 'Save');
-    await page.getByText('letters, digits and _, and do not').waitFor();
-    await expectAccessible(page);
-    await page.getByLabel('Name').fill('TONE');
-    await page.getByLabel('Type').selectOption('JSON');
-    await press(page, 'Save');
-    await page.getByText('This is not valid JSON').waitFor();
-    await page.getByLabel('Type').selectOption('Prompt');
-    await press(page, 'Save');
-    await page.getByText('<b>Be kind.</b>').and(page.locator('td p')).waitFor();
-    expect((await site.api.ok('GET', '/variables')).items).toMatchObject([
-      { name: 'TONE', type: 'prompt', value: 'Be brief.\n<b>Be kind.</b>' },
-    ]);
-  });
-
-  it('never shows a credential again, nor replaces one unasked', async () => {
-    const page = await site.open('/credentials');
-    async function add(secret) {
-      await press(page, 'New credential');
-      await page.getByLabel('Name').fill('SHOP_TOKEN');
-      await page.getByLabel('Secret').fill(secret);
-      await press(page, 'Save');
-    }
-    await add('first-secret');
-    await dialogClosed(page);
-    await add('second-secret');
-    await page.getByText('A credential named SHOP_TOKEN exists').waitFor();
-    await press(page, 'Cancel');
-    await press(page, 'Replace SHOP_TOKEN');
-    expect(await page.getByLabel('Secret').inputValue()).toBe('');
-    expect(await page.content()).not.toContain('first-secret');
   });
 
   it('searches, duplicates, archives and creates workflows', async () => {

@@ -1,3 +1,4 @@
+import { hostFor } from '@/components/credentials/hosts';
 import { CredentialPicker } from '@/components/credentials/picker';
 import { KeyPicker } from '@/components/models/key-picker';
 import { keyNameFor } from '@/components/models/providers';
@@ -13,5 +14,5 @@ export function CredentialEditor({ field, value, onChange }: EditorProps) {
 
 export function SecretEditor({ field, value, siblings, onChange }: EditorProps) {
   const name = siblings?.provider ? keyNameFor(siblings.provider) : field.label;
-  return <KeyPicker name={name} value={asText(value ?? '')} onChange={onChange} />;
+  return <KeyPicker name={name} host={hostFor(siblings)} value={asText(value ?? '')} onChange={onChange} />;
 }
