@@ -30,7 +30,7 @@ export function SignUpPolicy() {
         </Field>
         {forAll.length > 0 && (
           <Notice tone="warning">
-            Whoever signs up can spend on your keys, since every workspace is offered{' '}
+            Whoever signs up can spend on your keys. These models are offered to every workspace:{' '}
             {forAll.map(({ name }) => name).join(', ')}.
           </Notice>
         )}

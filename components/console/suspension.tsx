@@ -36,11 +36,7 @@ export function Suspension({ workspace: { id, name, suspension } }: WorkspacePro
           submit="Suspend"
           onClose={onClose}
         >
-          <Field
-            label="Reason"
-            help="Its members, and programs with its keys, read this."
-            error={fieldError(suspend.error, 'reason')}
-          >
+          <Field label="Reason" help="Its members read this." error={fieldError(suspend.error, 'reason')}>
             <Textarea name="reason" maxLength={500} />
           </Field>
         </FormDialog>

@@ -13,6 +13,7 @@ import type { Caller, Emit, Usage } from './types';
 /** The cap under a budget, when the model has none of its own. Every chat model accepts this much. */
 const DEFAULT_CAP = 4096;
 const LIKELY_OUTPUT_TOKENS = 256;
+export const LIKELY_BYTES_PER_TOKEN = 4;
 const LEAST_OPENAI_CAP = 16;
 
 export interface Call {
@@ -86,12 +87,18 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
   const departed = departuresUnder(caller.signal);
   let outcome: Charge | 'refused' | 'lost' = 'lost';
   let failed = false;
+  let guess: Charge | undefined;
+  let streamedBytes = 0;
+  const emit: Emit = (channel, text) => {
+    streamedBytes += Buffer.byteLength(text);
+    stream?.(channel, text);
+  };
   let answer: Answer;
   try {
     if (squeezed && provider === 'openai' && cap < LEAST_OPENAI_CAP) throw noRoomToReply();
     const options = { ...call.options, maxOutputTokens: cap, abortSignal: caller.signal };
     const streaming = stream && (await connection.model.doStream({ ...options, headers: { accept: EVENT_STREAM } }));
-    const result = await (streaming ? gather(streaming.stream, stream) : connection.model.doGenerate(options));
+    const result = await (streaming ? gather(streaming.stream, emit) : connection.model.doGenerate(options));
     const tokens = counted(result.usage);
     if (tokens) outcome = chargeFor(tokens, tariff);
     answer = { result, usage: usageOf(outcome === 'lost' ? estimate : outcome), squeezed };
@@ -100,9 +107,12 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
     const error = unwrap(thrown);
     const unsent = departuresUnder(caller.signal) === departed;
     if (unsent || (!caller.signal.aborted && costNothing(error))) outcome = 'refused';
+    // Otherwise a long reply that is cancelled at its last word would cost as little as a short one.
+    const output = Math.min(Math.ceil(streamedBytes / LIKELY_BYTES_PER_TOKEN), cap ?? Number.POSITIVE_INFINITY);
+    if (output > estimate.outputTokens) guess = chargeFor({ input: size.likely, output }, tariff);
     return { error };
   } finally {
-    reservation.settle(outcome, failed);
+    reservation.settle(outcome, failed, guess);
   }
   if (reservation.cutShort && answer.result.finishReason.unified === 'length') throw await reservation.cutShort();
   return answer;

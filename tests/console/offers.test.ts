@@ -5,9 +5,11 @@ import { refusal } from '../api/suite';
 import { fakeEmbedder } from '../knowledge/fake-embedder';
 import { newStore } from '../knowledge/stores';
 import { describeOnBothDatabases, describeOnSqlite } from '../support/database';
-import { fakeCompletions } from '../support/fake-completions';
+import { chunk, fakeCompletions } from '../support/fake-completions';
 import { node, withModel } from '../support/flows';
-import { errorOf, outputOf } from '../support/scenario';
+import { sendEvents } from '../support/loopback';
+import { errorOf, outputOf, readEvents } from '../support/scenario';
+import { until } from '../support/until';
 import { withOperator } from './operator';
 
 const KEY = 'sk-the-operators-own';
@@ -74,6 +76,26 @@ describeOnSqlite('offered models', (fresh) => {
     seen.push(gunzipSync(await (await api.send('GET', '/workspace/export')).arrayBuffer()).toString());
     expect(JSON.stringify(seen)).not.toMatch(new RegExp(`sk-the|:${provider.port}`));
     expect(own.calls).toEqual([]);
+  });
+
+  it('charge for what was streamed when a run is cancelled before the count comes', async () => {
+    const { api, operator, rows } = await withOperator(fresh);
+    let reply;
+    const provider = await fakeCompletions((_, response) => {
+      reply = response;
+    });
+    await operator.ok('PUT', '/console/models/house', offerOf(provider));
+    const id = await api.publish(asking({ model: 'house' }));
+    const run = await api.ok('POST', `/workflows/${id}/runs`, { stream: true });
+    await until(() => reply, 'the call');
+    const speak = ({ event }) => {
+      if (!reply.headersSent) sendEvents(reply, [chunk({ content: 'word'.repeat(2000) })]);
+      return event === 'token';
+    };
+    await readEvents(api, run, { isEnough: speak });
+    await api.ok('POST', `/runs/${run.id}/cancel`);
+    const entry = await until(async () => (await rows('SELECT * FROM "LedgerEntry"'))[0], 'the ledger');
+    expect(entry).toMatchObject({ outputTokens: 2000, estimated: 1, offered: 1 });
   });
 
   it('serve only their own kind of call, to those whom they are for', async () => {

@@ -8,6 +8,7 @@ import { openPlatform } from '@/lib/platform';
 import { ensureBundled } from '@/scripts/stages/index.mjs';
 import { saying } from '../api/samples';
 import { refusal } from '../api/suite';
+import { agency } from '../billing/agency';
 import { fakePinecone, KEY } from '../knowledge/fake-backends';
 import { fakeEmbedder } from '../knowledge/fake-embedder';
 import { newStore } from '../knowledge/stores';
@@ -150,17 +151,29 @@ describeOnPostgresql('an erasure', (fresh) => {
 describeOnSqlite('an erasure', (fresh) => {
   beforeAll(ensureBundled, 120_000);
 
-  it('is refused while a subscription is live, unless the operator says to leave it', async () => {
-    const { app, api, operator, rows } = await withOperator(fresh);
-    const data = { workspaceId: api.id, graceDays: 7, customerId: 'cus_1', status: 'active' };
-    await app.server.platform.database.unscoped.write(({ billingAccount }) => billingAccount.create({ data }));
-    const [path, name] = [`/console/workspaces/${api.id}/erasure`, 'Tests'];
-    expect(await api.request('POST', '/workspace/erasure', { name })).toMatchObject(refusal(409, 'SUBSCRIPTION_LIVE'));
-    expect((await api.request('POST', '/workspace/erasure', { name, leaveSubscription: true })).status).toBe(400);
-    expect(await operator.request('POST', path, { name })).toMatchObject(refusal(409, 'SUBSCRIPTION_LIVE'));
-    await operator.ok('POST', path, { name, leaveSubscription: true });
-    const [{ details }] = await rows(`SELECT "details" FROM "AuditEvent" WHERE "action" = 'erase'`);
-    expect(JSON.parse(details)).toMatchObject({ stripeCustomer: 'cus_1', leaveSubscription: true });
+  it('asks Stripe, which may know of a subscription that no webhook has told of, and closes an open Checkout', async () => {
+    const { app, api, stripe } = await agency(fresh, {});
+    const erase = (client, name) => client.request('POST', '/workspace/erasure', { name });
+    stripe.pay((await api.ok('POST', '/billing/checkout')).url);
+    expect(await erase(api, 'Client')).toMatchObject(refusal(409, 'SUBSCRIPTION_LIVE'));
+
+    const undecided = await app.workspace('Undecided');
+    await undecided.ok('POST', '/billing/checkout');
+    stripe.down = true;
+    expect((await erase(undecided, 'Undecided')).status).toBeGreaterThanOrEqual(500);
+    stripe.down = false;
+    expect((await erase(undecided, 'Undecided')).status).toBe(204);
+    expect(stripe.kept.sessions.at(-1).status).toBe('expired');
+
+    // Only the operator can leave a subscription running, and the log says whose.
+    const [operator, body] = [
+      await addMember(api, 'viewer', { isOperator: true }),
+      { name: 'Client', leaveSubscription: true },
+    ];
+    expect((await api.request('POST', '/workspace/erasure', body)).status).toBe(400);
+    await operator.ok('POST', `/console/workspaces/${api.id}/erasure`, body);
+    const [{ details }] = (await operator.ok('GET', '/instance/audit')).items;
+    expect(details).toMatchObject({ stripeCustomer: stripe.kept.customers[0].id, leaveSubscription: true });
   });
 
   it('goes on after kill -9, and keeps the key of a vector service that is down until it has cleared it', async () => {

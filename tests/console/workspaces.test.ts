@@ -88,11 +88,12 @@ describeOnBothDatabases('the console', (fresh) => {
     await operator.ok('PUT', path, { reason: 'Unpaid.' });
     held.open();
     expect(errorOf(await api.settled(run))).toMatchObject({ code: 'WORKSPACE_SUSPENDED', node: 'second' });
-    const suspended = refusal(403, 'WORKSPACE_SUSPENDED', { message: expect.stringContaining('Unpaid.') });
+    const suspended = refusal(403, 'WORKSPACE_SUSPENDED', { message: expect.not.stringContaining('Unpaid.') });
     expect(await api.request('POST', `/workflows/${id}/runs`, { input: {} })).toMatchObject(suspended);
     expect(await api.request('POST', '/workspace/erasure', { name: 'Tests' })).toMatchObject(suspended);
 
     const [viewer, owner] = [await addMember(api, 'viewer'), await addMember(api, 'owner')];
+    expect(await owner.request('POST', '/workspaces', { name: 'Again', copyOf: api.id })).toMatchObject(suspended);
     const { items, suspension } = await viewer.ok('GET', '/alerts');
     expect(suspension).toBe('Unpaid.');
     const { id: alertId } = items.find(({ title }) => title.includes('suspended'));

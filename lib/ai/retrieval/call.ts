@@ -4,14 +4,13 @@ import { fieldOf } from '@/lib/json';
 import { readBody } from '@/lib/platform/outbound';
 import { accessOf, bearer, type Endpoint } from '../endpoint';
 import { costNothing, explain, ModelFailure, Refusal } from '../failure';
-import { isCount } from '../metered';
+import { isCount, LIKELY_BYTES_PER_TOKEN } from '../metered';
 import { flatTariff, listedTariff } from '../prices';
 import { send } from '../providers/transport';
 import type { Caller } from '../types';
 
 /** The markers that a model puts around each text. */
 export const FRAMING_TOKENS = 8;
-const LIKELY_BYTES_PER_TOKEN = 4;
 const TOO_MUCH = [400, 413, 422];
 
 /** A request that reads text and writes none: for embeddings, or for a ranking. */

@@ -31,6 +31,7 @@ export async function prune({ settings, database: { sql }, files }: Platform, si
   const { keepRunsDays, keepFilesDays } = settings;
   const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS);
   await removeExpired(sql, 'CachedReply', 'reply', signal);
+  await removeExpired(sql, 'Alert', 'body', signal);
   await removeExpired(sql, 'StoredValue', 'value', signal);
   const runs = keepRunsDays ? await removeRuns(sql, daysAgo(keepRunsDays), signal) : 0;
   if (keepRunsDays) await removeConversations(sql, daysAgo(keepRunsDays), signal);

@@ -17,8 +17,8 @@ interface Alert {
 /** More than these in an hour are shown in the app alone. */
 const MAILED = { count: 20, seconds: 3600 };
 
-const ADD = `INSERT INTO "Alert" ("id", "workspaceId", "key", "title", "body", "link", "createdAt")
-  VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`;
+const ADD = `INSERT INTO "Alert" ("id", "workspaceId", "key", "title", "body", "link", "createdAt", "expiresAt")
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`;
 const MANAGERS = `SELECT "email", "Workspace"."name" AS "workspace" FROM "Membership"
   JOIN "User" ON "User"."id" = "userId" JOIN "Workspace" ON "Workspace"."id" = "workspaceId"
   WHERE "workspaceId" = ? AND "role" IN ('owner', 'admin')`;
@@ -28,6 +28,7 @@ const OPEN = `SELECT "id", "title", "body", "link", "createdAt" FROM "Alert" WHE
 const DISMISS = `INSERT INTO "AlertDismissal" ("workspaceId", "alertId", "reader")
   SELECT "workspaceId", "id", ? FROM "Alert" WHERE "workspaceId" = ? AND "id" = ? ON CONFLICT DO NOTHING`;
 const SHOWN_MS = 30 * 86_400_000;
+const KEPT_MS = 400 * 86_400_000;
 
 export function createAlerts(store: Store, sql: Sql, mail: MailService) {
   const { workspaceId } = store;
@@ -62,7 +63,7 @@ export function createAlerts(store: Store, sql: Sql, mail: MailService) {
     async raise(alert: Alert): Promise<boolean> {
       const { key, title, body, link = null } = alert;
       if ((await store.select('Alert', '1', '"key" = ?', [key])).length > 0) return false;
-      const params = [newId('alert'), workspaceId, key, title, body, link, new Date()];
+      const params = [newId('alert'), workspaceId, key, title, body, link, new Date(), new Date(Date.now() + KEPT_MS)];
       try {
         await mail.send(await mailsOf(alert), [{ sql: ADD, params, guarded: true }]);
         return true;

@@ -33,8 +33,8 @@ const FAILURES_KEPT_MS = 7 * DAY_MS;
 const ADD = `INSERT INTO "OutgoingMail" ("id", "workspaceId", "recipient", "ciphertext", "dueAt", "expiresAt")
   VALUES (?, ?, ?, ?, ?, ?)`;
 const DUE = 'SELECT "id" FROM "OutgoingMail" WHERE "dueAt" <= ? ORDER BY "dueAt" LIMIT 5';
-const CLAIM = `UPDATE "OutgoingMail" SET "dueAt" = ?, "attempts" = "attempts" + 1 WHERE "id" = ? AND "dueAt" <= ?
-  RETURNING "id", "recipient", "ciphertext", "attempts"`;
+const CLAIM = `UPDATE "OutgoingMail" SET "dueAt" = ?, "attempts" = "attempts" + 1, "error" = NULL
+  WHERE "id" = ? AND "dueAt" <= ? RETURNING "id", "recipient", "ciphertext", "attempts"`;
 const PUT_OFF = 'UPDATE "OutgoingMail" SET "dueAt" = ?, "error" = ? WHERE "id" = ? AND "dueAt" IS NOT NULL';
 const GIVE_UP = `UPDATE "OutgoingMail" SET "dueAt" = NULL, "ciphertext" = '', "error" = COALESCE(?, "error")`;
 const EXPIRED = '"dueAt" IS NOT NULL AND "expiresAt" <= ?';

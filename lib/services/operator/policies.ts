@@ -49,8 +49,11 @@ export function createPolicies({ database: { sql }, settings }: Platform, memory
 
   function unlessSuspended(policy: Policy): Policy {
     if (policy.suspension === null) return policy;
-    const message = `The operator has suspended this workspace. ${policy.suspension}`.trim();
-    throw new MillraceError('WORKSPACE_SUSPENDED', message);
+    // The reason is for members, and this may reach a visitor.
+    throw new MillraceError(
+      'WORKSPACE_SUSPENDED',
+      'The operator has suspended this workspace. Its members can read why.',
+    );
   }
 
   /** Within a step, a database error would leave in doubt a write that has certainly not left. */
