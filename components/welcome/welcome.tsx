@@ -35,7 +35,10 @@ function Providers({
 }) {
   const offered = PROVIDERS.filter((provider) => hasOffers && provider.value === OFFERED);
   return (
-    <fieldset aria-label="Provider" className="flex flex-wrap gap-2">
+    <fieldset
+      aria-label="Provider"
+      className={hasOffers ? 'grid grid-cols-2 gap-2 sm:grid-cols-3' : 'flex flex-wrap gap-2'}
+    >
       {[...offered, ...OWN_PROVIDERS].map((provider) => (
         <label
           key={provider.value}

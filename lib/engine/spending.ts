@@ -188,6 +188,6 @@ export interface Reservation {
   outputTokens: number | undefined;
   /** Given where a reply that runs into that cap must not be used. Resolves to the error to stop with. */
   cutShort?(): Promise<MillraceError>;
-  /** The provider's count; `refused` if it did no work; `lost` if it may have, and gave no count. */
-  settle(charge: Charge | 'refused' | 'lost', failed?: boolean): void;
+  /** The provider's count; `refused` if it did no work; `lost` if it may have, and gave no count. `guess` then replaces the estimate. */
+  settle(charge: Charge | 'refused' | 'lost', failed?: boolean, guess?: Charge): void;
 }

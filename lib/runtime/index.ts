@@ -12,7 +12,6 @@ import { createWholeWorkspaces } from '@/lib/operations/workspace';
 import type { Platform } from '@/lib/platform';
 import { ConflictError, type Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
-import type { Outbound } from '@/lib/platform/outbound';
 import type { Sweeper } from '@/lib/platform/sweeper';
 import type { CompiledVersion, Services, WorkspaceServices } from '@/lib/services';
 import { isSettled, type RunView, type Trigger } from '@/lib/services/runs/schema';
@@ -57,8 +56,6 @@ type Actor = (act: Act, runtime: Runtime) => Promise<unknown>;
 
 /** Starts runs and keeps them going. */
 export class Runtime {
-  /** @deprecated It knows no workspace's grants or suspension. Use `workspace.outbound`. */
-  readonly outbound: Outbound;
   readonly mcp: McpPool;
   readonly workspaces: ReturnType<typeof createWholeWorkspaces>;
   readonly admission: Admission;
@@ -75,7 +72,6 @@ export class Runtime {
     observers: Observer[],
     actor: Actor,
   ) {
-    this.outbound = services.policies.guards.reaching([]);
     this.workspaces = createWholeWorkspaces(platform, services);
     this.stopUpkeep = services.keepUpStores();
     this.mcp = createMcpPool((id) => services.workspace(id).policy);

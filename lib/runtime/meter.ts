@@ -93,9 +93,9 @@ export class Gate {
         lease.attach(statement);
       await lease.sync();
       const began = performance.now();
-      const settle: Reservation['settle'] = (outcome, failed) => {
+      const settle: Reservation['settle'] = (outcome, failed, guess) => {
         if (failed && task.open) lease.attach(countFailedCall(this.payer, bound));
-        this.settle(callId, outcome, Math.round(performance.now() - began));
+        this.settle(callId, outcome, Math.round(performance.now() - began), guess);
       };
       if (task.open) return { outputTokens, settle };
       this.settle(callId, 'refused', null);
@@ -103,12 +103,17 @@ export class Gate {
   }
 
   /** The ledger and the caps follow the journal, in the same commit. */
-  private settle(callId: string, outcome: Charge | 'refused' | 'lost', durationMs: number | null): void {
+  private settle(
+    callId: string,
+    outcome: Charge | 'refused' | 'lost',
+    durationMs: number | null,
+    guess?: Charge,
+  ): void {
     const { history, lease, payer } = this;
     const call = history.calls.get(callId);
     if (!call) return;
     const estimated = outcome === 'lost';
-    const charge = outcome === 'refused' ? null : estimated ? call.estimate : outcome;
+    const charge = outcome === 'refused' ? null : estimated ? (guess ?? call.estimate) : outcome;
     history.add('settled', call.address, { callId, charge, estimated });
     const scopes = scopesOf(payer, call);
     if (charge) {

@@ -94,6 +94,10 @@ export async function fakeStripe() {
       const url = `${fake.url}/pay/${serial + 1}`;
       return add('sessions', 'cs', { customer, mode, price, success_url, url, status: 'open' });
     },
+    'POST /v1/checkout/sessions/ID/expire': (_, id) => {
+      insist(byId('sessions', id)?.status === 'open', 'Only an open session can be expired.');
+      return Object.assign(byId('sessions', id), { status: 'expired' });
+    },
     'GET /v1/subscriptions': ({ customer, status }) =>
       list(ofCustomer('subscriptions', customer).filter((one) => status === 'all' || one.status !== 'canceled')),
     'GET /v1/invoices': ({ customer }) => list(ofCustomer('invoices', customer)),

@@ -68,9 +68,9 @@ export function createMeter(workspaceId: string, sql: Sql, caps: Caps, checkPaid
       );
       const began = performance.now();
 
-      function settle(outcome: Charge | 'refused' | 'lost', failed?: boolean): void {
+      function settle(outcome: Charge | 'refused' | 'lost', failed?: boolean, likely = estimate): void {
         const estimated = outcome === 'lost';
-        const charge = outcome === 'refused' ? null : estimated ? estimate : outcome;
+        const charge = outcome === 'refused' ? null : estimated ? likely : outcome;
         release(charge, estimated);
         const scopes = scopesOf(payer, bound);
         const statements = [...withdrawCall(payer, guess), deleteHolds(callId)];

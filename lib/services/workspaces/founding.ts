@@ -16,6 +16,7 @@ import type { NewWorkspace, WorkspaceView } from './schema';
 interface Original {
   workflows: ReturnType<typeof createWorkflows>;
   variables: Variables;
+  policy: { inForce(): Promise<unknown> };
 }
 
 const WORKFLOW_ID = /wf_[\da-z]{27}/g;
@@ -76,6 +77,9 @@ export function createFounding({ unscoped }: Database, audit: Recorder, open: (i
   return async (owner: AccountView, wish: NewWorkspace): Promise<WorkspaceView> => {
     const { name, copyOf } = wish;
     checkMayFound(owner, copyOf);
+    // A new workspace must be no way around a suspension.
+    const involved = owner.workspaces.filter(({ id, role }) => role === 'owner' || id === copyOf);
+    if (!owner.isOperator) for (const { id } of involved) await open(id).policy.inForce();
     const add = copyOf ? await prepareCopy(open(copyOf), wish) : (tables: Writer) => addWorkspace(tables, name);
     const workspace = await unscoped.write(async (tables) => {
       const added = await add(tables);
