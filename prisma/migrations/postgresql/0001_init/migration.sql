@@ -201,6 +201,7 @@ CREATE TABLE "Alert" (
     "body" TEXT COLLATE "C" NOT NULL,
     "link" TEXT COLLATE "C",
     "createdAt" TIMESTAMP(3) NOT NULL,
+    "expiresAt" TIMESTAMP(3) NOT NULL,
 
     CONSTRAINT "Alert_pkey" PRIMARY KEY ("id")
 );

@@ -175,7 +175,8 @@ CREATE TABLE "Alert" (
     "title" TEXT NOT NULL,
     "body" TEXT NOT NULL,
     "link" TEXT,
-    "createdAt" DATETIME NOT NULL
+    "createdAt" DATETIME NOT NULL,
+    "expiresAt" DATETIME NOT NULL
 );
 
 -- CreateTable
