@@ -124,7 +124,7 @@ describeWithProgram('mailpit', 'with mail and an OpenID provider', (program) => 
             )
             .toEqual([]);
         }
-        expect.soft(refused).toEqual([]);
+        expect(refused).toEqual([]);
         await guest.goto('/keys');
         await heading(guest, 'Your role does not open this page');
 
