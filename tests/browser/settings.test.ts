@@ -61,12 +61,12 @@ describeInBrowser('the workspace pages', (site) => {
     await page.getByText('Millrace could not be reached').waitFor();
     await page.unrouteAll();
     await press(page, 'Try again');
-    await page.getByRole('cell', { name: 'Test key', exact: true }).waitFor();
+    await page.getByRole('cell', { name: /^Test key/ }).waitFor();
   });
 
   it('asks for a sign-in when the session ends under an open page', async () => {
     const page = await site.open('/settings');
-    await page.getByRole('switch').waitFor();
+    await page.getByRole('button', { name: 'Change password' }).waitFor();
     await page.context().clearCookies();
     await page.getByRole('link', { name: 'Variables' }).click();
     await page.waitForURL('/sign-in?next=%2Fvariables');
