@@ -1,6 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { refusal, useApp } from '../api/suite';
 import { describeOnBothDatabases, describeOnPostgresql, describeOnSqlite } from '../support/database';
+import { startDovecot } from '../support/dovecot';
 import { line, node } from '../support/flows';
 import { startMailpit } from '../support/mailpit';
 import { describeWithProgram } from '../support/programs';
@@ -179,6 +180,19 @@ describeWithProgram('mailpit', 'a mail credential', (program) =>
       expect(await verdict(api, { ...mail, password: 'wrong' })).toMatchObject({ passed: false });
       expect(await verdict(api, { ...mail, smtp: { ...smtp, tls: 'starttls' } })).toMatchObject({ passed: false });
       expect(await mailpit.messages()).toEqual([]);
+    });
+  }),
+);
+
+describeWithProgram('dovecot', 'a mail credential', (program) =>
+  describeOnSqlite('with IMAP', (fresh) => {
+    it('is tested by signing in', async () => {
+      const [{ api }, dovecot] = await Promise.all([scenario(fresh), startDovecot(program)]);
+      onTestFinished(dovecot.stop);
+      const { credential } = dovecot;
+      expect(await verdict(api, credential)).toMatchObject({ passed: true });
+      const failed = { passed: false, message: expect.stringMatching(/^IMAP: /) };
+      expect(await verdict(api, { ...credential, imap: { ...credential.imap, tls: 'starttls' } })).toEqual(failed);
     });
   }),
 );
