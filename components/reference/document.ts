@@ -9,6 +9,7 @@ export interface Schema {
   description?: string;
   enum?: unknown[];
   default?: unknown;
+  example?: unknown;
   properties?: Record<string, Schema>;
   required?: string[];
   additionalProperties?: Schema | boolean;
@@ -95,6 +96,7 @@ export function shapesOf(schema: Schema): Schema[] {
 
 /** A value with only what is required, to be filled in. */
 export function sampleOf(schema: Schema, name = 'text'): unknown {
+  if (schema.example !== undefined) return schema.example;
   const [choice] = choicesOf(schema) ?? [];
   if (choice) return sampleOf(choice, name);
   if (schema.enum) return schema.enum[0];

@@ -60,7 +60,7 @@ function Details({ operation }: { operation: Operation }) {
   return (
     <div className="grid grid-cols-1 gap-4 border-t p-4">
       <p className="text-muted">{operation.description}</p>
-      {(!(access in NOT_RIGHTS) || access === 'key') && <Snippet text={example(operation)} label="Copy the command" />}
+      {!(access in NOT_RIGHTS) && <Snippet text={example(operation)} label="Copy the command" />}
       {rows.length > 0 && (
         <Part title="Parameters">
           <Fields rows={rows} />

@@ -13,6 +13,7 @@ import { type OpenApi, type Operation, operationsOf } from './document';
 import { accessOf, OperationRow } from './operation';
 
 const TITLES: Record<string, string> = { v1: 'OpenAI protocol', mcp: 'MCP', 'openapi.json': 'OpenAPI', oauth: 'OAuth' };
+const FIRST = ['Workflows', 'Runs', 'Approvals'];
 const titleOf = (tag: string) => TITLES[tag] ?? tag.charAt(0).toUpperCase() + tag.slice(1).replaceAll('-', ' ');
 
 function grouped(operations: Operation[], search: string): [string, Operation[]][] {
@@ -24,7 +25,8 @@ function grouped(operations: Operation[], search: string): [string, Operation[]]
     const text = [title, method, url, summary, accessOf(operation)].join(' ').toLowerCase();
     if (words.every((word) => text.includes(word))) groups.set(title, [...(groups.get(title) ?? []), operation]);
   }
-  return [...groups];
+  const rankOf = (title: string) => FIRST.indexOf(title) + 1 || FIRST.length + 1;
+  return [...groups].sort(([a], [b]) => rankOf(a) - rankOf(b) || a.localeCompare(b));
 }
 
 function Routes({ source }: { source: OpenApi }) {
@@ -96,7 +98,7 @@ export function Reference() {
   const description = (
     <>
       Send an API key as <code>Authorization: Bearer KEY</code>. Beside each route is the right that the key needs as a
-      scope. A refusal is <code>{'{"error": {"code", "message"}}'}</code>.
+      scope.
     </>
   );
   return (

@@ -90,6 +90,24 @@ describeOnSqlite("a run's answer", (fresh) => {
     expect((await turn('Adding.', false)).told).toEqual(['It is 3.']);
     const long = 'So. '.repeat(60);
     expect((await turn(long, false)).told.join('')).toBe(`${long}\n\nIt is 3.`);
+
+    const nodes = [
+      say(),
+      message('one', '{{ say.reply }}'),
+      agent({ tools: [add] }),
+      message('two', '{{ agent.reply }}'),
+    ];
+    const edges = 'begin>say say>one one>agent agent>two llm>say@model llm>agent@model';
+    const script = (_, count) => [[long], ['Adding.', ADD_CALL], ['It is 3.']][count - 1];
+    expect((await heard(world, nodes, edges, script, { retracts: false })).told).toEqual([long, '\n\nIt is 3.']);
+  });
+
+  test("a fallback's reply takes the place of the one that stalled", async () => {
+    const world = await scenario(fresh);
+    const stalls = await streamingModel(() => ['Hel', latch()]);
+    const models = [(await fakeCompletions(() => ({ say: 'Bye' }))).config];
+    const nodes = [say(), node('chain', 'ai-model', { ...stalls.config, timeoutSeconds: 1, models })];
+    expect((await heard(world, nodes, 'begin>say chain>say@model', () => [])).told).toEqual(['Hel', RETRACTED, 'Bye']);
   });
 
   test('a reply that breaks off is never spliced with the next attempt', async () => {

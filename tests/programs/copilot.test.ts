@@ -59,19 +59,21 @@ describeOnBothDatabases('Copilot', (fresh) => {
     expect((await api.ok('POST', '/checks', forged)).problems).toMatchObject([{ code: 'UNKNOWN_NODE_TYPE' }]);
   });
 
-  test('tests and publishes only once a person agrees, across a restart, and with the rights that the member has then', async () => {
+  test('tests and publishes only once its member agrees, across a restart, and with the rights that the member has then', async () => {
     const shop = await service();
     const { app, api, editor, ask, draft } = await withCopilot(fresh, line([post('buy', shop)]));
-    await api.decide(await ask(['test_workflow', {}]), 'reject');
+    const refused = await ask(['test_workflow', {}]);
+    await expect((await addMember(api, 'approver')).decide(refused, 'approve')).rejects.toThrow('403');
+    await editor.decide(refused, 'reject');
     expect(shop.calls).toHaveLength(0);
     const testing = await ask(['test_workflow', {}]);
     await app.restart();
-    expect(JSON.parse(outputOf(await api.decide(testing, 'approve')).reply).status).toBe('succeeded');
+    expect(JSON.parse(outputOf(await editor.decide(testing, 'approve')).reply).status).toBe('succeeded');
     expect(shop.calls).toHaveLength(1);
 
     const publishing = await ask(['publish_workflow', {}], RENAME);
-    await api.ok('PUT', `/members/${editor.id}`, { role: 'viewer' });
-    const { toolCalls } = outputOf(await api.decide(publishing, 'approve'));
+    await api.ok('PUT', `/members/${editor.id}`, { role: 'approver' });
+    const { toolCalls } = outputOf(await editor.decide(publishing, 'approve'));
     expect(toolCalls.map(({ result }) => /needs the right "(\w+)"/.exec(result)[1])).toEqual(['publish', 'edit']);
     expect(await draft()).toMatchObject({ publishedVersion: null, file: { name: 'Flow' } });
   });

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { request } from 'node:http';
 import { connect, createServer } from 'node:net';
 import OpenAI from 'openai';
 import { expect, onTestFinished, test } from 'vitest';
@@ -64,7 +65,7 @@ describeOnSqlite("OpenAI's client", (fresh) => {
   });
 
   test('sees the first token before the model ends, and a caller who leaves does not stop the run', async () => {
-    const { api, openai, chat } = await withClient(fresh);
+    const { api, openai } = await withClient(fresh);
     let go = latch();
     const model = await api.publish(withModel(say, (await streamingModel(() => ['First', go, ' last'])).config));
     const stream = openai.chat.completions.stream({ model, messages: HI, stream_options: { include_usage: true } });
@@ -75,10 +76,14 @@ describeOnSqlite("OpenAI's client", (fresh) => {
     });
 
     go = latch();
-    let id;
-    for await ({ id } of await chat({ model, messages: HI, stream: true })) break;
+    const leaving = request(`${openai.baseURL}/chat/completions`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${api.apiKey}` },
+    });
+    const [begun] = await once(leaving.end(JSON.stringify({ model, messages: HI, stream: true })), 'response');
+    await once(begun.destroy().socket, 'close');
     go.open();
-    const run = await api.settled({ id: id.replace('chatcmpl-', '') });
+    const run = await api.settled({ id: begun.headers['x-request-id'] });
     expect(run).toMatchObject({ trigger: 'openai', output: { reply: 'First last' }, usage: { totalTokens: 15 } });
   });
 
@@ -140,7 +145,7 @@ describeOnSqlite("OpenAI's client", (fresh) => {
 });
 
 describeOnBothDatabases("the client's own retries", (fresh) => {
-  test('repeat no write: after a failure, a lost answer or a timeout', async () => {
+  test('repeat no write: after a failure, a lost answer, a timeout or a restart', async () => {
     const { api, app, openai, chat } = await withClient(fresh);
     const shop = await service();
     const done = node('done', 'message', { text: 'Done' });
@@ -148,12 +153,12 @@ describeOnBothDatabases("the client's own retries", (fresh) => {
     await expect(chat({ model: failing, messages: HI })).rejects.toMatchObject({ status: 422, code: 'run_failed' });
     expect(shop.calls).toHaveLength(1);
 
-    const request = { model: await api.publish(line([post('buy', shop), done])), messages: HI };
+    const order = { model: await api.publish(line([post('buy', shop), done])), messages: HI };
     const lossy = openai.withOptions({ baseURL: await losingFirstAnswer(app.server.url) });
-    expect((await lossy.chat.completions.create(request)).choices[0].message.content).toBe('Done');
+    expect((await lossy.chat.completions.create(order)).choices[0].message.content).toBe('Done');
     expect(shop.calls).toHaveLength(2);
     // The same words, sent on purpose, are a new request.
-    await chat(request);
+    await chat(order);
     expect(shop.calls).toHaveLength(3);
 
     let tries = 0;
@@ -164,6 +169,12 @@ describeOnBothDatabases("the client's own retries", (fresh) => {
     await until(() => tries > 1, 'a retry');
     await api.decide((await api.ok('GET', `/runs?workflowId=${model}`)).items[0], 'approve');
     expect((await answer).choices[0].message.content).toBe('Done');
+
+    await app.restart();
+    const options = { headers: { 'x-stainless-retry-count': '2' } };
+    await openai
+      .withOptions({ baseURL: `${app.server.url}/v1` })
+      .chat.completions.create({ model, messages: HI }, options);
     expect(shop.calls).toHaveLength(4);
   });
 });

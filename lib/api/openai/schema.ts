@@ -25,7 +25,8 @@ export const completionRequest = z.object({
     .refine(
       (messages) => messages.findLast(({ role }) => role !== 'system' && role !== 'developer')?.role === 'user',
       "The conversation must end with a user's message",
-    ),
+    )
+    .meta({ example: [{ role: 'user', content: 'Hello' }] }),
   stream: z.boolean().nullish().describe('Answers with server-sent events.'),
   stream_options: z.object({ include_usage: z.boolean().nullish() }).nullish(),
   metadata: z.object({ session_id: sessionId.describe('Names the session, as X-Session-Id does.') }).nullish(),

@@ -14,6 +14,8 @@ export interface Listener {
 export class Audience {
   private heard = '';
   private shown = '';
+  /** How much of the answer stands before what may be an aside. */
+  private beforeAside = 0;
   /** What was shown is known to be how `heard` begins. */
   private agrees = true;
 
@@ -29,8 +31,10 @@ export class Audience {
     // Between processes a piece can be lost, or come twice. The end of the run makes up for it.
     if (news.at !== this.heard.length) return;
     this.heard += news.text;
-    const holds = news.tentative && !this.listener.retract && this.heard.length < ASIDE_CHARACTERS;
-    if (holds) return;
+    if (news.tentativeFrom !== undefined && !this.listener.retract) {
+      this.beforeAside = news.tentativeFrom;
+      if (this.heard.length < this.beforeAside + ASIDE_CHARACTERS) return;
+    }
     if (this.agrees && this.shown.length === news.at) this.show(news.text);
     else this.catchUp();
   }
@@ -48,9 +52,9 @@ export class Audience {
   }
 
   private setAside(): void {
-    if (!this.listener.retract && this.shown !== '') {
+    if (!this.listener.retract && this.shown.length > this.beforeAside) {
       if (!this.shown.endsWith('\n\n')) this.listener.text('\n\n');
-      this.shown = '';
+      this.shown = this.shown.slice(0, this.beforeAside);
     }
     this.replace('');
   }

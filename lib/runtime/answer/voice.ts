@@ -6,8 +6,8 @@ export interface Piece {
   /** Where it stands. At 0 the answer begins anew, and whatever came before it is void. */
   at: number;
   text: string;
-  /** The model may yet call a tool, which would make this an aside. */
-  tentative: boolean;
+  /** Where the part begins that becomes an aside if the model goes on to call a tool. */
+  tentativeFrom?: number | undefined;
 }
 
 /** `aside` says that the pieces so far were what an agent said on the way to a tool. */
@@ -27,7 +27,7 @@ export class Voice {
     const at = this.length;
     const whole = at === 0 ? this.lead.text + text : text;
     this.length += whole.length;
-    return { at, text: whole, tentative: this.tentative };
+    return { at, text: whole, tentativeFrom: this.tentative ? this.lead.text.length : undefined };
   }
 
   /** Gives whether anything had been said. */
