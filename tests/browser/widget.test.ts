@@ -2,11 +2,13 @@ import { gzipSync } from 'node:zlib';
 import { sign } from 'hono/jwt';
 import { expect, it } from 'vitest';
 import { chatFlow } from '../chat/visitor';
+import { fakeEmbedder } from '../knowledge/fake-embedder';
+import { newStore } from '../knowledge/stores';
 import { describeInBrowser, expectAccessible, PHONE } from '../support/browser';
-import { fakeCompletions } from '../support/fake-completions';
+import { chunk, fakeCompletions } from '../support/fake-completions';
 import { fakeMedia } from '../support/fake-media';
 import { ask, node } from '../support/flows';
-import { serve } from '../support/loopback';
+import { sendEvents, serve } from '../support/loopback';
 
 const LOUD = `html { font-size: 30px } body { display: flex; flex-direction: column; gap: 20px; transform: scale(1) }
   * { letter-spacing: 3px !important; font-family: serif !important; text-transform: uppercase }
@@ -138,6 +140,35 @@ describeInBrowser(
       await page.goto(shop.url.replace('127.0.0.1', 'localhost'));
       await refused;
       expect(await page.locator('.launcher').count()).toBe(0);
+    });
+
+    it('streams an answer, and gets it whole with its sources after the server is killed in the middle', async () => {
+      const store = await newStore(site.api, (await fakeEmbedder()).config, 'handbook');
+      await store.insert([{ source: 'returns.pdf', page: 3, text: 'Returns are free for a month' }]);
+      const model = await fakeCompletions((_, response) => {
+        if (model.requests.length > 1) return { say: 'Returns are free.' };
+        sendEvents(response, [chunk({ content: 'Let me **see**' })]);
+      });
+      const nodes = [
+        node('find', 'search', { stores: ['handbook'], query: '{{ begin.message }}' }),
+        node('a', 'ai-prompt', { prompt: '{{ find.matches }}' }),
+        node('llm', 'ai-model', model.config),
+      ];
+      const shop = await shopWith({ citations: 'passages' }, nodes, 'begin>find find>a llm>a@model');
+      const { page, log, open, say } = await browse();
+      await open(shop.url);
+      await say('Returns?');
+      await log.locator('strong').getByText('see').waitFor();
+      await site.product.kill();
+      await page.getByText('Reconnecting…').waitFor();
+      await site.product.start();
+      await log.getByText('1 source').click();
+      await log.getByText('returns.pdf, page 3').waitFor();
+      expect(await log.locator('.bubble').allTextContents()).toEqual([
+        'Hello! How can I help?',
+        'You said: Returns?',
+        'Returns are free.',
+      ]);
     });
 
     it('hears a voice message and speaks its answer, and takes a form, on a phone in the dark', async () => {

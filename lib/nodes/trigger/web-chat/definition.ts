@@ -24,11 +24,11 @@ const lookFields = {
   theme: field
     .choice('Theme', ['auto', 'light', 'dark'], {
       literal,
-      titles: { auto: "As the visitor's device", light: 'Light', dark: 'Dark' },
+      titles: { auto: 'Auto', light: 'Light', dark: 'Dark' },
     })
     .default('auto'),
   side: field
-    .choice('Corner', ['right', 'left'], { literal, titles: { right: 'Bottom right', left: 'Bottom left' } })
+    .choice('Corner', ['right', 'left'], { literal, titles: { right: 'Right', left: 'Left' } })
     .default('right'),
   attachments: field
     .toggle('Attachments', { literal, help: 'A message may bring one file, as sys.attachment.' })
