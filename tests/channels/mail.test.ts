@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
 import Composer from 'nodemailer/lib/mail-composer';
 import { expect, it, onTestFinished } from 'vitest';
 import { useApp } from '../api/suite';
@@ -11,6 +13,22 @@ const compose = (subject, more = {}) =>
   new Composer({ from: 'Zoë <zoe@example.com>', to: 'support@example.com', subject, text: 'Hello', ...more })
     .compile()
     .build();
+
+/** Passes connections on to a port, and cuts each in the middle of the answer that holds this text. */
+async function cutting(port, text) {
+  const relay = createServer((client) => {
+    const server = connect(port, '127.0.0.1');
+    for (const socket of [client, server])
+      socket.on('error', () => {}).on('close', () => [client, server].map((end) => end.destroy()));
+    client.pipe(server);
+    server.on('data', (data) =>
+      data.includes(text) ? client.end(data.subarray(0, data.indexOf(text))) : client.write(data),
+    );
+  });
+  await once(relay.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void relay.close());
+  return { host: '127.0.0.1', port: relay.address().port, tls: 'off' };
+}
 
 describeWithProgram('dovecot', 'Inbound Mail', (program) => {
   describeOnBothDatabases('from a real IMAP server', (fresh) => {
@@ -48,7 +66,7 @@ describeWithProgram('dovecot', 'Inbound Mail', (program) => {
       };
     }
 
-    it('gives 50 runs for 50 mails that arrive during an outage, and none again when the UIDs are renumbered', async () => {
+    it('gives 50 runs for 50 mails that arrive during an outage, across a connection that dies, and none again when the UIDs are renumbered', async () => {
       const { server, look, view, alerts, subjects, log } = await mailbox('Outage');
       expect(await view()).toMatchObject({ health: 'healthy' });
       await server.pause();
@@ -59,6 +77,13 @@ describeWithProgram('dovecot', 'Inbound Mail', (program) => {
       expect(await alerts()).toMatchObject([{ title: expect.stringContaining('is failing') }]);
 
       await server.resume();
+      const imap = await cutting(server.credential.imap.port, 'Mail 20');
+      await suite.api.ok('PUT', '/credentials/Outage', { ...server.credential, imap });
+      await look();
+      expect(await subjects(20)).toEqual(sent.slice(0, 20));
+      expect(await view()).toMatchObject({ health: 'failing' });
+
+      await suite.api.ok('PUT', '/credentials/Outage', server.credential);
       await look();
       expect(await subjects(50)).toEqual(sent);
       expect(await view()).toMatchObject({ health: 'healthy' });

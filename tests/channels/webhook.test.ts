@@ -5,7 +5,8 @@ import Stripe from 'stripe';
 import { expect, it } from 'vitest';
 import { rotateVaultKey } from '@/lib/operations/rotate-vault-key';
 import { refusal, useApp } from '../api/suite';
-import { describeOnBothDatabases } from '../support/database';
+import { pair } from '../cluster/pair';
+import { describeOnBothDatabases, describeOnPostgresql } from '../support/database';
 import { ask, flow, node, set } from '../support/flows';
 import { until } from '../support/until';
 import { firedBy, openChannel } from './channels';
@@ -261,5 +262,18 @@ describeOnBothDatabases('a webhook', (fresh) => {
     expect((await suite.api.runOnce(caller)).output).toEqual({ v: 2 });
     const test = await suite.api.ok('POST', `/workflows/${workflowId}/test-runs?wait=25`);
     expect(test.output).toEqual({ v: { example: 'value' } });
+  });
+});
+
+describeOnPostgresql('a webhook on two servers', (fresh) => {
+  it('gives both the answer of one run, whose Respond ran on the other', async () => {
+    const { here, first, second } = await pair(fresh);
+    const nodes = [node('pause', 'wait', { seconds: 0.3 }), node('reply', 'respond', { body: '{{ sys.runId }}' })];
+    const { publicId, secret, runs } = await openChannel(here, firedBy('webhook', {}, nodes));
+    const request = { method: 'POST', headers: { authorization: `Bearer ${secret}`, 'idempotency-key': 'one' } };
+    const answers = await Promise.all(
+      [first, second].map(async ({ server }) => (await fetch(`${server.url}/hooks/${publicId}`, request)).text()),
+    );
+    expect((await runs()).flatMap(({ id }) => [id, id])).toEqual(answers);
   });
 });

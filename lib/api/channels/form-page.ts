@@ -46,7 +46,8 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
   'referrer-policy': 'no-referrer',
   'x-robots-tag': 'noindex',
-  'cache-control': 'no-store',
+  // With no-store, going back would empty the fields.
+  'cache-control': 'private, no-cache',
 };
 
 function control({ name, type, choices = [], optional, help }: FormField, attempt: Attempt | undefined): Markup {

@@ -60,7 +60,11 @@ async function submit({ runtime, platform, incoming, outgoing }: Call, channel: 
   const run = await runtime.admission.admit(channel, read, [visitor]).catch((error: MillraceError) => error);
   if (run instanceof MillraceError) {
     const { code, message, details } = run;
-    return sendPage(outgoing, statusOf(code), title, formBody(config, { values, message, field: details?.field }));
+    const body =
+      values.size > 0
+        ? formBody(config, { values, message, field: details?.field })
+        : notice(`${message} Go back to find your answers as you left them.`, 'alert');
+    return sendPage(outgoing, statusOf(code), title, body);
   }
 
   const response = awaited ? await awaitResponse(runtime, channel, run).catch(() => undefined) : undefined;

@@ -59,13 +59,13 @@ export function manageChannels(store: Store, { secretOf, flushLog, forget }: Sha
   async function toView(row: ChannelRow): Promise<ChannelView> {
     const { id, workflowId, nodeId, kind, publicId, cursor } = row;
     const next: number | undefined = row.enabled && cursor ? JSON.parse(cursor).next : undefined;
-    const [last] = await logOf(row);
+    const log = await logOf(row);
     return {
       ...{ id, workflowId, nodeId, kind, publicId },
       enabled: Boolean(row.enabled),
       perMinute: row.perMinute ?? LIMITS.deliveriesPerMinute,
-      ...healthOf(row, last),
-      lastDeliveryAt: last?.createdAt ?? null,
+      ...healthOf(row, log[0]),
+      lastDeliveryAt: log.find(({ outcome }) => outcome !== 'failed')?.createdAt ?? null,
       nextAt: next ? toIso(next) : null,
     };
   }
