@@ -8,7 +8,7 @@ interface PageTabsProps {
 /** Tabs that are pages, each with an address of its own. */
 export function PageTabs({ label, tabs }: PageTabsProps) {
   return (
-    <nav aria-label={label} className="flex gap-4 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
+    <nav aria-label={label} className="flex flex-wrap gap-x-4 shadow-[inset_0_-1px_var(--color-line)]">
       {tabs.map((tab) => (
         <Link
           key={tab.label}

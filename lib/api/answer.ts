@@ -1,4 +1,6 @@
 import type { ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
+import { hasCode } from '@/lib/platform/disk';
 
 /** Writes straight to the socket: a web Response would cost more than the rest of a request. */
 export function sendJson(outgoing: ServerResponse, status: number, value: unknown): void {
@@ -10,4 +12,11 @@ export function sendJson(outgoing: ServerResponse, status: number, value: unknow
     'x-content-type-options': 'nosniff',
   });
   outgoing.end(text);
+}
+
+/** Sends a body as it is made. A caller is free to hang up. */
+export async function sendStream(outgoing: ServerResponse, body: AsyncIterable<string | Uint8Array>): Promise<void> {
+  await pipeline(body, outgoing).catch((error) => {
+    if (!hasCode(error, 'ERR_STREAM_PREMATURE_CLOSE')) throw error;
+  });
 }

@@ -1,7 +1,6 @@
 import type { ServerResponse } from 'node:http';
-import { pipeline } from 'node:stream/promises';
 import { guard } from '@/lib/documents/sheets/formula-guard';
-import { hasCode } from '@/lib/platform/disk';
+import { sendStream } from './answer';
 
 type Rows = unknown[][];
 
@@ -21,8 +20,5 @@ export async function sendCsv(outgoing: ServerResponse, name: string, batches: I
     'content-disposition': `attachment; filename="${name}"`,
     'cache-control': 'no-store',
   });
-  await pipeline(lines(), outgoing).catch((error) => {
-    // A caller is free to hang up.
-    if (!hasCode(error, 'ERR_STREAM_PREMATURE_CLOSE')) throw error;
-  });
+  await sendStream(outgoing, lines());
 }

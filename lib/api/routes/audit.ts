@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
-import { pipeline } from 'node:stream/promises';
 import type { AuditLog } from '@/lib/services/audit';
 import { type AuditFilter, auditChoices, auditEventView, auditFilter } from '@/lib/services/audit/schema';
+import { sendStream } from '../answer';
 import { pageOf, paging } from '../paging';
 import { operatorRoute, route } from '../route';
 
@@ -23,9 +23,7 @@ async function sendCsv(log: AuditLog, filter: AuditFilter, outgoing: ServerRespo
     'content-disposition': 'attachment; filename="audit-log.csv"',
     'cache-control': 'no-store',
   });
-  await pipeline(lines(log, filter), outgoing).catch((error) => {
-    if (error.code !== 'ERR_STREAM_PREMATURE_CLOSE') throw error;
-  });
+  await sendStream(outgoing, lines(log, filter));
 }
 
 const listing = { method: 'get', query: auditFilter.extend(paging(50)), response: pageOf(auditEventView) } as const;

@@ -1,9 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import type { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
 import { create as contentDisposition } from 'content-disposition';
 import { type FileReference, fileReference } from '@/lib/graph/file-reference';
-import { hasCode } from '@/lib/platform/disk';
+import { sendStream } from '../answer';
 import { route } from '../route';
 import { receiveUpload } from '../upload';
 
@@ -24,10 +23,7 @@ export async function sendFile(
     'x-content-type-options': 'nosniff',
     'cache-control': 'private, no-cache',
   });
-  await pipeline(content, outgoing).catch((error) => {
-    // A caller is free to hang up.
-    if (!hasCode(error, 'ERR_STREAM_PREMATURE_CLOSE')) throw error;
-  });
+  await sendStream(outgoing, content);
 }
 
 export const fileRoutes = [
