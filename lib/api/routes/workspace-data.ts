@@ -1,10 +1,9 @@
 import type { ServerResponse } from 'node:http';
-import { pipeline } from 'node:stream/promises';
 import { create as contentDisposition } from 'content-disposition';
 import { z } from 'zod';
-import { hasCode } from '@/lib/platform/disk';
 import type { Runtime } from '@/lib/runtime';
 import type { WorkspaceServices } from '@/lib/services';
+import { sendStream } from '../answer';
 import { operatorRoute, route } from '../route';
 
 const erasure = z.strictObject({ name: z.string().max(1000).describe("The workspace's name, as a confirmation.") });
@@ -25,9 +24,7 @@ async function sendExport(workspace: WorkspaceServices, { workspaces }: Runtime,
     'content-disposition': contentDisposition(`${name.replace(/[^\p{L}\p{N}]+/gu, '-')}-${day}.tar.gz`),
     'cache-control': 'no-store',
   });
-  await pipeline(archive, outgoing).catch((error) => {
-    if (!hasCode(error, 'ERR_STREAM_PREMATURE_CLOSE')) throw error;
-  });
+  await sendStream(outgoing, archive);
 }
 
 export const workspaceDataRoutes = [
