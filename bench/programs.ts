@@ -1,46 +1,43 @@
 // npm run bench -- programs. The OpenAI endpoint and the MCP server of the built product, with a model that answers at once.
-import { Pool } from 'undici';
+import assert from 'node:assert';
+import { request } from 'undici';
 import { line, node, withModel } from '@/tests/support/flows';
+import { drive, type Target } from './load';
 import { startProduct } from './product';
 
 const CLIENTS = 16;
+const SAMPLES = 1000;
 const PROTOCOL = '2026-07-28';
 const round = (value: number) => Number(value.toPrecision(3));
 
-interface Exchange {
-  origin: string;
-  path: string;
-  headers: Record<string, string>;
+interface Call extends Target {
   body(question: string): unknown;
 }
 
-/** Each client asks again when it has its answer, which must echo the question. Times are to the echo's arrival. */
-async function ask({ origin, path, headers, body }: Exchange, clients: number, seconds: number) {
-  const pool = new Pool(origin, { connections: clients });
+/** Each answer must echo its question. */
+const keepBusy = (call: Call, seconds: number) =>
+  drive(
+    call,
+    (n) => ({
+      body: JSON.stringify(call.body(`q${n}.`)),
+      check: (text) => assert(text.includes(`ECHO:q${n}.`) && !text.includes('"error"'), text),
+    }),
+    CLIENTS,
+    seconds,
+  );
+
+/** The sorted times of one client, from each request to the first of the reply's words. */
+async function timesToFirstToken({ origin, path, headers, body }: Call): Promise<number[]> {
   const times: number[] = [];
-  const began = performance.now();
-  let serial = 0;
-  async function client(): Promise<void> {
-    while (performance.now() < began + seconds * 1000) {
-      const question = `q${++serial}.`;
-      const sentAt = performance.now();
-      const answer = await pool.request({ method: 'POST', path, headers, body: JSON.stringify(body(question)) });
-      let text = '';
-      let echoedAt: number | undefined;
-      for await (const bytes of answer.body) {
-        text += bytes;
-        if (!echoedAt && text.includes(`ECHO:${question}`)) echoedAt = performance.now();
-      }
-      if (!echoedAt || text.includes('"error"')) throw new Error(`${path} answered ${text.slice(0, 300)}`);
-      times.push(echoedAt - sentAt);
-    }
+  while (times.length < SAMPLES) {
+    const sentAt = performance.now();
+    const answer = await request(origin + path, { method: 'POST', headers, body: JSON.stringify(body('q')) });
+    let firstMs: number | undefined;
+    for await (const bytes of answer.body) if (bytes.includes('ECHO:q')) firstMs ??= performance.now() - sentAt;
+    assert(firstMs, `${path} answered ${answer.statusCode} with no reply.`);
+    times.push(firstMs);
   }
-  await Promise.all(Array.from({ length: clients }, client));
-  const perSecond = (times.length * 1000) / (performance.now() - began);
-  await pool.close();
-  times.sort((a, b) => a - b);
-  const at = (share: number) => times[Math.floor(times.length * share)] ?? Number.NaN;
-  return { count: times.length, perSecond, p50: at(0.5), p99: at(0.99) };
+  return times.sort((a, b) => a - b);
 }
 
 export async function measurePrograms(modelHost: string, seconds: number): Promise<void> {
@@ -61,13 +58,13 @@ export async function measurePrograms(modelHost: string, seconds: number): Promi
       'content-type': 'application/json',
       accept: 'application/json, text/event-stream',
     };
-    const chat = (stream: boolean): Exchange => ({
+    const chat = (stream: boolean): Call => ({
       origin,
       path: '/v1/chat/completions',
       headers,
       body: (content) => ({ model, stream, messages: [{ role: 'user', content }] }),
     });
-    const tool = (more: Record<string, string>, _meta?: object): Exchange => ({
+    const tool = (more: Record<string, string>, _meta?: object): Call => ({
       origin,
       path: '/mcp',
       headers: { ...headers, ...more },
@@ -90,9 +87,9 @@ export async function measurePrograms(modelHost: string, seconds: number): Promi
 
     const rows: Record<string, unknown> = {};
     for (const [title, exchange] of Object.entries(exchanges)) {
-      await ask(exchange, CLIENTS, seconds / 2);
+      await keepBusy(exchange, seconds / 2);
       const cpuBefore = product.cpuMs();
-      const { count, perSecond, p50, p99 } = await ask(exchange, CLIENTS, seconds);
+      const { runs: count, perSecond, p50, p99 } = await keepBusy(exchange, seconds);
       const cpuMs = (product.cpuMs() - cpuBefore) / count;
       rows[title] = {
         clients: CLIENTS,
@@ -104,12 +101,10 @@ export async function measurePrograms(modelHost: string, seconds: number): Promi
     }
     console.table(rows);
 
-    const direct = await ask({ ...chat(true), origin: `http://${modelHost}` }, 1, seconds / 3);
-    const through = await ask(chat(true), 1, seconds / 3);
-    const added = (ms: number) => round(ms - direct.p50);
-    console.log(
-      `Added before the first token: ${added(through.p50)} ms at the median, ${added(through.p99)} ms at p99.`,
-    );
+    const direct = await timesToFirstToken({ ...chat(true), origin: `http://${modelHost}` });
+    const through = await timesToFirstToken(chat(true));
+    const added = (share: number) => round(Number(through[SAMPLES * share]) - Number(direct[SAMPLES / 2]));
+    console.log(`Added before the first token: ${added(0.5)} ms at the median, ${added(0.99)} ms at p99.`);
   } finally {
     await product.stop();
   }

@@ -79,6 +79,11 @@ describeOnSqlite('the MCP server', (fresh) => {
     expect((await call('publish_workflow', { workflowId })).isError).toBe(true);
 
     await edit({ setNodes: [{ id: 'greet', config: { prompt: '{{ $json.name }}' } }] });
+    await edit({ setNodes: [{ id: 'say', type: 'output' }], addEdges: [{ from: 'greet', to: 'say' }] });
+    const [, greet, , say] = (await api.ok('GET', `/workflows/${workflowId}`)).file.nodes.map(
+      ({ position }) => position,
+    );
+    expect([say.x > greet.x, say.y]).toEqual([true, greet.y]);
     expect(await data('check_workflow', { workflowId })).toEqual({ problems: [] });
     const failed = await data('test_workflow', { workflowId });
     expect((await data('get_run', { runId: failed.id })).steps[0]).toMatchObject({ error: { code: 'MISSING_VALUE' } });

@@ -117,7 +117,7 @@ export function Panel() {
           onSend={send.mutateAsync}
           onStop={underWay ? () => stop.mutate() : undefined}
         >
-          {model && <span className="truncate px-1.5 text-faint text-xs">{String(model.model)}</span>}
+          {model && <span className="truncate px-1.5 text-faint text-xs">Model: {String(model.model)}</span>}
         </Composer>
       </div>
     </aside>

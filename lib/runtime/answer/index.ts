@@ -14,11 +14,6 @@ export async function mainOf({ runs }: Runs, { id, output }: Succeeded): Promise
   return main === undefined ? output : fieldOf(output, main);
 }
 
-/** That value as text. */
-export async function answerOf(workspace: Runs, run: Succeeded): Promise<string> {
-  return asText((await mainOf(workspace, run)) ?? '');
-}
-
 /** With no `text`, only the whole answer is wanted, and the run's models need not stream. */
 interface Following extends Partial<Listener> {
   /** Hears of the run as it stands, and after each commit: that it waits for a person, say. */
@@ -86,6 +81,6 @@ export async function followAnswer(
     if (hasEnded(run.status)) audience?.withdraw();
     return { run };
   }
-  const answer = await answerOf(workspace, run);
+  const answer = asText((await mainOf(workspace, run)) ?? '');
   return { run, answer, garbled: audience?.finish(answer) === false };
 }

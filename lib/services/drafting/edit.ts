@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
+import { type Anchor, place } from '@/lib/graph/editing/adding';
 import { connect, edgeKey, removeEdges, updateEdge } from '@/lib/graph/editing/edges';
 import { freshId, namesInUse } from '@/lib/graph/editing/names';
-import { findNode, removeNodes } from '@/lib/graph/editing/nodes';
+import { findNode, removeNodes, updateNode } from '@/lib/graph/editing/nodes';
 import { layOut, layOutMissing } from '@/lib/graph/layout';
 import { needsCarrier } from '@/lib/graph/node';
 import { REMOVED } from '@/lib/graph/secrets';
-import { type WorkflowFile, type WorkflowNode, workflowFile } from '@/lib/graph/workflow';
+import { DEFAULT_PORT, type WorkflowFile, type WorkflowNode, workflowFile } from '@/lib/graph/workflow';
 import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { catalogue } from '@/lib/nodes/catalogue';
@@ -70,6 +71,19 @@ function withModels(file: WorkflowFile, config: JsonObject | null): WorkflowFile
   return { ...file, nodes: own ? file.nodes : [...file.nodes, model], edges: [...file.edges, ...wires] };
 }
 
+/** A new node goes where the Studio would put it: after what leads to it, or under what it serves. */
+function besideNeighbour(file: WorkflowFile, node: WorkflowNode): WorkflowFile {
+  if (node.position) return file;
+  const edge = file.edges.find(({ from, to, slot }) => (slot ? from : to) === node.id);
+  const neighbour = findNode(file, edge?.slot ? edge.to : edge?.from);
+  if (!edge || !neighbour?.position) return file;
+  const anchor: Anchor = edge.slot
+    ? { kind: 'slot', node: neighbour.id, slot: edge.slot }
+    : { kind: 'after', node: neighbour.id, port: edge.port ?? DEFAULT_PORT };
+  const others = { ...file, nodes: file.nodes.filter(({ position }) => position) };
+  return updateNode(file, node.id, { position: place(others, node, { anchor }, catalogue).nodes.at(-1)?.position });
+}
+
 /** Making the same edit twice gives what making it once does. */
 export function edited(before: WorkflowFile, edit: z.output<typeof draftEdit>, model: JsonObject | null): WorkflowFile {
   const { name = before.name, description = before.description } = edit;
@@ -85,5 +99,7 @@ export function edited(before: WorkflowFile, edit: z.output<typeof draftEdit>, m
   file = withModels(file, model);
   // A person's arrangement is kept, unless most of the workflow is new.
   const placed = file.nodes.filter(({ position }) => position).length;
-  return (placed * 2 > file.nodes.length ? layOutMissing : layOut)(file, catalogue);
+  return placed * 2 > file.nodes.length
+    ? layOutMissing(file.nodes.reduce(besideNeighbour, file), catalogue)
+    : layOut(file, catalogue);
 }
