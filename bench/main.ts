@@ -6,6 +6,7 @@ import { load } from './load';
 import { serveModels } from './models';
 import { measureModes } from './modes';
 import { startProduct } from './product';
+import { measurePrograms } from './programs';
 import { workloads } from './workloads';
 
 const SECONDS = Number(process.env.BENCH_SECONDS ?? 6);
@@ -67,6 +68,7 @@ if (process.send) {
   const names = process.argv.slice(2);
   try {
     if (names[0] === 'chat') await measureChat(modelHost, SECONDS);
+    else if (names[0] === 'programs') await measurePrograms(modelHost, SECONDS);
     else if (names[0] === 'modes') await measureModes(modelHost, names.slice(1), SECONDS);
     else await measure(modelHost, names);
   } finally {

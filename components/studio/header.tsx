@@ -48,7 +48,7 @@ export function Header() {
 
 function TitleBar() {
   const { store, autosave, workflowId } = useSession();
-  const { test, runs, versions, draft, exportFile, menu } = useCommands();
+  const { test, runs, versions, copilot, draft, exportFile, menu } = useCommands();
   const name = useStudio(({ file }) => file.name);
   const budgetUsd = useStudio(({ file }) => file.budgetUsd);
   const { kind } = useStore(autosave.status);
@@ -103,6 +103,7 @@ function TitleBar() {
         <CommandButton command={versions} />
       </span>
       <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
+        <CommandItem command={copilot} />
         <CommandItem command={draft} />
         <CommandItem command={versions} />
         <CommandItem command={runs} />

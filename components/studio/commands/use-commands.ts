@@ -13,6 +13,7 @@ import {
 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { useMemo } from 'react';
+import { openCopilot } from '../copilot/open';
 import { debugCommands } from '../dock/debug-commands';
 import { useSession } from '../state/context';
 import { showsCanvas } from '../state/store';
@@ -54,6 +55,7 @@ export function useCommands() {
         keys: ['h'],
         run: () => store.setState({ dialog: 'versions' }),
       },
+      copilot: { label: 'Ask Copilot', icon: Sparkles, run: () => openCopilot() },
       draft: { label: 'Draft with a prompt', icon: Sparkles, run: () => store.setState({ dialog: 'draft' }) },
       exportFile: { label: 'Export as a file', icon: Download, run: () => store.setState({ dialog: 'export' }) },
       runs: { label: 'Past runs', icon: Activity, run: () => router.push(`/runs?workflowId=${workflowId}`) },

@@ -1,7 +1,6 @@
 import clsx from 'clsx';
 import { ArrowUpRight, Sparkles, Square, X } from 'lucide-react';
 import Link from 'next/link';
-import { useCan } from '@/components/accounts/use-can';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/queries';
 import { RunQuestions } from '@/components/approvals/run-questions';
@@ -36,7 +35,6 @@ function Outcome({ run }: { run: RunView }) {
   const { store, view } = useSession();
   const isWaiting = useStudio(({ activity }) => [...activity.values()].some(({ status }) => status === 'waiting'));
   const failed = useStudio(({ file }) => findNode(file, run.error?.node)?.id);
-  const canEdit = useCan('edit');
   function showStep(node: string): void {
     store.setState({ selection: new Set([node]), tab: 'run' });
     view.reveal([node]);
@@ -54,11 +52,10 @@ function Outcome({ run }: { run: RunView }) {
             Show the step
           </Button>
         )}
-        {canEdit && (
-          <Button size="sm" icon={Sparkles} onClick={() => openCopilot(askWhy(run.id))}>
-            Ask Copilot why
-          </Button>
-        )}
+
+        <Button size="sm" icon={Sparkles} onClick={() => openCopilot(askWhy(run.id))}>
+          Ask Copilot why
+        </Button>
       </div>
     </>
   );

@@ -54,7 +54,13 @@ function withNode(file: WorkflowFile, node: WorkflowNode): WorkflowFile {
   return { ...file, nodes: [...file.nodes, node] };
 }
 
-function place(file: WorkflowFile, node: WorkflowNode, { anchor, at }: Placement, catalogue: Catalogue): WorkflowFile {
+/** Adds a node that is not in the file yet, beside its anchor and joined to it. */
+export function place(
+  file: WorkflowFile,
+  node: WorkflowNode,
+  { anchor, at }: Placement,
+  catalogue: Catalogue,
+): WorkflowFile {
   const size = sizeOf(node, catalogue);
   const boxes = boxesOf(file, catalogue);
   const edge = anchor?.kind === 'edge' ? file.edges.find((other) => edgeKey(other) === anchor.key) : undefined;
