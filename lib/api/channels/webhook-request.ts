@@ -12,8 +12,7 @@ const MASK = '[secret]';
 const CREDENTIAL =
   /(?:^|[-_])(?:auth|cookie|jwt|sig|signature|hmac)(?:$|[-_])|^(?:key|pass|pw)$|(?:auth|subscription|functions|client|app|license)[-_]?key$/i;
 
-export const isMultipart = (headers: IncomingHttpHeaders) =>
-  /^multipart\/form-data/i.test(headers['content-type'] ?? '');
+const isMultipart = (headers: IncomingHttpHeaders) => /^multipart\/form-data/i.test(headers['content-type'] ?? '');
 
 /** Headers or a query, as they may be stored. A proxy may repeat the whole address, query and all, in a header. */
 export function masked<Value>(
