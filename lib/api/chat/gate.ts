@@ -54,7 +54,7 @@ export function chatRoute<const Spec extends RouteSpec>(
     async serve(context, dependencies) {
       const { incoming, outgoing } = context.env;
       allowReading(outgoing);
-      const chat = await dependencies.services.channels.open(context.req.param('chat') ?? '', webChat);
+      const chat = await dependencies.runtime.admission.open(context.req.param('chat') ?? '', webChat);
       try {
         checkOrigin(incoming, chat, dependencies);
         if (!chat.enabled) throw new MillraceError('CHANNEL_OFF', 'This chat is switched off.');
