@@ -17,7 +17,7 @@ describeInBrowser(
       await site.api.runOnce(asking({ ...model.config, model: 'unlisted' }, 'Research'));
       await page.reload();
       const spend = page.getByRole('button', { name: /^Spend/ });
-      await expect.poll(() => spend.innerText()).toContain('$0.000015 + unknown');
+      await expect.poll(() => spend.textContent()).toContain('$0.000015 + unknown');
       const workflows = page.getByRole('region', { name: 'Spend by workflow' });
       expect(await workflows.getByRole('button', { name: /Research/ }).innerText()).toContain('price unknown');
       expect(await page.getByRole('region', { name: 'Forecast' }).innerText()).toContain('+ unknown');
