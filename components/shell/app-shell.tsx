@@ -10,6 +10,7 @@ import { AlertBell, SuspensionBanner } from '../alerts/alerts';
 import { onFirstUse } from '../on-first-use';
 import { ErrorState } from '../ui/states';
 import { Wordmark } from './logo';
+import { SettingsTabs } from './settings-tabs';
 import { Sidebar } from './sidebar';
 
 const Outside = onFirstUse(async () => (await import('../team/outside')).Outside);
@@ -60,6 +61,7 @@ export function AppShell({ children }: { children: ReactNode }) {
         className="relative flex min-h-0 min-w-0 flex-1 flex-col overflow-y-auto bg-surface outline-none"
       >
         <SuspensionBanner />
+        <SettingsTabs me={me} />
         {children}
       </main>
     </div>

@@ -5,17 +5,12 @@ import {
   BookOpen,
   Braces,
   ChartColumn,
-  CreditCard,
-  FileCode,
   Inbox,
-  KeyRound,
   LockKeyhole,
   type LucideIcon,
   MessagesSquare,
-  ScrollText,
   ServerCog,
   Settings,
-  Users,
   Workflow,
 } from 'lucide-react';
 import Link from 'next/link';
@@ -31,6 +26,7 @@ import { Badge } from '../ui/badge';
 import { Tooltip } from '../ui/tooltip';
 import { AccountMenu } from './account-menu';
 import { Wordmark } from './logo';
+import { isSettings } from './settings-tabs';
 
 interface SidebarProps {
   me: MeView;
@@ -47,7 +43,8 @@ interface ItemProps extends Omit<SidebarProps, 'me'> {
 }
 
 function Item({ href, label, icon: Icon, count, rail, onNavigate }: ItemProps) {
-  const current = usePathname().startsWith(href);
+  const path = usePathname();
+  const current = href === '/settings' ? isSettings(path) : path.startsWith(href);
   const link = (
     <Link
       href={href}
@@ -121,11 +118,6 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
         <Item {...shared} href="/variables" label="Variables" icon={Braces} />
         <Item {...shared} href="/stored-values" label="Stored values" icon={Archive} />
         <Item {...shared} href="/credentials" label="Credentials" icon={LockKeyhole} />
-        <Item {...shared} href="/members" label="Members" icon={Users} />
-        {me.rights.includes('manage') && <Item {...shared} href="/keys" label="API keys" icon={KeyRound} />}
-        <Item {...shared} href="/reference" label="API reference" icon={FileCode} />
-        {me.rights.includes('manage') && <Item {...shared} href="/audit" label="Audit log" icon={ScrollText} />}
-        {me.rights.includes('manage') && <Item {...shared} href="/billing" label="Billing" icon={CreditCard} />}
         <Item {...shared} href="/settings" label="Settings" icon={Settings} />
         {me.user?.isOperator && <Item {...shared} href="/console" label="Console" icon={ServerCog} />}
       </nav>

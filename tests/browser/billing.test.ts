@@ -55,6 +55,7 @@ describeInBrowser(
       await press('Save plan');
       await page.getByRole('dialog').waitFor({ state: 'hidden' });
       await site.api.ok('POST', '/billing/sync');
+      await page.getByRole('link', { name: 'Settings', exact: true }).click();
       await page.getByRole('link', { name: 'Billing', exact: true }).click();
       await see('New runs stopped on');
 

@@ -91,6 +91,7 @@ describeInBrowser(
       await page.getByText('say_hi').waitFor();
       await page.getByText(`"url": "${site.product.url}/mcp"`).waitFor();
 
+      await page.getByRole('link', { name: 'Settings', exact: true }).click();
       await page.getByRole('link', { name: 'API reference' }).click();
       const search = page.getByRole('searchbox', { name: 'Search routes' });
       await search.fill('no such thing');

@@ -113,8 +113,8 @@ describeWithProgram('mailpit', 'with mail and an OpenID provider', (program) => 
           .getByRole('navigation', { name: 'Main' })
           .getByRole('link')
           .evaluateAll((links) => links.map(({ pathname }) => pathname));
-        for (const path of pages) {
-          await guest.locator(`nav a[href="${path}"]`).click();
+        for (const path of [...pages, '/members']) {
+          await guest.locator(`nav a[href="${path}"]`).first().click();
           await guest.waitForURL(path);
           await guest.getByRole('status', { name: 'Loading' }).first().waitFor({ state: 'detached' });
           expect

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { ParserPool } from '@/lib/documents/parser/pool';
-import { Slots } from '@/lib/documents/slots';
+import { Slots } from '@/lib/platform/slots';
 import { pdf } from './files';
 
 const MIB = 2 ** 20;

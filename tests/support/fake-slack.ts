@@ -1,6 +1,6 @@
 import { sendJson, serve } from './loopback';
 
-export const SLACK_TOKEN = 'xoxb-test-token-0123456789';
+const SLACK_TOKEN = 'xoxb-test-token-0123456789';
 
 /** Slack's Web API for one channel, `C1` or `#support`. It refuses with a 200, as Slack does. */
 export async function fakeSlack() {
