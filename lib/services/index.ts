@@ -50,17 +50,19 @@ export type { CompiledVersion } from './versions';
 
 const MAX_BUNDLES = 1000;
 
-function bundle(
-  platform: Platform,
-  store: Store,
-  knowledge: ReturnType<typeof createKnowledge>,
-  forgetKeys: ForgetKeys,
-  mail: MailService,
-  policies: Policies,
-  offers: ReturnType<typeof createOffers>,
-  channelsOf: (store: Store) => ManagedChannels,
-  stripe: StripeAccount | undefined,
-) {
+/** What all workspaces of the process share. */
+interface Shared {
+  platform: Platform;
+  knowledge: ReturnType<typeof createKnowledge>;
+  forgetKeys: ForgetKeys;
+  mail: MailService;
+  policies: Policies;
+  offers: ReturnType<typeof createOffers>;
+  channelsOf(store: Store): ManagedChannels;
+  stripe: StripeAccount | undefined;
+}
+
+function bundle(store: Store, { platform, knowledge, forgetKeys, mail, policies, offers, channelsOf, stripe }: Shared) {
   const policy = policies.forWorkspace(store.workspaceId);
   const variables = createVariables(store);
   const versions = createVersions(store, variables);
@@ -128,21 +130,20 @@ export function createServices(platform: Platform) {
   const knowledge = createKnowledge(platform, (id) => workspace(id).vault);
   const channels = createChannels(platform, memory, workspace);
   const billing = createCollection(platform, workspace);
+  const shared: Shared = {
+    platform,
+    knowledge,
+    forgetKeys: keyHolders.forget,
+    mail,
+    policies,
+    offers,
+    channelsOf: channels.forWorkspace,
+    stripe: billing.stripe,
+  };
   // A bundle keeps no state of its own, so one that is still in use after it was dropped here stays right.
   const bundles = new LRUCache<string, WorkspaceServices>({
     max: MAX_BUNDLES,
-    memoMethod: (id) =>
-      bundle(
-        platform,
-        createStore(database, memory, id, programs),
-        knowledge,
-        keyHolders.forget,
-        mail,
-        policies,
-        offers,
-        channels.forWorkspace,
-        billing.stripe,
-      ),
+    memoMethod: (id) => bundle(createStore(database, memory, id, programs), shared),
   });
 
   return {
