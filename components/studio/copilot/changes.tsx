@@ -9,8 +9,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { diff, substanceOf } from '@/lib/graph/diff';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
-import { useStudio } from '../state/context';
-import { useReplaceDraft } from '../versions/use-replace-draft';
+import { useSession, useStudio } from '../state/context';
 import type { Proposal } from './proposal';
 
 const Comparison = onFirstUse(
@@ -28,7 +27,7 @@ function summarise(before: WorkflowFile, after: WorkflowFile): string {
 export function Changes({ proposal, held }: { proposal: Proposal; held: boolean }) {
   const { before, after } = useStore(proposal.store);
   const file = useStudio((state) => state.file);
-  const replaceDraft = useReplaceDraft();
+  const { store, view } = useSession();
   const [isReviewing, setReviewing] = useState(false);
   const summary = useMemo(() => before && after && summarise(before, file), [before, after, file]);
   if (!before || !summary) return null;
@@ -43,7 +42,9 @@ export function Changes({ proposal, held }: { proposal: Proposal; held: boolean 
     const isAlone = substanceOf(file) === after;
     if (!isAlone && !(await confirm({ title: 'Undo all of these changes?', description, action: 'Undo all' }))) return;
     settle();
-    replaceDraft(() => before, 'Copilot’s changes are undone.');
+    store.getState().select([]);
+    store.getState().edit(() => before);
+    view.fit();
   };
 
   const verdict = (size?: 'sm') => (
