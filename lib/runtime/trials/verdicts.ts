@@ -1,0 +1,72 @@
+import { isDeepStrictEqual } from 'node:util';
+import { nodeIdOf, RUN } from '@/lib/engine/address';
+import type { History } from '@/lib/engine/history';
+import { MillraceError } from '@/lib/errors';
+import { asText, fieldOf } from '@/lib/json';
+import { brokenAssertions } from '@/lib/nodes/ai/ai-eval/assertions';
+import type { RunView } from '@/lib/services/runs/schema';
+import type { Expectations } from '@/lib/services/test-sets/schema';
+import { writesIn } from '../rehearsal/capture';
+import type { Recording } from '../rehearsal/recording';
+
+const mainOf = ({ run: { output }, main }: History) => (main === undefined ? output : fieldOf(output, main));
+
+/** What the assertions read: the main value of the result as text, or the error's message. */
+export const answerIn = (history: History) => history.run.error?.message ?? asText(mainOf(history) ?? '');
+
+export const durationOf = ({ createdAt, endedAt }: RunView) => Date.parse(endedAt ?? createdAt) - Date.parse(createdAt);
+
+/** Each step that ran, by its address and by its node's id, with and without its port. */
+function pathOf({ records }: History): Set<string> {
+  const ran = [...records].filter(([address]) => address !== RUN);
+  return new Set(
+    ran.flatMap(([address, { port }]) => [address, nodeIdOf(address)].flatMap((name) => [name, `${name}.${port}`])),
+  );
+}
+
+function* brokenByText(text: string, expect: Expectations): Generator<string> {
+  try {
+    yield* brokenAssertions({ ...expect, text });
+  } catch (error) {
+    if (!(error instanceof MillraceError)) throw error;
+    yield error.message;
+  }
+}
+
+/** Why a run fails its case, short of the rubric. */
+export function* brokenExpectations(run: RunView, history: History, expect: Expectations): Generator<string> {
+  const { visits = [], avoids = [], maxCostUsd, maxSeconds, failsWith } = expect;
+  if (run.status === 'cancelled') return yield 'The run was cancelled.';
+  if (run.error && run.error.code !== failsWith) return yield `The run failed with ${run.error.code}.`;
+  if (!run.error && failsWith !== undefined) yield `The run must fail with ${failsWith}, and succeeded.`;
+  yield* brokenByText(answerIn(history), expect);
+
+  const path = pathOf(history);
+  for (const step of visits) if (!path.has(step)) yield `The run must go through "${step}".`;
+  for (const step of avoids) if (path.has(step)) yield `The run must not go through "${step}".`;
+
+  const { costUsd } = run.usage;
+  if (maxCostUsd !== undefined && (costUsd === null || costUsd > maxCostUsd))
+    yield `The run may cost $${maxCostUsd}, and ${costUsd === null ? "a model's price is unknown" : `cost $${costUsd}`}.`;
+  const seconds = durationOf(run) / 1000;
+  if (maxSeconds !== undefined && seconds > maxSeconds)
+    yield `The run may take ${maxSeconds} s, and took ${seconds} s.`;
+}
+
+/** How a replay ended otherwise than the real run: in its result, or in what it would have written. */
+export function* differences(real: Recording, replayed: Recording): Generator<string> {
+  const [before, after] = [real.history.run, replayed.history.run];
+  if (after.status === 'cancelled') return yield 'The replay was cancelled.';
+  if (after.error && after.error.code !== before.error?.code) yield `It would fail with ${after.error.code}.`;
+  else if (after.error?.node !== before.error?.node && after.error) yield `It would fail at "${after.error.node}".`;
+  else if (before.error && !after.error) yield `It would succeed, where it failed with ${before.error.code}.`;
+  else if (!isDeepStrictEqual(mainOf(real.history), mainOf(replayed.history))) yield 'The result would be another.';
+
+  const wrote = new Map(writesIn(real));
+  for (const [address, { record }] of writesIn(replayed)) {
+    const isOld = wrote.delete(address);
+    if (record.origin !== 'reused' && record.notes?.notSent !== undefined)
+      yield isOld ? `"${address}" would write something else.` : `"${address}" would write, and did not.`;
+  }
+  for (const address of wrote.keys()) yield `"${address}" wrote, and would not.`;
+}

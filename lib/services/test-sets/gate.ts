@@ -1,0 +1,32 @@
+import { MillraceError } from '@/lib/errors';
+import type { Reader } from '@/lib/platform/database';
+import { meets, passRateOf } from './pass-rate';
+import type { TestSetView } from './schema';
+import { toTrialView } from './views';
+
+function obstacleOf({ requiredPassRate, cases, trial }: Omit<TestSetView, 'obstacle'>): string | null {
+  if (requiredPassRate === null || (trial && meets(trial, requiredPassRate))) return null;
+  const need = `Publishing needs ${requiredPassRate}% of the test cases to pass`;
+  if (cases === 0) return `${need}, and there are none. Add one, or drop the requirement.`;
+  if (!trial) return `${need}, and these cases have not been run on this draft. Run them.`;
+  return `${need}, and ${trial.passed} of ${trial.total} did (${passRateOf(trial)}).`;
+}
+
+/** How the file with this digest stands with the workflow's cases. Only the latest result counts. */
+export async function standingOf(tables: Reader, workflowId: string, digest: string): Promise<TestSetView> {
+  const set = await tables.testSet.findFirst({ where: { workflowId } });
+  if (!set) return { requiredPassRate: null, cases: 0, trial: null, obstacle: null };
+  const trial = await tables.trial.findFirst({
+    where: { workflowId, kind: 'cases', status: 'finished', digest, setRevision: set.revision },
+    orderBy: { id: 'desc' },
+  });
+  const cases = await tables.testCase.count({ where: { workflowId } });
+  const standing = { requiredPassRate: set.requiredPassRate, cases, trial: trial && toTrialView(trial) };
+  return { ...standing, obstacle: obstacleOf(standing) };
+}
+
+/** For the transaction that makes a new version. */
+export async function demandPassRate(tables: Reader, workflowId: string, digest: string): Promise<void> {
+  const { obstacle } = await standingOf(tables, workflowId, digest);
+  if (obstacle) throw new MillraceError('TESTS_NOT_PASSED', obstacle);
+}
