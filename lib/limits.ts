@@ -90,6 +90,20 @@ export const LIMITS = {
   /** A workspace's queued runs. */
   queuedRunsPerWorkspace: 100_000,
 
+  // Tests
+  /** A workflow's test cases. */
+  testCases: 5000,
+  /** A case, with its mocks. */
+  testCaseBytes: 256 * 1024,
+  /** Real runs in one replay. */
+  replayedRuns: 500,
+  /** Runs of one trial that are under way at once. */
+  trialRunsAtOnce: 8,
+  /** A workspace's trials that are under way at once. */
+  trialsAtOnce: 10,
+  /** A workflow's trials that are kept. Older ones are dropped. */
+  trialsKept: 30,
+
   // Channels
   /** One delivery to a channel, without its files. */
   deliveryBytes: 4 * MIB,

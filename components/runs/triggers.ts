@@ -13,6 +13,7 @@ export const TRIGGER_NAMES: Record<Trigger, string> = {
   openai: 'OpenAI API',
   mcp: 'MCP',
   copilot: 'Copilot',
+  trial: 'Test set',
 };
 
 /** Its workflow is Millrace's own, which nobody can open, edit or run again. */

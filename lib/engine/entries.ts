@@ -1,5 +1,6 @@
 import type { Failure } from '@/lib/errors';
 import type { JsonObject } from '@/lib/json';
+import type { Script } from './script';
 import type { Charge, Hold, Operation } from './spending';
 
 export interface StepFailure extends Failure {
@@ -7,7 +8,7 @@ export interface StepFailure extends Failure {
 }
 
 /** Where an outcome came from, if the step did not run for it. */
-export type Origin = 'reused' | 'pinned';
+export type Origin = 'reused' | 'pinned' | 'mocked';
 
 export interface Finish {
   origin?: Origin;
@@ -52,7 +53,7 @@ export interface Legacy {
 
 /** What can happen at an address, and what is recorded with it beside an input and an output. */
 export interface Details {
-  opened: { variablesRevision: number; basedOn?: string; entry?: string };
+  opened: { variablesRevision: number; basedOn?: string; entry?: string; script?: Script };
   began: undefined;
   finished: Finish | undefined;
   failed: { error: StepFailure; notes?: JsonObject; origin?: Origin };

@@ -2,6 +2,7 @@ import { DEFAULT_PORT } from '@/lib/graph/workflow';
 import type { JsonObject } from '@/lib/json';
 import { RUN } from './address';
 import type { Details, Entry, Kind, Legacy, OpenCall, OpenQuestion, Origin, StepFailure } from './entries';
+import type { Script } from './script';
 import { Segments } from './segments';
 import { Spending } from './spending';
 
@@ -47,6 +48,8 @@ export class History {
   basedOn: string | undefined;
   /** The trigger that fired, if the run named one. */
   entry: string | undefined;
+  /** Set for a rehearsal. */
+  script: Script | undefined;
   /** The field of the run's output that holds its main value. */
   main: string | undefined;
   /** By address. */
@@ -109,6 +112,7 @@ export class History {
         this.variablesRevision = entry.detail.variablesRevision;
         this.basedOn = entry.detail.basedOn;
         this.entry = entry.detail.entry;
+        this.script = entry.detail.script;
         break;
       case 'began':
         if (record.endedAt !== undefined) record.attempts++;

@@ -36,6 +36,8 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
   effect?: Effect;
   /** For a node whose effect depends on its resolved config. `effect` then names the strongest. */
   effectOf?(config: z.output<Config>): Effect;
+  /** For a write: what it gives in a test that has no mock for it, where empty fields would mislead. */
+  standIn?(config: z.output<Config>): JsonObject;
   /** The output's fields, where they are known beforehand; `input` for a node that passes `$json` on. */
   output?: z.ZodObject<Shape> | 'input';
   /** Its runner reads `$json` although its config does not name it. */

@@ -27,6 +27,7 @@ const LATEST = `SELECT "position", SUM(OCTET_LENGTH("messages")) OVER (ORDER BY 
   WHERE ${SESSION} AND "position" < ? AND "messages" IS NOT NULL ORDER BY "position" DESC LIMIT ?`;
 const KEPT = `SELECT "messages" FROM "MemoryTurn" WHERE ${SESSION}
   AND "position" IN (SELECT "position" FROM (${LATEST}) AS "latest" WHERE "bytes" <= ?) ORDER BY "position"`;
+const FIRST_SINCE = `SELECT MIN("position") AS "position" FROM "MemoryTurn" WHERE ${SESSION} AND "createdAt" >= ?`;
 const LAST_POSITION = 2 ** 31 - 1;
 
 /**
@@ -36,6 +37,8 @@ const LAST_POSITION = 2 ** 31 - 1;
  */
 export class Conversation {
   private readonly session: Param[];
+  /** A rehearsal keeps its turns in a session of its own, and only reads this one. */
+  private readonly real: Param[];
   private readonly own: Param[];
 
   constructor(
@@ -51,12 +54,12 @@ export class Conversation {
       );
     }
     const home = { run: execution.runId, workflow: step.task.frame.call.workflowId, workspace: name }[scope];
-    this.session = [
+    const sessionOf = (...parts: unknown[]) => [
       execution.workspace.id,
-      createHash('sha256')
-        .update(JSON.stringify([scope, home, sessionKey]))
-        .digest('base64url'),
+      createHash('sha256').update(JSON.stringify(parts)).digest('base64url'),
     ];
+    this.real = sessionOf(scope, home, sessionKey);
+    this.session = execution.rehearsal ? sessionOf(scope, home, sessionKey, execution.runId) : this.real;
     this.own = [execution.runId, step.task.address];
   }
 
@@ -114,9 +117,19 @@ export class Conversation {
   }
 
   private async turnsBefore(position: number): Promise<Message[][]> {
+    const { history, host } = this.execution;
+    const turns = await this.turnsIn(this.session, position);
+    const time = history.script?.memoryAt;
+    if (time === undefined) return turns;
+    const [next] = await host.sql.query<{ position: number | null }>(FIRST_SINCE, [...this.real, new Date(time)]);
+    const all = [...(await this.turnsIn(this.real, next?.position ?? LAST_POSITION)), ...turns];
+    return all.slice(Math.max(all.length - this.spec.historyLimit, 0));
+  }
+
+  private async turnsIn(session: Param[], position: number): Promise<Message[][]> {
     const rows = await this.execution.host.sql.query<{ messages: string }>(KEPT, [
-      ...this.session,
-      ...this.session,
+      ...session,
+      ...session,
       position,
       this.spec.historyLimit,
       LIMITS.memoryBytes,

@@ -13,7 +13,7 @@ async function baseOf({ runs, versions }: WorkspaceServices, { id, versionId }: 
 const firedIn = ({ graph, history }: Base) => entryOf(graph, history.entry).node.id;
 
 /** A draft, or the part of it that leads to a node, may lack the trigger. Its first one then stands in. */
-const ifPresent = ({ graph }: RunRequest['version'], entry: string | undefined) =>
+export const ifPresent = ({ graph }: RunRequest['version'], entry: string | undefined) =>
   entryOf(graph, graph.entries.some(({ node }) => node.id === entry) ? entry : undefined).node.id;
 
 interface Test {
@@ -42,9 +42,11 @@ export async function testRequest(
   const base = await baseOf(workspace, run);
   const earlier = base.history.run.input;
   const entry = ifPresent(version, chosen ?? firedIn(base));
-  if (input !== undefined && JSON.stringify(input) !== JSON.stringify(earlier)) return { ...request, entry, input };
-  if (entry !== firedIn(base)) return { ...request, entry, input: earlier };
-  return { ...request, entry, input: earlier, reuse: { base, again: { node: until } } };
+  // What goes on from a rehearsal is one too.
+  const next = { ...request, entry, script: base.history.script };
+  if (input !== undefined && JSON.stringify(input) !== JSON.stringify(earlier)) return { ...next, input };
+  if (entry !== firedIn(base)) return { ...next, input: earlier };
+  return { ...next, input: earlier, reuse: { base, again: { node: until } } };
 }
 
 /** A new run that goes on from a step of an earlier one. */
@@ -65,5 +67,9 @@ export async function rerunRequest(
   const base = await baseOf(workspace, run);
   const trigger = draft ? 'test' : run.trigger;
   const entry = ifPresent(version, firedIn(base));
-  return { version, trigger, entry, input: base.history.run.input, stream: trigger === 'test', reuse: { base, again } };
+  const {
+    run: { input },
+    script,
+  } = base.history;
+  return { version, trigger, entry, input, script, stream: trigger === 'test', reuse: { base, again } };
 }

@@ -24,6 +24,7 @@ import { Lease, type LeaseHolder, type Standing } from './lease';
 import { Gate } from './meter';
 import type { Observer, RunObserver } from './observer';
 import { perform, presentable } from './perform';
+import { Rehearsal } from './rehearsal';
 import type { Turns } from './turns';
 import type { Watchers } from './watchers';
 
@@ -72,6 +73,7 @@ export class Execution implements LeaseHolder, Environment {
   readonly workspace: WorkspaceServices;
   readonly lease: Lease;
   readonly gate: Gate;
+  readonly rehearsal: Rehearsal | undefined;
   readonly secrets = new Secrets();
   readonly alarms = new Alarms();
   /** The steps that wait for a decision, by approval id. */
@@ -104,6 +106,7 @@ export class Execution implements LeaseHolder, Environment {
     };
     this.gate = new Gate(history, this.lease, workspace.caps);
     this.gate.writeOff();
+    this.rehearsal = history.script && new Rehearsal(this, history.script);
     this.plan = this.newPlan();
   }
 
@@ -234,7 +237,12 @@ export class Execution implements LeaseHolder, Environment {
 
   private newPlan(): Plan {
     const { run, history, graph } = this.opening;
-    return new Plan(history, { workflowId: run.workflowId, graph }, this);
+    // In a replay `sys.runId` is the recorded run's, or every step that reads it would count as changed.
+    const runId = history.script?.replays;
+    const environment = runId
+      ? { runId, variable: this.variable.bind(this), credential: this.credential.bind(this) }
+      : this;
+    return new Plan(history, { workflowId: run.workflowId, graph }, environment);
   }
 
   /** A refusal no longer matters if its step was cancelled meanwhile. */
@@ -245,7 +253,7 @@ export class Execution implements LeaseHolder, Environment {
     this.lease.attach(insertStop(this.workspace.id, this.runId, first.refusal));
   }
 
-  private get canGoOn(): boolean {
+  get canGoOn(): boolean {
     if (this.refusals.length > 0) return false;
     return this.mode === 'driving' && this.lease.held && !this.history.ended && this.plan.hasReady;
   }

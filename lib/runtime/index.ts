@@ -3,6 +3,7 @@ import { createMcpPool, type McpPool } from '@/lib/ai/mcp';
 import { RUN } from '@/lib/engine/address';
 import { History } from '@/lib/engine/history';
 import { type Again, type Base, Reuse } from '@/lib/engine/reuse';
+import type { Script } from '@/lib/engine/script';
 import { MillraceError } from '@/lib/errors';
 import { entryOf } from '@/lib/graph/compile';
 import { acceptInput } from '@/lib/graph/inputs';
@@ -22,6 +23,7 @@ import { Executions, shuttingDown } from './executions';
 import { ingestionTrigger } from './ingestion-trigger';
 import { FIRST_FENCE, insertIdempotencyKey, readIdempotencyKey } from './journal';
 import type { Observer } from './observer';
+import { Trials } from './trials';
 import { Triggers } from './triggers';
 import { Admission } from './triggers/admission';
 import type { Watcher } from './watchers';
@@ -39,6 +41,8 @@ export interface RunRequest {
   stream: boolean;
   /** An earlier run to take results from. */
   reuse?: { base: Base; again: Again } | undefined;
+  /** Makes it a rehearsal. */
+  script?: Script | undefined;
 }
 
 interface Caller {
@@ -61,6 +65,7 @@ export class Runtime {
   readonly admission: Admission;
   readonly triggers: Triggers;
   readonly ingestions: Sweeper;
+  readonly trials: Trials;
   private readonly notices: ApprovalNotices;
   private readonly executions: Executions;
   private readonly stopUpkeep: () => Promise<void>;
@@ -80,6 +85,7 @@ export class Runtime {
     this.notices = new ApprovalNotices(platform, services);
     this.triggers = new Triggers(platform, services, this.admission);
     this.ingestions = ingestionTrigger(this, services, platform.log);
+    this.trials = new Trials(this, services, platform);
   }
 
   /** Picks up the runs that were interrupted or have come due. */
@@ -87,6 +93,7 @@ export class Runtime {
     await this.driver.start(this.executions);
     void this.ingestions.look();
     void this.triggers.look();
+    void this.trials.look();
     this.workspaces.start();
     this.notices.start();
   }
@@ -165,6 +172,7 @@ export class Runtime {
   async stop(): Promise<void> {
     await this.triggers.stop();
     await this.ingestions.stop();
+    await this.trials.stop();
     await this.workspaces.stop();
     await this.notices.stop();
     await this.executions.stop(GRACE_MS);
@@ -177,7 +185,7 @@ export class Runtime {
 
   private async begin(
     workspace: WorkspaceServices,
-    { version, trigger, source, entry, input, stream, reuse }: RunRequest,
+    { version, trigger, source, entry, input, stream, reuse, script }: RunRequest,
     { idempotencyKey, awaited, alongside }: Caller,
   ): Promise<RunView> {
     const { executions } = this;
@@ -186,7 +194,12 @@ export class Runtime {
     await workspace.admitRun();
     const { revision, values } = await workspace.variables.current();
     const history = new History(Date.now);
-    history.add('opened', RUN, { variablesRevision: revision, basedOn: reuse?.base.runId, entry }, asStored(input));
+    history.add(
+      'opened',
+      RUN,
+      { variablesRevision: revision, basedOn: reuse?.base.runId ?? script?.replays, entry, script },
+      asStored(input),
+    );
     if (reuse) await new Reuse(reuse.base, graph, reuse.again, history, nextTurn).write();
     if (executions.stopping) throw shuttingDown();
     if (this.driver.queued(workspace.id) >= LIMITS.queuedRunsPerWorkspace) {

@@ -100,6 +100,12 @@ async function performInTime(execution: Execution, step: RunningStep): Promise<v
     const memory = task.node.readsMemory && step.carrier(agentMemory);
     if (memory) task.memory = await new Conversation(execution, step, memory).read();
     const config = step.resolveConfig();
+    const staged = execution.rehearsal && (await execution.rehearsal.outcomeOf(step, config));
+    if (staged) {
+      const { output, ...finish } = staged;
+      if (task.open && execution.lease.held) plan.finish(task, output, finish);
+      return;
+    }
     const attempt = () => runWithEffect(execution, step, config);
     const result = await (surroundings.get(task.node.definition)?.(config, step, attempt) ?? attempt());
     if (!execution.lease.held || !(task.open || step.shielded)) return;

@@ -82,7 +82,11 @@ export class RunningStep implements Step {
   }
 
   note(details: JsonObject): void {
-    this.notes = { ...this.notes, ...this.execution.secrets.mask(details) };
+    this.notes = { ...this.notes, ...this.masked(details) };
+  }
+
+  masked<Value>(value: Value): Value {
+    return this.execution.secrets.mask(value);
   }
 
   mask(text: string): string {
@@ -145,7 +149,9 @@ export class RunningStep implements Step {
   }
 
   get replies(): Step['replies'] {
-    const { workspace, secrets } = this.execution;
+    const { workspace, secrets, rehearsal } = this.execution;
+    // A test neither measures the cache in place of the model, nor leaves its replies for real callers.
+    if (rehearsal) return { get: async () => undefined, put: async () => {} };
     return {
       get: (key) => workspace.replies.get(key),
       put: (key, reply, seconds) => workspace.replies.put(key, secrets.mask(reply), seconds),
@@ -230,7 +236,9 @@ export class RunningStep implements Step {
     if (!this.task.open) throw cancelled();
     // The plan looks only between steps, and an agent can go on for long within one.
     if (history.segments.bytes > LIMITS.runBytes) throw runTooLarge(`stores at most ${formatBytes(LIMITS.runBytes)}`);
-    const result = asStored(secrets.mask(await work()));
+    const replay = this.execution.rehearsal?.replay;
+    const recorded = replay && (await replay.replyFor(this.task, key));
+    const result = asStored(secrets.mask(recorded ?? (await work())));
     history.remember(this.task.address, key, result);
     return result as Result;
   }
@@ -240,6 +248,8 @@ export class RunningStep implements Step {
     const { address, node } = this.task;
     const known = history.recall(address, key);
     if (known !== undefined) return known as Answer;
+    const { rehearsal } = this.execution;
+    if (rehearsal) return this.once(key, () => rehearsal.answer(this.task, key, question));
     return this.pause((resume) => {
       let open = history.records.get(address)?.question;
       if (open?.key !== key) {
@@ -267,7 +277,7 @@ export class RunningStep implements Step {
 
   async sleepUntil(time: number): Promise<void> {
     const { history } = this.execution;
-    if (time <= Date.now()) return;
+    if (time <= Date.now() || this.execution.rehearsal) return;
     if (this.task.open && history.records.get(this.task.address)?.status !== 'waiting')
       history.add('slept', this.task.address, undefined);
     await this.pauseUntil(time);

@@ -36,6 +36,8 @@ import { createRuns } from './runs';
 import { createStatements } from './statements';
 import { createStore, type Store } from './store';
 import { createStoredValues } from './stored-values';
+import { createTestSets } from './test-sets';
+import { createTrials } from './test-sets/trials';
 import { createTools } from './tools';
 import { createUsage } from './usage';
 import { createUses } from './uses';
@@ -88,6 +90,8 @@ function bundle(store: Store, { platform, knowledge, forgetKeys, mail, policies,
     nameOf: (id: string) => nameOf(store, id),
     workflows: createWorkflows(store, versions.forgetPublished),
     versions,
+    testSets: createTestSets(store, platform.database.sql),
+    trials: createTrials(store, platform.database.sql, { versions, models, admitRun }),
     tools: createTools(store, versions),
     channels: channelsOf(store),
     copilot: createCopilot(store, platform.database.sql, models),

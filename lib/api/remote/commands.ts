@@ -3,7 +3,13 @@ import { MillraceError } from '@/lib/errors';
 import { exitWith } from '../exit';
 
 /** Any other fault means that the command could not be carried out: 2. */
-const EXIT_CODES: Record<string, number> = { CHECKS_FAILED: 1, RUN_FAILED: 1, REVISION_MISMATCH: 3, RUN_PENDING: 4 };
+const EXIT_CODES: Record<string, number> = {
+  CHECKS_FAILED: 1,
+  RUN_FAILED: 1,
+  TESTS_NOT_PASSED: 1,
+  REVISION_MISMATCH: 3,
+  RUN_PENDING: 4,
+};
 
 const report = (error: unknown) => exitWith(error, (error instanceof MillraceError && EXIT_CODES[error.code]) || 2);
 
@@ -38,4 +44,13 @@ export function addWorkflowCommands(program: Command): void {
     .option('--timeout <seconds>', 'how long to wait for its end', '600')
     .option('--force', FORCE)
     .action(async (target, options) => (await import('./run')).run(target, options).catch(report));
+
+  command('test <target>', "run a workflow's test cases on its draft, by id or name, or push a .json file first")
+    .option('--published <number>', 'test this version in place of the draft')
+    .option('--model <json>', "an AI Model node's config, to test in place of the workflow's chat models")
+    .option('--pass-rate <percent>', 'what must pass (default: what publishing requires, or else 100)')
+    .option('--replay <count>', 'replay this many of the latest real runs in place of the cases')
+    .option('--timeout <seconds>', 'how long to wait for the end', '3600')
+    .option('--force', FORCE)
+    .action(async (target, options) => (await import('./test')).test(target, options).catch(report));
 }

@@ -25,6 +25,7 @@ import { planRoutes } from './plans';
 import { programRoutes } from './programs';
 import { runRoutes } from './runs';
 import { storedValueRoutes } from './stored-values';
+import { testSetRoutes } from './test-sets';
 import { usageRoutes } from './usage';
 import { variableRoutes } from './variables';
 import { workflowRoutes } from './workflows';
@@ -39,6 +40,7 @@ export const routes: Route[] = [
   ...chatRoutes,
   ...conversationRoutes,
   ...runRoutes,
+  ...testSetRoutes,
   ...approvalRoutes,
   ...approvalLinkRoutes,
   ...variableRoutes,

@@ -14,7 +14,7 @@ interface Failed {
 }
 
 /** Someone is watching these, or they have a page of their own. */
-const UNREPORTED: Trigger[] = ['test', 'copilot', 'ingestion'];
+const UNREPORTED: Trigger[] = ['test', 'trial', 'copilot', 'ingestion'];
 const AT_ONCE = 500;
 const RETRY_MS = 15_000;
 const GIVE_UP_MS = 7 * 86_400_000;

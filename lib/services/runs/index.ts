@@ -53,7 +53,13 @@ export function createRuns(store: Store, admitRun: () => Promise<void>) {
       const { where, order } = newestFirst(page);
       const rows = await store.read(({ run }) =>
         run.findMany({
-          where: { ...where, ...filter, createdAt: { gte: since && new Date(since), lt: until && new Date(until) } },
+          // One set of tests would bury all other runs.
+          where: {
+            ...where,
+            ...filter,
+            trigger: filter.trigger ?? { not: 'trial' },
+            createdAt: { gte: since && new Date(since), lt: until && new Date(until) },
+          },
           omit: { output: true },
           include: { workflow: { select: { name: true } }, version: { select: { number: true } } },
           ...order,

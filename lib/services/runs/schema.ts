@@ -18,6 +18,7 @@ export const TRIGGERS = [
   'openai',
   'mcp',
   'copilot',
+  'trial',
 ] as const;
 export type Trigger = (typeof TRIGGERS)[number];
 
@@ -78,8 +79,8 @@ export const stepState = z
     port: z.string().nullable().describe('The port it left by. A failed step has one if its error policy went on.'),
     error: failure.nullable(),
     origin: z
-      .enum(['ran', 'reused', 'pinned'])
-      .describe("Whether it ran, or took an earlier run's outcome or its pin."),
+      .enum(['ran', 'reused', 'pinned', 'mocked'])
+      .describe("Whether it ran, or took an earlier run's outcome, its pin or a test's mock."),
     attempts: z.int(),
     startedAt: time,
     durationMs: z.int().nullable(),

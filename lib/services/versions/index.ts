@@ -1,6 +1,7 @@
 import { MillraceError, notFound } from '@/lib/errors';
 import { compile } from '@/lib/graph/compile';
 import type { Graph } from '@/lib/graph/graph';
+import { leadingTo } from '@/lib/graph/leading-to';
 import { withoutPins } from '@/lib/graph/pins';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
@@ -10,6 +11,7 @@ import type { Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import { followWorkflow } from '../channels/follow';
 import type { Store } from '../store';
+import { demandPassRate } from '../test-sets/gate';
 import type { Variables } from '../variables';
 import { digestOf, LIVE_WORKFLOW } from '../workflows';
 import { checkedDraft, checksFailed, problemsOf } from './checks';
@@ -71,6 +73,8 @@ export function createVersions(store: Store, variables: Variables) {
   });
 
   const get: (versionId: string) => Promise<CompiledVersion> = compiled.get;
+  const snapshot = (workflowId: string, change: (file: WorkflowFile) => WorkflowFile) =>
+    snapshotDraft(store, variables, workflowId, change).then(get);
 
   return {
     get,
@@ -79,7 +83,10 @@ export function createVersions(store: Store, variables: Variables) {
 
     check: (file: WorkflowFile, workflowId?: string) => problemsOf(store, variables, file, workflowId),
 
-    snapshotDraft: (workflowId: string, until?: string) => snapshotDraft(store, variables, workflowId, until).then(get),
+    snapshot,
+    /** With `until`, only the part that leads to that node, so that the rest may still be unfinished. */
+    snapshotDraft: (workflowId: string, until?: string) =>
+      snapshot(workflowId, (file) => (until === undefined ? file : leadingTo(file, until))),
 
     /** A draft that does what the live version does gives that version. */
     async publish(workflowId: string, publishedBy: string, note?: string): Promise<Publication> {
@@ -97,20 +104,22 @@ export function createVersions(store: Store, variables: Variables) {
         const select = { publishedVersionId: true };
         const workflow = await tables.workflow.findFirst({ where: { id: workflowId }, select });
         const live = await tables.version.findFirst({ where: { id: workflow?.publishedVersionId ?? '' } });
-        const version =
-          live && digestOfStored(live) === digestOfStored(draft)
-            ? live
-            : await tables.version.create({
-                data: {
-                  ...draft,
-                  id: newId('ver'),
-                  workspaceId,
-                  workflowId,
-                  number: number + 1,
-                  publishedBy,
-                  note: note || null,
-                },
-              });
+        const digest = digestOfStored(draft);
+        const isLive = live && digestOfStored(live) === digest;
+        if (!isLive) await demandPassRate(tables, workflowId, digest);
+        const version = isLive
+          ? live
+          : await tables.version.create({
+              data: {
+                ...draft,
+                id: newId('ver'),
+                workspaceId,
+                workflowId,
+                number: number + 1,
+                publishedBy,
+                note: note || null,
+              },
+            });
         await makeLive(tables, workflowId, version);
         return { version: version.number ?? number, versionId: version.id };
       });

@@ -1,4 +1,4 @@
-import { leadingTo } from '@/lib/graph/leading-to';
+import type { WorkflowFile } from '@/lib/graph/workflow';
 import { newId } from '@/lib/platform/ids';
 import type { Store } from '../store';
 import type { Variables } from '../variables';
@@ -6,18 +6,16 @@ import { checkedDraft } from './checks';
 import { lockWorkflow } from './lock';
 
 /**
- * What a test run uses: the draft, checked as for publishing, in a version with no number. With `until`, it is only
- * the part that leads to that node, so that the rest may still be unfinished.
+ * What a test run uses: the draft, checked as for publishing, in a version with no number. With `change`, it is
+ * what that makes of the draft.
  */
 export async function snapshotDraft(
   store: Store,
   variables: Variables,
   workflowId: string,
-  until?: string,
+  change?: (file: WorkflowFile) => WorkflowFile,
 ): Promise<string> {
-  const draft = await checkedDraft(store, variables, workflowId, (file) =>
-    until === undefined ? file : leadingTo(file, until),
-  );
+  const draft = await checkedDraft(store, variables, workflowId, change);
   const { id } = await store.write(async (tables) => {
     await lockWorkflow(tables, workflowId);
     const where = { ...draft, workspaceId: store.workspaceId, workflowId, number: null };

@@ -9,7 +9,7 @@ import { schemaField } from '@/lib/schema/field';
 import { budgetFields } from '../budget';
 import { upstreamText } from '../fields';
 
-const assertions = {
+export const assertions = {
   exact: field.longText('Is exactly', { help: 'Space at either end is ignored.' }).optional(),
   contains: field.list('Contains', { help: 'Each must appear, in this case.' }).optional(),
   regex: field.text('Matches', { help: 'A regular expression, without lookarounds or backreferences.' }).optional(),

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { findJson, parseJson } from '@/lib/ai';
+import { findJson } from '@/lib/ai';
 import type { ConfigOf } from '@/lib/graph/node';
-import { describeViolations, matchesPattern, validateJson } from '@/lib/schema';
 import { Branch, implement, type Step } from '../../runner';
 import { examine } from '../examine';
+import { brokenAssertions } from './assertions';
 import { aiEval } from './definition';
 
 type Config = ConfigOf<typeof aiEval>;
@@ -15,17 +15,6 @@ const VERDICT_SCHEMA = {
   required: ['reason', 'pass'],
 };
 const verdict = z.object({ pass: z.boolean(), reason: z.string().optional() });
-
-function* brokenAssertions({ text, exact, contains = [], regex, schema }: Config): Generator<string> {
-  if (exact !== undefined && text.trim() !== exact.trim()) yield `The text must be exactly "${exact}".`;
-  for (const part of contains) if (!text.includes(part)) yield `The text must contain "${part}".`;
-  if (regex !== undefined && !matchesPattern(regex, text)) yield `The text must match /${regex}/.`;
-  if (!schema) return;
-  const value = parseJson(text);
-  if (value === undefined) return yield 'The text must be JSON, with nothing around it.';
-  const violations = validateJson(schema, value);
-  if (violations.length > 0) yield `The JSON does not fit the schema. ${describeViolations(violations)}`;
-}
 
 /** Why the judge fails the text, or nothing if it passes it. */
 async function objections(config: Config, step: Step): Promise<string[]> {

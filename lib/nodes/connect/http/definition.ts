@@ -80,6 +80,7 @@ export const http = defineNode({
   },
   output: z.object({ status: z.number(), headers: z.record(z.string(), z.string()), body: z.unknown() }),
   main: 'body',
+  standIn: () => ({ status: 200, body: {} }),
   essentials: (config) => {
     const host = /^\s*(?:https?:\/\/)?(?:[^/?#]*@)?([^/?#]*)/i.exec(String(config.url ?? ''))?.[1];
     return `${methodOf(config)} ${host}`.trim();

@@ -46,5 +46,6 @@ export const keyValue = defineNode({
   effectOf: ({ operation }) => (operation === 'get' ? 'read' : 'idempotent'),
   output: z.object({ value: z.unknown(), existed: z.boolean() }),
   main: 'value',
+  standIn: ({ operation, value, by }) => ({ value: (operation === 'increment' ? by : value) ?? null }),
   essentials: ({ operation, key }) => `${Reflect.get(TITLES, String(operation)) ?? ''} ${key ?? ''}`.trim(),
 });
