@@ -567,6 +567,68 @@ CREATE TABLE "AuditEvent" (
 );
 
 -- CreateTable
+CREATE TABLE "TestSet" (
+    "workflowId" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "requiredPassRate" INTEGER,
+
+    CONSTRAINT "TestSet_pkey" PRIMARY KEY ("workflowId")
+);
+
+-- CreateTable
+CREATE TABLE "TestCase" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "body" TEXT COLLATE "C" NOT NULL,
+
+    CONSTRAINT "TestCase_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Trial" (
+    "id" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "workflowId" TEXT COLLATE "C" NOT NULL,
+    "kind" TEXT COLLATE "C" NOT NULL,
+    "versionId" TEXT COLLATE "C" NOT NULL,
+    "digest" TEXT COLLATE "C" NOT NULL,
+    "version" INTEGER,
+    "model" TEXT COLLATE "C",
+    "judgeVersionId" TEXT COLLATE "C",
+    "setRevision" INTEGER NOT NULL,
+    "source" TEXT COLLATE "C",
+    "status" TEXT COLLATE "C" NOT NULL,
+    "error" TEXT COLLATE "C",
+    "total" INTEGER NOT NULL,
+    "done" INTEGER NOT NULL DEFAULT 0,
+    "passed" INTEGER NOT NULL DEFAULT 0,
+    "costNanos" BIGINT,
+    "durationMs" BIGINT NOT NULL DEFAULT 0,
+    "createdAt" TIMESTAMP(3) NOT NULL,
+    "endedAt" TIMESTAMP(3),
+
+    CONSTRAINT "Trial_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "TrialResult" (
+    "trialId" TEXT COLLATE "C" NOT NULL,
+    "subject" TEXT COLLATE "C" NOT NULL,
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "name" TEXT COLLATE "C" NOT NULL,
+    "body" TEXT COLLATE "C",
+    "status" TEXT COLLATE "C" NOT NULL,
+    "runId" TEXT COLLATE "C",
+    "judgeRunId" TEXT COLLATE "C",
+    "verdict" TEXT COLLATE "C",
+
+    CONSTRAINT "TrialResult_pkey" PRIMARY KEY ("trialId","subject")
+);
+
+-- CreateTable
 CREATE TABLE "LedgerEntry" (
     "id" TEXT COLLATE "C" NOT NULL,
     "workspaceId" TEXT COLLATE "C" NOT NULL,
@@ -906,6 +968,18 @@ CREATE INDEX "AuditEvent_workspaceId_id_idx" ON "AuditEvent"("workspaceId", "id"
 CREATE INDEX "AuditEvent_workspaceId_target_at_idx" ON "AuditEvent"("workspaceId", "target", "at");
 
 -- CreateIndex
+CREATE INDEX "TestCase_workflowId_id_idx" ON "TestCase"("workflowId", "id");
+
+-- CreateIndex
+CREATE INDEX "Trial_workflowId_id_idx" ON "Trial"("workflowId", "id");
+
+-- CreateIndex
+CREATE INDEX "Trial_status_idx" ON "Trial"("status");
+
+-- CreateIndex
+CREATE INDEX "TrialResult_trialId_status_subject_idx" ON "TrialResult"("trialId", "status", "subject");
+
+-- CreateIndex
 CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspaceId", "createdAt");
 
 -- CreateIndex
@@ -955,6 +1029,9 @@ ALTER TABLE "Membership" ADD CONSTRAINT "Membership_workspaceId_fkey" FOREIGN KE
 
 -- AddForeignKey
 ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "TrialResult" ADD CONSTRAINT "TrialResult_trialId_fkey" FOREIGN KEY ("trialId") REFERENCES "Trial"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "CapStop" ADD CONSTRAINT "CapStop_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -517,6 +517,63 @@ CREATE TABLE "AuditEvent" (
 );
 
 -- CreateTable
+CREATE TABLE "TestSet" (
+    "workflowId" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "requiredPassRate" INTEGER
+);
+
+-- CreateTable
+CREATE TABLE "TestCase" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "workflowId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "body" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Trial" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "workspaceId" TEXT NOT NULL,
+    "workflowId" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "versionId" TEXT NOT NULL,
+    "digest" TEXT NOT NULL,
+    "version" INTEGER,
+    "model" TEXT,
+    "judgeVersionId" TEXT,
+    "setRevision" INTEGER NOT NULL,
+    "source" TEXT,
+    "status" TEXT NOT NULL,
+    "error" TEXT,
+    "total" INTEGER NOT NULL,
+    "done" INTEGER NOT NULL DEFAULT 0,
+    "passed" INTEGER NOT NULL DEFAULT 0,
+    "costNanos" BIGINT,
+    "durationMs" BIGINT NOT NULL DEFAULT 0,
+    "createdAt" DATETIME NOT NULL,
+    "endedAt" DATETIME
+);
+
+-- CreateTable
+CREATE TABLE "TrialResult" (
+    "trialId" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "workspaceId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "body" TEXT,
+    "status" TEXT NOT NULL,
+    "runId" TEXT,
+    "judgeRunId" TEXT,
+    "verdict" TEXT,
+
+    PRIMARY KEY ("trialId", "subject"),
+    CONSTRAINT "TrialResult_trialId_fkey" FOREIGN KEY ("trialId") REFERENCES "Trial" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
 CREATE TABLE "LedgerEntry" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "workspaceId" TEXT NOT NULL,
@@ -848,6 +905,18 @@ CREATE INDEX "AuditEvent_workspaceId_id_idx" ON "AuditEvent"("workspaceId", "id"
 
 -- CreateIndex
 CREATE INDEX "AuditEvent_workspaceId_target_at_idx" ON "AuditEvent"("workspaceId", "target", "at");
+
+-- CreateIndex
+CREATE INDEX "TestCase_workflowId_id_idx" ON "TestCase"("workflowId", "id");
+
+-- CreateIndex
+CREATE INDEX "Trial_workflowId_id_idx" ON "Trial"("workflowId", "id");
+
+-- CreateIndex
+CREATE INDEX "Trial_status_idx" ON "Trial"("status");
+
+-- CreateIndex
+CREATE INDEX "TrialResult_trialId_status_subject_idx" ON "TrialResult"("trialId", "status", "subject");
 
 -- CreateIndex
 CREATE INDEX "LedgerEntry_workspaceId_createdAt_idx" ON "LedgerEntry"("workspaceId", "createdAt");
