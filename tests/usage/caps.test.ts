@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { wrongSums } from '@/chaos/sums';
 import { refusal, useApp } from '../api/suite';
 import { fakeEmbedder } from '../knowledge/fake-embedder';
 import { addFile, ended } from '../knowledge/ingesting';
@@ -97,19 +98,34 @@ describeOnBothDatabases('a cap', (fresh) => {
     expect(model.prompts).toEqual(['slow', 'Hi']);
   });
 
-  test('gives a reply what is left, and stops the run rather than pass on half of one', async () => {
+  test('never shortens a reply to fit, and never passes on one that its own default limit has cut', async () => {
     const api = await workspace();
-    const finishes = ['stop', 'length', 'stop'];
-    const model = await fakeCompletions(() => ({ finish: finishes.shift() }));
+    const model = await fakeCompletions(({ max_tokens }) => ({ finish: max_tokens ? 'length' : 'stop' }));
     const id = await api.publish(asking(model.config));
-    await api.ok('PUT', '/caps/workspace', { tokens: 1000 });
-    outputOf(await api.run(id));
-    expect(model.requests[0].max_tokens).toBeGreaterThan(800);
-    expect(model.requests[0].max_tokens).toBeLessThan(1000);
+    await api.ok('PUT', '/caps/workspace', { tokens: 4000 });
     const run = await api.run(id);
-    expect(errorOf(run).message).toContain('the reply needed more');
+    expect(errorOf(run).message).toContain('it can take 4,242 tokens with its "Longest reply"');
     expect((await raiseAndResume(api, 'workspace', run)).finishReason).toBe('stop');
-    expect(model.requests[2].max_tokens).toBeUndefined();
+    expect(model.requests).toHaveLength(1);
+
+    await api.ok('PUT', '/caps/workspace', { tokens: 1e6 });
+    expect(errorOf(await api.run(id))).toMatchObject({ code: 'REPLY_TOO_LONG', node: 'ask' });
+    expect(outputOf(await api.runOnce(asking({ ...model.config, maxTokens: 50 }))).finishReason).toBe('length');
+  });
+
+  test("that stops a search between two stores' models keeps the query's first embedding", async () => {
+    const [api, free, dear] = [await workspace(), await fakeEmbedder(), await fakeEmbedder()];
+    const noCharge = { inputUsdPerMillion: 0, outputUsdPerMillion: 0 };
+    for (const [name, model] of Object.entries({
+      a: { ...free.config, price: noCharge },
+      b: { ...dear.config, price },
+    }))
+      await (await newStore(api, model, name)).insert([{ source: name, text: 'Hello there' }]);
+    await api.ok('PUT', '/caps/workspace', { usd: 0 });
+    const run = await api.runOnce(flow([node('find', 'search', { stores: ['a', 'b'], query: 'Hello' })], 'begin>find'));
+    expect([errorOf(run).code, free.embedded.length, dear.embedded.length]).toEqual(['CAP_REACHED', 2, 1]);
+    const [first, second] = (await raiseAndResume(api, 'workspace', run)).matches;
+    expect([first.score, free.embedded.length, dear.embedded.length]).toEqual([second.score, 2, 2]);
   });
 
   test('in dollars refuses a model with no price, and never one that is free', async () => {
@@ -248,6 +264,14 @@ describeOnBothDatabases('a cap', (fresh) => {
       outputOf(await deliver(config));
     const free = { inputUsdPerMillion: 0, outputUsdPerMillion: 0 };
     expect(errorOf(await deliver({ ...model.config, price: free })).message).toContain('250 of 400 tokens');
+  });
+
+  test('leaves daily sums that equal the runs and the ledger, as the audit of a chaos trial can tell', async () => {
+    const [api, { sql }] = [await workspace(), suite.app.server.platform.database];
+    await api.runOnce(asking((await greedyModel()).config));
+    expect(await wrongSums(sql)).toEqual([]);
+    await sql.transact([{ sql: 'DELETE FROM "CallDay" WHERE "workspaceId" = ?', params: [api.id] }]);
+    expect(await wrongSums(sql)).toHaveLength(3);
   });
 
   test.each([{ usd: -1 }, { tokens: 1.5 }, { usd: 1e30 }, { dollars: 5 }])('of %j is refused', async (body) => {

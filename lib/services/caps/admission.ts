@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Bound, holdFor, type Reservation, roomFor } from '@/lib/engine/spending';
 import { createQueue, type Queue } from '@/lib/platform/database/queue';
+import type { Balances } from './balances';
 import type { Balance, Share } from './books';
-import { type Cap, type CapRefusal, capReached, describeUse } from './cap';
+import { type Cap, capReached, describeAmount, describeUse } from './cap';
 
 const PAUSE_MS = { first: 5, longest: 200 };
 
@@ -17,12 +18,7 @@ export interface Applicant {
   reserve(bound: Bound, shares: Share[]): Promise<Reservation>;
 }
 
-interface Claim {
-  bound: Bound;
-  shares: Share[];
-  /** The cap that left less room for the reply than was wanted. */
-  squeezedBy?: Cap | undefined;
-}
+const lineOf = (caps: Cap[]) => caps.map(({ scope }) => scope).join();
 
 function leftOf({ nanos, tokens }: Cap, { spent, held }: Balance) {
   return {
@@ -31,18 +27,32 @@ function leftOf({ nanos, tokens }: Cap, { spent, held }: Balance) {
   };
 }
 
+/** A reply is never shortened to fit, since one that ran out of room would be paid for again by the resume. */
+const hasRoom = (bound: Bound, cap: Cap, balance: Balance) =>
+  roomFor(bound, leftOf(cap, balance)) >= bound.outputTokens;
+
+function noRoom(bound: Bound, cap: Cap, { spent }: Balance) {
+  const { nanos, tokens } = holdFor(bound, bound.outputTokens);
+  const most = describeAmount(cap, { nanos: nanos ?? 0, tokens: tokens ?? 0 });
+  const mostly = bound.outputTokens > bound.inputTokens ? ' with its "Longest reply"' : '';
+  return capReached(
+    cap,
+    `has no room for the next call: ${describeUse(cap, spent)} are used, and it can take ${most}${mostly}`,
+  );
+}
+
 /**
  * Lets calls in under a workspace's caps, without a lock. A call stores its holds and only then checks that all the
  * holds fit. Of any two calls, in whichever processes, the later to check sees the other, so both never take the same
  * room. The look beforehand, and the line for it, only keep that check from failing often.
  */
-export function createAdmission(balanceOf: (cap: Cap) => Promise<Balance>, refused: (cap: Cap) => Promise<void>) {
+export function createAdmission(balances: Balances, refused: (cap: Cap) => Promise<void>) {
   const lines = new Map<string, { inTurn: Queue; length: number }>();
   /** Granted here, and not yet stored. */
-  const pending = new Set<Claim>();
+  const pending = new Set<Share[]>();
 
   async function inLine<Result>(caps: Cap[], job: () => Promise<Result>): Promise<Result> {
-    const key = caps.map(({ scope }) => scope).join();
+    const key = lineOf(caps);
     const line = lines.get(key) ?? { inTurn: createQueue(), length: 0 };
     lines.set(key, line);
     line.length++;
@@ -51,7 +61,7 @@ export function createAdmission(balanceOf: (cap: Cap) => Promise<Balance>, refus
 
   function withPending({ scope }: Cap, { spent, held }: Balance): Balance {
     const all = { ...held };
-    for (const { shares } of pending) {
+    for (const shares of pending) {
       const share = shares.find((one) => one.scope === scope);
       if (!share) continue;
       all.nanos += share.nanos;
@@ -61,69 +71,70 @@ export function createAdmission(balanceOf: (cap: Cap) => Promise<Balance>, refus
     return { spent, held: all };
   }
 
-  async function look(bound: Bound, caps: Cap[]): Promise<Claim | CapRefusal | 'wait'> {
-    const balances = await Promise.all(caps.map(async (cap) => ({ cap, stored: await balanceOf(cap) })));
-    let [outputTokens, mustWait] = [bound.outputTokens, false];
-    let squeezedBy: Cap | undefined;
-    for (const { cap, stored } of balances) {
-      const balance = withPending(cap, stored);
-      const room = roomFor(bound, leftOf(cap, balance));
-      if (room >= outputTokens) continue;
-      if (balance.held.calls > 0) mustWait = true;
-      // A reply with less room than it is likely to need would be paid for and then thrown away.
-      else if (room < Math.min(bound.estimate.outputTokens, bound.outputTokens))
-        return capReached(cap, `has no room for the next call: ${describeUse(cap, balance.spent)} are used`);
-      else [outputTokens, squeezedBy] = [room, cap];
-    }
-    if (mustWait) return 'wait';
-    const hold = holdFor(bound, outputTokens);
+  function claim(bound: Bound, caps: Cap[]): Share[] {
+    const hold = holdFor(bound, bound.outputTokens);
     const shares = caps.map(({ scope, nanos, tokens }) => ({
       scope,
       nanos: nanos === null ? 0 : (hold.nanos ?? 0),
       tokens: tokens === null ? 0 : (hold.tokens ?? 0),
     }));
-    const claim = { bound: caps.length > 0 ? { ...bound, outputTokens, capped: true } : bound, shares, squeezedBy };
-    pending.add(claim);
-    return claim;
+    pending.add(shares);
+    return shares;
   }
 
-  async function claimRoom({ bound, caps, check }: Applicant): Promise<Claim> {
+  /** Far from its caps, as most calls are, the balances last seen are look enough. */
+  function seemsToFit(bound: Bound, caps: Cap[]): boolean {
+    if (lines.has(lineOf(caps))) return false;
+    return caps.every((cap) => {
+      const balance = balances.lastSeen(cap);
+      return balance && hasRoom(bound, cap, withPending(cap, balance));
+    });
+  }
+
+  const withBalances = (caps: Cap[]) =>
+    Promise.all(caps.map(async (cap) => ({ cap, balance: await balances.now(cap) })));
+
+  async function waitForRoom({ bound, caps, check }: Applicant): Promise<Share[]> {
     let fresh = false;
     for (let pause = PAUSE_MS.first; ; pause = Math.min(2 * pause, PAUSE_MS.longest)) {
       check();
-      const outcome = await look(bound, await caps(fresh));
-      if (outcome === 'wait') await sleep(pause);
-      else if ('shares' in outcome) return outcome;
+      const bearing = await caps(fresh);
+      const short = (await withBalances(bearing))
+        .map(({ cap, balance }) => ({ cap, balance: withPending(cap, balance) }))
+        .filter(({ cap, balance }) => !hasRoom(bound, cap, balance));
+      if (short.length === 0) return claim(bound, bearing);
+      const full = short.find(({ balance }) => balance.held.calls === 0);
+      if (!full) await sleep(pause);
       // Another process may have raised the cap a moment ago.
       else if (!fresh) fresh = true;
-      else return refused(outcome.cap).then(() => Promise.reject(outcome));
+      else return refused(full.cap).then(() => Promise.reject(noRoom(bound, full.cap, full.balance)));
     }
   }
 
-  async function allFit(caps: Cap[]): Promise<boolean> {
-    const left = await Promise.all(caps.map(async (cap) => leftOf(cap, await balanceOf(cap))));
+  async function allFit(caps: Cap[], shares: Share[]): Promise<boolean> {
+    if (!caps.every((cap) => shares.some(({ scope }) => scope === cap.scope))) return false;
+    const left = (await withBalances(caps)).map(({ cap, balance }) => leftOf(cap, balance));
     return left.every(({ nanos, tokens }) => nanos >= 0 && tokens >= 0);
   }
 
   return async function admit(applicant: Applicant, caps: Cap[]): Promise<Reservation> {
+    const { bound } = applicant;
+    const look = () => inLine(caps, () => waitForRoom(applicant));
+    let shares = seemsToFit(bound, caps) ? claim(bound, caps) : await look();
     for (let pause = PAUSE_MS.first; ; pause = Math.min(2 * pause, PAUSE_MS.longest)) {
-      const claim = await inLine(caps, () => claimRoom(applicant));
-      const { bound, shares, squeezedBy } = claim;
-      const reservation = await applicant.reserve(bound, shares).finally(() => pending.delete(claim));
+      const underCap = shares.length > 0;
+      const reservation = await applicant
+        .reserve({ ...bound, capped: bound.capped || underCap }, shares)
+        .finally(() => pending.delete(shares));
       let fits = false;
       try {
-        const bearing = await applicant.caps(false);
-        const holdsAll = bearing.every((cap) => shares.some(({ scope }) => scope === cap.scope));
-        fits = holdsAll && (await allFit(bearing));
+        fits = await allFit(await applicant.caps(false), shares);
       } finally {
         if (!fits) reservation.settle('refused');
       }
-      if (!fits) await sleep(Math.random() * pause);
-      else if (!squeezedBy || reservation.outputTokens !== bound.outputTokens) return reservation;
-      else {
-        const how = `left room for ${bound.outputTokens} tokens, and the reply needed more`;
-        return { ...reservation, cutShort: () => refused(squeezedBy).then(() => capReached(squeezedBy, how)) };
-      }
+      if (fits) return { ...reservation, underCap };
+      await sleep(Math.random() * pause);
+      shares = await look();
     }
   };
 }

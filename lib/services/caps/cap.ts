@@ -62,15 +62,19 @@ const TITLES: Record<CapKind, string> = {
   offered: "The operator's monthly cap on offered models",
 };
 
-export function describeUse(cap: Cap, used: { nanos: number; tokens: number }): string {
-  const dollars = (nanos: number) =>
-    `$${(nanos / NANOS_PER_DOLLAR).toLocaleString('en', { maximumFractionDigits: 6 })}`;
-  const parts = [
+const dollars = (nanos: number) => `$${(nanos / NANOS_PER_DOLLAR).toLocaleString('en', { maximumFractionDigits: 6 })}`;
+const count = (tokens: number) => tokens.toLocaleString('en');
+const joined = (...parts: (string | false)[]) => parts.filter(Boolean).join(' and ');
+
+/** In the units that the cap limits. */
+export const describeAmount = (cap: Cap, { nanos, tokens }: { nanos: number; tokens: number }) =>
+  joined(cap.nanos !== null && dollars(nanos), cap.tokens !== null && `${count(tokens)} tokens`);
+
+export const describeUse = (cap: Cap, used: { nanos: number; tokens: number }) =>
+  joined(
     cap.nanos !== null && `${dollars(used.nanos)} of ${dollars(cap.nanos)}`,
-    cap.tokens !== null && `${used.tokens.toLocaleString('en')} of ${cap.tokens.toLocaleString('en')} tokens`,
-  ];
-  return parts.filter(Boolean).join(' and ');
-}
+    cap.tokens !== null && `${count(used.tokens)} of ${count(cap.tokens)} tokens`,
+  );
 
 export const remedyFor = ({ kind }: Cap) =>
   `${kind === 'offered' ? 'Ask the operator to raise it' : 'Raise it under Usage'}, and stopped runs can go on from there.`;

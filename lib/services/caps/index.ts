@@ -7,6 +7,7 @@ import type { Store } from '../store';
 import type { Payer } from '../usage/ledger';
 import { namesIn } from '../usage/names';
 import { type Applicant, createAdmission } from './admission';
+import { createBalances } from './balances';
 import { readBalance, scopesOf } from './books';
 import { bearingOn, type Cap, capReached, defaultCap, isOn, noCap, PUBLIC_TRIGGERS, periodOf } from './cap';
 import { CAP_KINDS, type CapAmounts, type CapKind, type CapView } from './schema';
@@ -35,7 +36,7 @@ export function createCaps(
   const lastSeen = store.recent('caps', { load });
   const balanceOf = (cap: Cap) => readBalance(sql, workspaceId, cap);
   const warnings = createWarnings(store, alerts, balanceOf, log);
-  const admit = createAdmission(balanceOf, warnings.reached);
+  const admit = createAdmission(createBalances(balanceOf), warnings.reached);
 
   async function capsIn(scopes: string[], { trigger, source }: Pick<Payer, 'trigger' | 'source'>): Promise<Cap[]> {
     const caps = await lastSeen.get('');

@@ -17,15 +17,27 @@ const COLUMNS = `"id", "createdAt", "workflowId", "runId", "step", "trigger", "s
 type Row = Omit<CallView, 'createdAt' | 'offered' | 'estimated' | 'costUsd' | 'workflowName' | 'sourceName'> &
   Record<'createdAt' | 'offered' | 'estimated', number> & { costNanos: number | null };
 
-function viewOf({ costNanos, ...row }: Row, names: Map<string, string>): CallView {
+// Spelled out, since spreading a driver's row costs more than reading it.
+function viewOf(row: Row, names: Map<string, string>): CallView {
+  const { workflowId, source, costNanos } = row;
   return {
-    ...row,
+    id: row.id,
     createdAt: new Date(row.createdAt).toISOString(),
-    workflowName: row.workflowId && nameOf(row.workflowId, names),
-    sourceName: row.source && nameOf(row.source, names),
+    workflowId,
+    workflowName: workflowId && nameOf(workflowId, names),
+    runId: row.runId,
+    step: row.step,
+    trigger: row.trigger,
+    source,
+    sourceName: source && nameOf(source, names),
+    provider: row.provider,
+    model: row.model,
     offered: Boolean(row.offered),
-    estimated: Boolean(row.estimated),
+    inputTokens: row.inputTokens,
+    outputTokens: row.outputTokens,
     costUsd: costNanos === null ? null : costNanos / NANOS_PER_DOLLAR,
+    estimated: Boolean(row.estimated),
+    durationMs: row.durationMs,
   };
 }
 

@@ -18,7 +18,8 @@ import {
   type UsageView,
 } from './schema';
 
-const EXPORT_BATCH = 1000;
+/** Few enough that a batch is garbage before the collector would move it to the old heap. */
+const EXPORT_BATCH = 250;
 
 const tokensOf = ({ inputTokens, outputTokens }: Figures) => inputTokens + outputTokens;
 const dearestFirst = (a: UsageGroup, b: UsageGroup) =>
