@@ -11,6 +11,7 @@ import { planFaults, type Scene } from './faults';
 import { approveInstantly } from './instant-approvals';
 import { parkRun } from './outage';
 import { Report } from './report';
+import { wrongSums } from './sums';
 import { type Kind, type Workload, workloads } from './workloads';
 import { startWorld } from './world';
 
@@ -88,6 +89,7 @@ export async function trial(mode: Mode, size: Size, folder: string, disk: Disk |
     try {
       await recovery(scene, database.sql);
       audit({ ...(await readDatabase(database.sql, parked.runId)), accepted: callers.accepted, world }, kinds, report);
+      for (const detail of await wrongSums(database.sql)) report.breach('ledger mismatches', detail);
     } finally {
       await database.close();
     }

@@ -10,7 +10,7 @@ import { inputSize } from './size';
 import { gather } from './stream';
 import type { Caller, Emit, Usage } from './types';
 
-/** The cap under a budget, when the model has none of its own. Every chat model accepts this much. */
+/** The longest reply under a budget or a cap, when the model has none of its own. Every chat model accepts this much. */
 const DEFAULT_CAP = 4096;
 const LIKELY_OUTPUT_TOKENS = 256;
 export const LIKELY_BYTES_PER_TOKEN = 4;
@@ -114,6 +114,10 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
   } finally {
     reservation.settle(outcome, failed, guess);
   }
-  if (reservation.cutShort && answer.result.finishReason.unified === 'length') throw await reservation.cutShort();
+  // Nobody chose this limit, and the same step gives a whole reply where no cap bears on it.
+  if (reservation.underCap && maxTokens === undefined && !squeezed && answer.result.finishReason.unified === 'length') {
+    const message = `Model "${model}" ran out of room for its reply. Under a spending cap, that is ${DEFAULT_CAP} tokens until you set "Longest reply" on its AI Model node.`;
+    throw new MillraceError('REPLY_TOO_LONG', message);
+  }
   return answer;
 }

@@ -62,12 +62,24 @@ export async function search(scope: Scope, { stores, modelOf, budget, caller }: 
     );
   }
 
+  /** A cap may stop the step at a later store's model, and the resume must not pay for this one again. */
+  async function embedQuery(model: ModelConfig, { id }: StoreRow): Promise<Float32Array | undefined> {
+    const paid = caller.paidFor?.<{ text: string; vector: number[] }>(`query for ${id} by ${model.model}`) ?? [];
+    if (paid[0]?.text === text) return Float32Array.from(paid[0].vector);
+    let vector: Float32Array | undefined;
+    function take(batch: Float32Array[]): void {
+      [vector] = batch.map(normalise);
+      paid[0] = { text, vector: Array.from(vector ?? []) };
+    }
+    await embed(model, { texts: [text], name: () => 'the query', take }, budget, caller);
+    return vector;
+  }
+
   const vectors = new Map<string, Float32Array | undefined>();
   async function vectorFor(store: StoreRow): Promise<Float32Array | undefined> {
     const model = await modelOf(store);
     const key = JSON.stringify(model);
-    const take = (batch: Float32Array[]) => vectors.set(key, batch.map(normalise)[0]);
-    if (!vectors.has(key)) await embed(model, { texts: [text], name: () => 'the query', take }, budget, caller);
+    if (!vectors.has(key)) vectors.set(key, await embedQuery(model, store));
     checkModel(store, model.model, vectors.get(key)?.length);
     return vectors.get(key);
   }
