@@ -13,7 +13,11 @@ import { Input, Switch } from '../ui/input';
 const AMOUNTS = {
   baseFeeCents: { label: 'Base fee ($ a month)', places: 2, help: 'Shared out by the day in a part of a month.' },
   graceDays: { label: 'Grace period (days)', places: 0, help: 'How long runs go on without a paid subscription.' },
-  runPriceMicros: { label: 'Price per run ($)', places: 6, help: 'For each run beyond those included.' },
+  runPriceMicros: {
+    label: 'Price per run ($)',
+    places: 6,
+    help: 'Beyond those included. Tests, Copilot and ingestions are free.',
+  },
   includedRuns: { label: 'Included runs', places: 0, help: 'Free each month.' },
   markupBasisPoints: { label: 'Markup on models (%)', places: 2, help: 'On the list price of the models you offer.' },
   includedModelCents: { label: 'Included model usage ($)', places: 2, help: 'Free each month, markup included.' },

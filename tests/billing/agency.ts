@@ -1,7 +1,7 @@
 import { onTestFinished, vi } from 'vitest';
 import { planInput } from '@/lib/services/plans/schema';
 import { saying } from '../api/samples';
-import { startApp } from '../support/app';
+import { startApp, until } from '../support/app';
 import { node, withModel } from '../support/flows';
 import { fakeStripe } from './fake-stripe';
 
@@ -59,7 +59,16 @@ export async function agency(fresh, terms, { withStripe = true } = {}) {
     },
     statement: (month = '2027-03') => api.ok('GET', `/billing/statement?month=${month}`),
     reconciled: async () => (await api.ok('GET', '/billing/reconciliation')).items,
-    deliver: () => stripe.deliver(app.server.url),
+    /** Also waits for the turn with Stripe that the webhooks prompt. */
+    async deliver() {
+      const statuses = await stripe.deliver(app.server.url);
+      const busy = 'SELECT 1 FROM "BillingAccount" WHERE "dueAt" <= ? OR "holder" IS NOT NULL';
+      await until(
+        async () => (await app.server.platform.database.sql.query(busy, [new Date()])).length === 0,
+        'Stripe',
+      );
+      return statuses;
+    },
     async subscribe() {
       stripe.pay((await api.ok('POST', '/billing/checkout')).url);
       await sync();

@@ -62,14 +62,14 @@ describeOnBothDatabases('reporting to Stripe', (fresh) => {
     expect(upcoming()).toBe(2500);
   });
 
-  it('holds an invoice back in an outage, and puts what it missed all the same on the next one', async () => {
+  it('holds no invoice back in an outage, and puts what one missed on the next', async () => {
     const { api, stripe, run, sync, deliver, upcoming, reconciled } = await subscribed(fresh);
     await deliver();
     stripe.down = true;
     await run(4);
     travel('2027-04-01T00:00:05');
     const finaliseMarch = stripe.endPeriod(api.id);
-    expect(await deliver()).toEqual([503]);
+    expect(await deliver()).toEqual([204]);
     travel('2027-04-04T00:00');
     expect(finaliseMarch()).toBe(2200);
 
@@ -115,6 +115,7 @@ describeOnBothDatabases('reporting to Stripe', (fresh) => {
       expect([upcoming(), (await reconciled())[0]]).toMatchObject([cents, { state: 'agrees', error: null }]);
     }
 
+    await deliver();
     stripe.discards = 'loudly';
     await run(1);
     await sync();

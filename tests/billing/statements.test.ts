@@ -24,6 +24,15 @@ describeOnBothDatabases('statements, without Stripe', (fresh) => {
     ]);
   });
 
+  it("bills a test's calls to the operator's models, and not the test as a run", async () => {
+    const { app, api, run, reprice, statement } = await agency(fresh, { runPriceMicros: 1e6 }, withoutStripe);
+    await app.server.services.offers.put('house', offerOf(await fakeCompletions()));
+    await api.ok('POST', `/workflows/${await api.publish(prompting(OFFERED))}/test-runs?wait=25`, {});
+    await reprice({ runPriceMicros: 2e6 });
+    await run(1);
+    await expect.poll(statement).toMatchObject({ runs: 1, calls: 1, totalCents: 200 });
+  });
+
   it('keeps the price of the past when a plan is edited, changed or deleted', async () => {
     const terms = { baseFeeCents: 3100, includedRuns: 1, runPriceMicros: 1e6 };
     const { api, plan, plans, run, reprice, statement } = await agency(fresh, terms, withoutStripe);

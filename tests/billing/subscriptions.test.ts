@@ -5,6 +5,7 @@ import { addFile } from '../knowledge/ingesting';
 import { until } from '../support/app';
 import { describeOnBothDatabases } from '../support/database';
 import { fakeCompletions } from '../support/fake-completions';
+import { addMember } from '../support/people';
 import { agency, OFFERED, offerOf, prompting, travel } from './agency';
 import { sign } from './fake-stripe';
 
@@ -101,6 +102,37 @@ describeOnBothDatabases('subscriptions', (fresh) => {
     expect(await tryRun()).toMatchObject(refusal(402, 'SUBSCRIPTION_LAPSED'));
     await reprice({ needsSubscription: false });
     expect((await tryRun()).body.status).toBe('succeeded');
+  });
+
+  it('charges no base fee for the whole days on which it is stopped', async () => {
+    const { stripe, api, subscribe, sync, statement } = await agency(fresh, { baseFeeCents: 3100, graceDays: 3 });
+    await sync();
+    travel('2027-03-13T12:01');
+    await sync();
+    expect((await statement()).totalCents).toBe(400);
+    travel('2027-05-29T09:00');
+    await subscribe();
+    expect([(await statement('2027-04')).totalCents, stripe.upcoming(api.id)]).toEqual([0, 300]);
+  });
+
+  it('gives a person one allowance of offered models and one grace period, however many workspaces they make', async () => {
+    const { app, api, stripe, sync } = await agency(fresh, { graceDays: 3 });
+    const owner = await addMember(api, 'owner');
+    await sync();
+    travel('2027-03-12T12:00');
+    const found = async () =>
+      app.server.services.workspace((await owner.ok('POST', '/workspaces', { name: 'More' })).id);
+    const [second, third] = [await found(), await found()];
+    const allowed = async ({ caps }) => (await caps.get('offered')).usd;
+    expect([await allowed(second), await allowed(third)]).toEqual([5, 0]);
+    expect((await third.billing.describe()).stopsAt).toMatch(/^2027-03-13T12:00/);
+
+    await second.caps.set('offered', 'offered', { usd: 5, tokens: null });
+    for (const { billing } of [second, third]) {
+      stripe.pay(await billing.checkout({ origin: app.server.url, email: undefined }));
+      await billing.sync();
+    }
+    expect([await allowed(second), await allowed(third)]).toEqual([5, null]);
   });
 
   it('gives the whole grace period when Stripe is set up long after the plan was', async () => {

@@ -3,7 +3,8 @@ import { Sweeper } from '@/lib/platform/sweeper';
 import { createPlans } from '../plans';
 import type { Statements } from '../statements';
 import type { AccountSummary, Overview } from './schema';
-import { isFromStripe, openStripe, unavailable } from './stripe';
+import { endAllStops } from './stops';
+import { isFromStripe, openStripe } from './stripe';
 import { receiveWebhook } from './webhook';
 import { type Billing, notSetUp } from './workspace';
 
@@ -38,14 +39,15 @@ export function createCollection(
     /** Reports usage and warns of lapses from now on. Gives the way to stop. */
     start(): () => Promise<void> {
       if (stripe) void sweeper.look();
+      else database.sql.transact([endAllStops()]).catch((err) => log.warn({ err }, 'Billing stops could not be ended'));
       return () => sweeper.stop();
     },
 
     async receive(body: Buffer, signature: string | undefined): Promise<void> {
       if (!stripe) throw notSetUp();
-      const about = await receiveWebhook(platform, stripe, body, signature);
-      // Stripe holds a new invoice in draft, for up to 72 hours, until this event is answered with success.
-      if (about?.invoiceWaits && !(await workspace(about.workspaceId).billing.sync())) throw unavailable();
+      await receiveWebhook(platform, stripe, body, signature);
+      // Not waited for: Stripe answers a failed `invoice.created` by holding back all of the account's invoices.
+      void sweeper.look();
     },
 
     /** Every workspace's statement for a month, and how it stands with Stripe. */

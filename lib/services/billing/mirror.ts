@@ -3,6 +3,7 @@ import { monthsBetween } from '@/lib/months';
 import type { Store } from '../store';
 import { type Account, isGood, isLive, MISSING } from './standing';
 import { isMissing, type StripeAccount } from './stripe';
+import { TRIAL_CAP } from './trial';
 
 /** The time in which a subscription bills the meter. */
 export interface Cover {
@@ -69,9 +70,10 @@ export async function mirror(store: Store, account: Account, customer: string, {
       : dateOf(current?.cancel_at_period_end ? current.items.data[0]?.current_period_end : current?.cancel_at),
     lapsedAt: lapseOf(account, current),
   };
-  await store.write(async ({ billingAccount, invoice }) => {
+  await store.write(async ({ billingAccount, invoice, cap }) => {
     // An erased workspace gets no rows back.
     if ((await billingAccount.updateMany({ data })).count === 0 || !invoices) return;
+    if (isGood(data.status)) await cap.deleteMany({ where: TRIAL_CAP });
     await invoice.deleteMany();
     await invoice.createMany({ data: invoices.map((one) => ({ id: one.id, workspaceId, ...toRow(one, priceId) })) });
   });

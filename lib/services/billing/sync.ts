@@ -8,6 +8,7 @@ import { balance, isLongOver, readBooks } from './books';
 import { mirror } from './mirror';
 import { createOutbox } from './outbox';
 import { type Account, type Alerts, isLive, readAccount, warnOfStop } from './standing';
+import { recordStop } from './stops';
 import { type StripeAccount, unavailable } from './stripe';
 
 const EVERY_MS = { subscribed: 5 * 60_000, otherwise: 6 * 3_600_000, failing: 60_000 };
@@ -52,6 +53,7 @@ export function createSync({ store, sql, stripe, statements, alerts, changed }: 
     const account = await readAccount(store);
     if (!account?.customerId) return true;
     const { covers, months } = await mirror(store, account, account.customerId, stripe);
+    await sql.transact([recordStop(workspaceId, await readAccount(store))]);
     await priceMonths(months);
     const books = await readBooks(store);
     const outbox = createOutbox(store, account.customerId, stripe);
@@ -88,8 +90,12 @@ export function createSync({ store, sql, stripe, statements, alerts, changed }: 
       throw error;
     } finally {
       changed();
-      const dueAt = await nextTurn(await readAccount(store), problem !== null);
-      await sql.transact([{ sql: RELEASE, params: [problem, dueAt, workspaceId, holder] }]);
+      const account = await readAccount(store);
+      const dueAt = await nextTurn(account, problem !== null);
+      await sql.transact([
+        recordStop(workspaceId, account),
+        { sql: RELEASE, params: [problem, dueAt, workspaceId, holder] },
+      ]);
     }
   }
 

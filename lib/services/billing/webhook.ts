@@ -17,7 +17,7 @@ const hint = z.object({
     .catch(undefined),
 });
 
-const MAKE_DUE = 'UPDATE "BillingAccount" SET "dueAt" = ? WHERE "customerId" = ? RETURNING "workspaceId"';
+const MAKE_DUE = 'UPDATE "BillingAccount" SET "dueAt" = ? WHERE "customerId" = ?';
 const REJECT = `UPDATE "MeterReport" SET "state" = 'rejected', "error" = ?, "changedAt" = ?
   WHERE "id" = ? AND "state" IN ('pending', 'sent')`;
 
@@ -55,13 +55,10 @@ async function noteMeterErrors({ database, log }: Platform, stripe: Stripe, even
   if (rejections.length > 0) await database.sql.transact(rejections);
 }
 
-/** Gives the workspace that the event is about, which is due by then, and whether an invoice waits for its total. */
+/** Makes the workspace that the event is about due for its turn with Stripe. */
 export async function receiveWebhook(platform: Platform, account: StripeAccount, body: Buffer, signature?: string) {
   const stripe = await account.client();
   const { id, type, data } = verified(stripe, account.webhookSecrets, body, signature);
   if (METER_ERRORS.some((name) => name === type)) await noteMeterErrors(platform, stripe, id);
-  const [row] = data
-    ? await platform.database.sql.mutate<{ workspaceId: string }>(MAKE_DUE, [new Date(), data.object.customer])
-    : [];
-  return row && { workspaceId: row.workspaceId, invoiceWaits: type === 'invoice.created' };
+  if (data) await platform.database.sql.transact([{ sql: MAKE_DUE, params: [new Date(), data.object.customer] }]);
 }

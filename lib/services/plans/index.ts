@@ -2,7 +2,7 @@ import { MillraceError, notFound } from '@/lib/errors';
 import type { Database, Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import { dayOf } from '../usage/days';
-import type { ListedPlan, PlanInput, PlanView } from './schema';
+import { type ListedPlan, type PlanInput, type PlanView, UNBILLED_TRIGGERS } from './schema';
 
 const DEFAULT = { name: 'defaultPlan' };
 
@@ -38,7 +38,7 @@ async function putOnPlan({ billingAccount, planPeriod, runDay }: Writer, workspa
   // Another process's clock may be ahead.
   const since = new Date(Math.max(now.getTime(), last ? last.since.getTime() + 1 : 0));
   const { _sum } = await runDay.aggregate({
-    where: { workspaceId, day: dayOf(since.getTime()) },
+    where: { workspaceId, day: dayOf(since.getTime()), trigger: { notIn: UNBILLED_TRIGGERS } },
     _sum: { runs: true },
   });
   await planPeriod.create({

@@ -3,10 +3,11 @@ import { notFound } from '@/lib/errors';
 import { endOf, monthOf, monthsBetween, startOf } from '@/lib/months';
 import type { Sql } from '@/lib/platform/database';
 import type { Page, PageRequest } from '../paging';
+import { UNBILLED_TRIGGERS } from '../plans/schema';
 import type { Store } from '../store';
 import { dayOf } from '../usage/days';
 import { describeWorkspace } from '../workspaces';
-import { priceMonth, type Stretch } from './pricing';
+import { priceMonth, type Stop, type Stretch } from './pricing';
 import type { BilledCall, StatementSummary, StatementView } from './schema';
 
 /** Calls on a tenant's own key are paid to the provider, whatever price the tenant gave them. */
@@ -14,6 +15,7 @@ const BILLED = '"offered" = ? AND "createdAt" >= ? AND "createdAt" < ?';
 const billed = (from: number, to: number) => [true, new Date(from), new Date(to)];
 
 const RUNS = 'SUM("runs") AS "runs"';
+const BILLED_RUNS = `"day" >= ? AND "day" < ? AND "trigger" NOT IN (${UNBILLED_TRIGGERS.map(() => '?').join(', ')})`;
 const CALL = '"id", "createdAt", "runId", "step", "model", "inputTokens", "outputTokens", "costNanos", "estimated"';
 type CallRow = Omit<BilledCall, 'createdAt' | 'estimated'> & { createdAt: number; estimated: number };
 
@@ -36,9 +38,10 @@ export function createStatements(store: Store, sql: Sql) {
     const stretches: Stretch[] = [];
     for (const [index, { since: from, runsBefore, plan }] of borders.entries()) {
       const { since: to, runsBefore: runsAtEnd } = borders[index + 1] ?? { since: end, runsBefore: 0 };
-      const [days] = await store.select<{ runs: number | null }>('RunDay', RUNS, '"day" >= ? AND "day" < ?', [
+      const [days] = await store.select<{ runs: number | null }>('RunDay', RUNS, BILLED_RUNS, [
         dayOf(from),
         dayOf(to),
+        ...UNBILLED_TRIGGERS,
       ]);
       const [ledger] = await store.select<{ calls: number; nanos: number | null }>(
         'LedgerEntry',
@@ -67,7 +70,7 @@ export function createStatements(store: Store, sql: Sql) {
       runs: sum('runs'),
       calls: sum('calls'),
       modelNanos: sum('modelNanos'),
-      ...priceMonth(month, stretches),
+      ...priceMonth(month, stretches, await store.select<Stop>('BillingStop', '"since", "until"')),
     };
   }
 

@@ -14,6 +14,12 @@ export interface Stretch {
   modelNanos: number;
 }
 
+/** A time in which a lapse kept the workspace from running. */
+export interface Stop {
+  since: number;
+  until: number | null;
+}
+
 /** Without a plan, a workspace owes only the listed price of the operator's models. */
 const NO_PLAN = { baseFeeCents: 0, includedRuns: 0, runPriceMicros: 0, includedModelCents: 0, markupBasisPoints: 0 };
 
@@ -30,18 +36,32 @@ function covered(used: bigint, allowance: bigint, taken: bigint): bigint {
   return used < left ? used : left;
 }
 
+/** A day's fee is that of the terms on which it ends. A day that the workspace was stopped for all of has none. */
+function daysWithFee({ from, to }: Stretch, stops: Stop[]): number {
+  let days = 0;
+  for (let start = from - (from % DAY_MS); start + DAY_MS <= to; start += DAY_MS) {
+    if (!stops.some(({ since, until }) => since <= start && (until === null || until >= start + DAY_MS))) days++;
+  }
+  return days;
+}
+
 /**
  * Prices one month. No stretch's price depends on a later one. Amounts are held in a unit so small that a day's share
  * of a fee and a markup are both whole, so the total is exact until it is rounded to cents.
  */
-export function priceMonth(month: string, stretches: Stretch[]): { periods: StatementPeriod[]; totalCents: number } {
+export function priceMonth(
+  month: string,
+  stretches: Stretch[],
+  stops: Stop[] = [],
+): { periods: StatementPeriod[]; totalCents: number } {
   const monthDays = (endOf(month) - startOf(month)) / DAY_MS;
   const nano = BASIS_POINTS * BigInt(monthDays);
   const [micro, cent] = [nano * 1000n, nano * 10_000_000n];
   const given = { runs: 0n, models: 0n };
   let total = 0n;
 
-  const periods = stretches.map(({ from, to, plan, runs, calls, modelNanos }) => {
+  const periods = stretches.map((stretch) => {
+    const { from, to, plan, runs, calls, modelNanos } = stretch;
     const terms = plan ?? NO_PLAN;
     const lines: StatementLine[] = [];
     function add(kind: StatementLine['kind'], description: string, quantity: number | null, amount: bigint) {
@@ -49,8 +69,7 @@ export function priceMonth(month: string, stretches: Stretch[]): { periods: Stat
       if (amount !== 0n || quantity) lines.push({ kind, description, quantity, nanos: round(amount, nano) });
     }
 
-    // A day's fee is that of the terms on which it ends.
-    const days = terms.baseFeeCents && Math.floor(to / DAY_MS) - Math.floor(from / DAY_MS);
+    const days = terms.baseFeeCents && daysWithFee(stretch, stops);
     const fee = (BigInt(terms.baseFeeCents) * cent * BigInt(days)) / BigInt(monthDays);
     add('base-fee', `Base fee of ${dollars(terms.baseFeeCents)}, for ${days} of ${monthDays} days`, days, fee);
 
