@@ -3,6 +3,7 @@ import { hashPassword } from '@/lib/platform/crypto';
 import { ConflictError, type Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import { RIGHTS_OF, type Role } from '@/lib/rights';
+import { startTrial } from '../billing/trial';
 import { addWorkspace } from '../workspaces';
 import type { Context } from './context';
 import type { MeView, SignUp } from './schema';
@@ -20,6 +21,7 @@ interface Newcomer extends Omit<Account, 'id'> {
 export const inOwnWorkspace: Settle = async (tables, { id, name }) => {
   const workspace = await addWorkspace(tables, `${name}'s workspace`);
   await tables.membership.create({ data: { workspaceId: workspace.id, userId: id, role: 'owner' } });
+  await startTrial(tables, workspace.id, id);
   return { workspace, role: 'owner' };
 };
 

@@ -6,6 +6,7 @@ import { newId } from '@/lib/platform/ids';
 import { RIGHTS_OF } from '@/lib/rights';
 import type { AccountView } from '../accounts/schema';
 import { byPerson, type Recorder } from '../audit/record';
+import { startTrial } from '../billing/trial';
 import { startOnDefaultPlan } from '../plans';
 import type { Variables } from '../variables';
 import { type createWorkflows, draftColumns } from '../workflows';
@@ -84,6 +85,7 @@ export function createFounding({ unscoped }: Database, audit: Recorder, open: (i
     const workspace = await unscoped.write(async (tables) => {
       const added = await add(tables);
       await tables.membership.create({ data: { workspaceId: added.id, userId: owner.id, role: 'owner' } });
+      await startTrial(tables, added.id, owner.id);
       return added;
     });
     const deed = { ...byPerson(owner), action: 'POST /workspaces', summary: 'Create a workspace' };
