@@ -38,6 +38,15 @@ CREATE TABLE "BillingAccount" (
 );
 
 -- CreateTable
+CREATE TABLE "BillingStop" (
+    "workspaceId" TEXT COLLATE "C" NOT NULL,
+    "since" TIMESTAMP(3) NOT NULL,
+    "until" TIMESTAMP(3),
+
+    CONSTRAINT "BillingStop_pkey" PRIMARY KEY ("workspaceId","since")
+);
+
+-- CreateTable
 CREATE TABLE "BilledMonth" (
     "workspaceId" TEXT COLLATE "C" NOT NULL,
     "month" TEXT COLLATE "C" NOT NULL,

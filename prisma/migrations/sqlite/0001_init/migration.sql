@@ -32,6 +32,15 @@ CREATE TABLE "BillingAccount" (
 );
 
 -- CreateTable
+CREATE TABLE "BillingStop" (
+    "workspaceId" TEXT NOT NULL,
+    "since" DATETIME NOT NULL,
+    "until" DATETIME,
+
+    PRIMARY KEY ("workspaceId", "since")
+);
+
+-- CreateTable
 CREATE TABLE "BilledMonth" (
     "workspaceId" TEXT NOT NULL,
     "month" TEXT NOT NULL,
