@@ -41,6 +41,14 @@ export const LIMITS = {
   workflowBytes: 4 * MIB,
   /** A file to import, which may be indented or in UTF-16. */
   importBytes: 16 * MIB,
+  /** A YAML file to import. */
+  yamlBytes: 4 * MIB,
+  /** Lines in a YAML file. */
+  yamlLines: 100_000,
+  /** Keys, values, indents and other marks in a YAML file. */
+  yamlMarks: 800_000,
+  /** Anchors and aliases in a YAML file. */
+  yamlAliases: 2000,
   /** Nodes in a workflow. */
   nodes: 1000,
   /** Edges in a workflow. */

@@ -21,6 +21,13 @@ export const aiPrompt = defineNode({
   config: z.object({
     prompt: field.longText('Prompt'),
     system: field.longText('System text', { help: 'Standing instructions, such as a role or a tone.' }).optional(),
+    earlier: field
+      .rows(
+        'Earlier messages',
+        { role: field.choice('From', ['user', 'assistant']).default('user'), text: field.longText('Text') },
+        { advanced: true, help: 'Sent before the prompt, such as examples of a question and its answer.' },
+      )
+      .optional(),
     json: field.toggle('Reply in JSON', { help: 'The parsed reply is in replyJson.' }).default(false),
     image: field.custom('Image', 'file', image, { advanced: true, help: 'A URL, a data URL or a file.' }).optional(),
     cacheSeconds: field

@@ -6,10 +6,13 @@ import { cached } from './cache';
 import { aiPrompt } from './definition';
 
 export const runAiPrompt = implement(aiPrompt, async (config, step) => {
-  const { prompt, system, json, image, cacheSeconds } = config;
+  const { prompt, system, earlier = [], json, image, cacheSeconds } = config;
   step.note({ prompt });
   const images = image ? [await loadImage(image, step)] : [];
-  const messages = [{ role: 'user' as const, content: [...images, { type: 'text' as const, text: prompt }] }];
+  const messages = [
+    ...earlier.map(({ role, text }) => ({ role, content: [{ type: 'text' as const, text }] })),
+    { role: 'user' as const, content: [...images, { type: 'text' as const, text: prompt }] },
+  ];
   const request = { system, messages, json: json ? {} : undefined };
 
   async function ask() {
