@@ -54,7 +54,7 @@ const COLUMNS: Column<KeyView>[] = [
         id={id}
         name={name}
         verb="Revoke"
-        consequence="Programs that use this key will be refused. This cannot be undone."
+        consequence="Programs that use this key will be refused, and the keys and invitations that it made go with it. This cannot be undone."
       />
     ),
   },

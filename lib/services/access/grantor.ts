@@ -8,6 +8,8 @@ export interface Grantor {
   rights: readonly Right[];
   /** The member on whose standing the rights rest. Null for a key from the command line. */
   personId: string | null;
+  /** The API key that acts. What it makes is revoked with it. */
+  keyId?: string | undefined;
   /** When the rights end, in epoch milliseconds. */
   expiresAt: number | null;
 }

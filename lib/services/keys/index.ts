@@ -41,6 +41,7 @@ export function createKeys(store: Store, forget: ForgetKeys) {
         prefix: key.slice(0, PREFIX_LENGTH),
         scopes: [...new Set(scopes)].join(' '),
         makerId: by.personId,
+        parentId: by.keyId,
         expiresAt: end === null ? null : endOfGrant(by, end),
       };
       await store.write(({ apiKey }) => apiKey.create({ data }));
@@ -51,14 +52,14 @@ export function createKeys(store: Store, forget: ForgetKeys) {
 
     list: async (): Promise<KeyView[]> => (await views()).sort((a, b) => (a.id < b.id ? 1 : -1)),
 
+    /** The keys and invitations that it made go with it, so whoever stole it keeps no way in. */
     async revoke(id: string): Promise<void> {
-      const key = await store.write(async ({ apiKey }) => {
-        const found = await apiKey.findFirst({ where: { id } });
-        if (!found) throw notFound('key');
-        await apiKey.deleteMany({ where: { id } });
-        return found;
+      const keys = await store.write(async ({ apiKey }) => {
+        const all = await apiKey.findMany({ select: { hash: true } });
+        if ((await apiKey.deleteMany({ where: { id } })).count === 0) throw notFound('key');
+        return all;
       });
-      forget([key]);
+      forget(keys);
     },
   };
 }

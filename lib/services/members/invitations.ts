@@ -27,8 +27,9 @@ export const toView = ({ id, role, email, invitedBy, expiresAt }: InvitationRow)
   expiresAt: new Date(expiresAt).toISOString(),
 });
 
-const ADD = `INSERT INTO "Invitation" ("id", "workspaceId", "hash", "role", "email", "invitedBy", "makerId", "expiresAt")
-  VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
+const ADD = `INSERT INTO "Invitation"
+  ("id", "workspaceId", "hash", "role", "email", "invitedBy", "makerId", "parentId", "expiresAt")
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 const DROP_SUPERSEDED = 'DELETE FROM "Invitation" WHERE "workspaceId" = ? AND ("email" = ? OR "expiresAt" <= ?)';
 const HAS_ADDRESS = '"userId" IN (SELECT "id" FROM "User" WHERE "email" = ?)';
 
@@ -59,9 +60,10 @@ The link works once, for this address, and for ${LIMITS.invitationDays} days at 
       const [id, token] = [newId('inv'), newToken()];
       const end = endOfGrant(by, Date.now() + LIMITS.invitationDays * 86_400_000);
       const view = { id, role, email: email ?? null, invitedBy: by.actor, expiresAt: end.toISOString() };
+      const maker = [by.actor, by.personId, by.keyId ?? null];
       const save = [
         { sql: DROP_SUPERSEDED, params: [workspaceId, view.email, new Date()] },
-        { sql: ADD, params: [id, workspaceId, hashToken(token), role, view.email, by.actor, by.personId, end] },
+        { sql: ADD, params: [id, workspaceId, hashToken(token), role, view.email, ...maker, end] },
       ];
       // After the #, the token reaches no log and no other site.
       const path = `/join#token=${token}`;
