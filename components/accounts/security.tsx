@@ -3,21 +3,11 @@ import type { AccountView, InstanceView } from '@/lib/services/accounts/schema';
 import { api } from '../api/client';
 import { useAction, useApi } from '../api/queries';
 import { Button } from '../ui/button';
-import { Field } from '../ui/field';
-import { fieldError } from '../ui/form';
 import { FormDialog } from '../ui/form-dialog';
-import { Input } from '../ui/input';
 import { toast } from '../ui/toast';
+import { CurrentPassword } from './current-password';
 import { NEW_PASSWORD, NewPasswordFields, newPasswordOf } from './new-password';
 import { signInWith, signOn } from './session';
-
-function CurrentPassword({ error }: { error: Parameters<typeof fieldError>[0] }) {
-  return (
-    <Field label="Current password" error={fieldError(error, 'current')}>
-      <Input name="current" type="password" autoComplete="current-password" required />
-    </Field>
-  );
-}
 
 function ChangePassword({ email, onClose }: { email: string; onClose(): void }) {
   const change = useAction(

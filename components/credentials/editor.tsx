@@ -9,7 +9,7 @@ import { Button } from '../ui/button';
 import { Snippet } from '../ui/copy';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Field } from '../ui/field';
-import { Input, Select, Textarea } from '../ui/input';
+import { Input, Select, Switch, Textarea } from '../ui/input';
 import { Notice } from '../ui/states';
 import { bodyOf, type FormField, formOf, isSecret, PRESETS, type Typed, typedOf } from './form-fields';
 import { redirectUri } from './sign-in';
@@ -84,9 +84,13 @@ export function CredentialEditor({ credential, types = ALL_TYPES, onSaved, onClo
   const [name, setName] = useState(credential?.name ?? '');
   const [type, setType] = useState(credential?.type ?? types[0] ?? 'secret');
   const [typed, setTyped] = useState<Typed>(credential ? typedOf(credential) : {});
+  const [clears, setClears] = useState(false);
   const headers = credential ? undefined : { 'if-none-match': '*' };
   const { mutate, error, isPending, reset } = useAction(
-    () => api.put<CredentialView>(`/credentials/${encodeURIComponent(name.trim())}`, bodyOf(type, typed), { headers }),
+    () =>
+      api.put<CredentialView>(`/credentials/${encodeURIComponent(name.trim())}`, bodyOf(type, typed, clears), {
+        headers,
+      }),
     {
       refresh: ['/credentials'],
       inlineError: true,
@@ -97,6 +101,7 @@ export function CredentialEditor({ credential, types = ALL_TYPES, onSaved, onClo
     },
   );
   const fields = formOf(type, typed);
+  const clearable = credential && fields.find((field) => isSecret(type, field) && field.optional);
   // A header's name has the same path as the credential's, which is judged first.
   const nameError = IDENTIFIER.test(name.trim()) && error?.code !== 'NAME_TAKEN' ? undefined : errorAt(error, 'name');
   const isPlaced = nameError || fields.some(({ path }) => errorAt(error, path));
@@ -160,16 +165,23 @@ export function CredentialEditor({ credential, types = ALL_TYPES, onSaved, onClo
               ))}
             </p>
           )}
-          {fields.map((field) => (
-            <Control
-              key={`${type} ${field.path}`}
-              field={field}
-              secret={isSecret(type, field) && (credential ? 'stored' : 'new')}
-              error={nameError ? undefined : errorAt(error, field.path)}
-              onChange={(text) => setTyped({ ...typed, [field.path]: text })}
-            />
-          ))}
+          {fields
+            .filter((field) => !(clears && field === clearable))
+            .map((field) => (
+              <Control
+                key={`${type} ${field.path}`}
+                field={field}
+                secret={isSecret(type, field) && (credential ? 'stored' : 'new')}
+                error={nameError ? undefined : errorAt(error, field.path)}
+                onChange={(text) => setTyped({ ...typed, [field.path]: text })}
+              />
+            ))}
         </div>
+        {clearable && (
+          <Field inline label={`Use no ${clearable.label.toLowerCase()}`} help="Removes the one that is stored.">
+            <Switch checked={clears} onCheckedChange={setClears} />
+          </Field>
+        )}
         {fields.some(({ path }) => path === 'authorizeUrl') && (
           <div className="grid gap-1.5">
             <p className="text-muted">Register this redirect URI with the provider. After saving, choose Connect.</p>

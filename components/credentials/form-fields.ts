@@ -153,7 +153,7 @@ export function typedOf({ type, hosts, settings }: CredentialView): Typed {
 }
 
 /** An empty field is left out, which for the secret keeps the stored one. */
-export function bodyOf(type: CredentialType, typed: Typed): JsonObject {
+export function bodyOf(type: CredentialType, typed: Typed, withoutSecret = false): JsonObject {
   const body: JsonObject = type === 'basic' ? { type, user: '' } : { type };
   for (const { path, text } of formOf(type, typed).filter((field) => field.text !== '')) {
     const value = path === 'hosts' ? splitHosts(text) : path.endsWith('port') ? Number(text) : text;
@@ -161,7 +161,7 @@ export function bodyOf(type: CredentialType, typed: Typed): JsonObject {
     const others = body[outer];
     body[outer] = inner ? { ...(isObject(others) && others), [inner]: value } : value;
   }
-  return body;
+  return withoutSecret ? { ...body, [SECRET_FIELD[type]]: '' } : body;
 }
 
 export const PRESETS: Record<string, Typed> = {

@@ -1,7 +1,6 @@
 import { KeyRound } from 'lucide-react';
 import { useId, useState } from 'react';
 import { isTemplate } from '@/lib/expression';
-import { ANY_HOST } from '@/lib/graph/credentials/hosts';
 import { isOneOf, TEXT_CREDENTIALS } from '@/lib/graph/credentials/types';
 import { useCan } from '../accounts/use-can';
 import { useAction, useRefresh } from '../api/queries';
@@ -26,14 +25,17 @@ function useStoring(onStored: (reference: string) => void) {
 function NewCredential({
   usual,
   host = '',
+  written,
   onStored,
 }: {
   usual: string;
   host: string | undefined;
+  /** The key that the workflow holds now. */
+  written: string;
   onStored(reference: string): void;
 }) {
   const [name, setName] = useState('');
-  const [secret, setSecret] = useState('');
+  const [secret, setSecret] = useState(written);
   const [hosts, setHosts] = useState(host);
   const hostsId = useId();
   const store = useStoring(onStored);
@@ -97,12 +99,12 @@ interface KeyPickerProps {
 export function KeyPicker({ name, host, value, onChange }: KeyPickerProps) {
   const names =
     useCredentials()?.flatMap((stored) => (isOneOf(TEXT_CREDENTIALS, stored.type) ? stored.name : [])) ?? [];
-  const [adding, setAdding] = useState(false);
+  const [adding, setAdding] = useState<false | 'new' | 'written'>(false);
   const move = useStoring(onChange);
   const canStore = useCan('manage');
   const isWritten = value !== '' && !isTemplate(value);
   function choose(choice: string): void {
-    setAdding(choice === NEW);
+    setAdding(choice === NEW && 'new');
     if (choice !== NEW) onChange(choice || undefined);
   }
   return (
@@ -121,14 +123,16 @@ export function KeyPicker({ name, host, value, onChange }: KeyPickerProps) {
           {canStore ? 'New credential…' : 'An admin can add more'}
         </option>
       </Select>
-      {adding && <NewCredential usual={name} host={host} onStored={choose} />}
+      {adding && (
+        <NewCredential usual={name} host={host} written={adding === 'written' ? value : ''} onStored={choose} />
+      )}
       {canStore && isWritten && !adding && (
         <Button
           size="sm"
           icon={KeyRound}
           busy={move.isPending}
           className="justify-self-start"
-          onClick={() => move.mutate({ name, secret: value, hosts: host ?? ANY_HOST })}
+          onClick={() => (host ? move.mutate({ name, secret: value, hosts: host }) : setAdding('written'))}
         >
           Move to Credentials
         </Button>

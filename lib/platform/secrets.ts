@@ -3,7 +3,7 @@ import { ANY_HOST } from '@/lib/graph/credentials/hosts';
 import { describeMissing } from '@/lib/graph/problems';
 import { checkLimits } from '@/lib/json';
 
-const MASK = '[secret]';
+export const MASK = '[secret]';
 
 /** The characters that the bytes alone decide, where other text is encoded with them, as in Basic authentication. */
 function withinBase64(bytes: Buffer, offset: number): string {
@@ -12,6 +12,10 @@ function withinBase64(bytes: Buffer, offset: number): string {
   // A shorter one would turn up by chance in any encoded file.
   return core.length < 6 ? '' : core;
 }
+
+/** As it stands in an address once that has been parsed, which encodes some signs and not others. */
+const withinUrl = (secret: string, lead: string) =>
+  URL.parse(`http://h/${lead}${secret}.`)?.href.slice(9 + lead.length, -1) ?? '';
 
 /** The ways a service is likely to echo a secret back. */
 function spellings(secret: string): string[] {
@@ -27,6 +31,7 @@ function spellings(secret: string): string[] {
     json.replaceAll('/', '\\/'),
     encodeURIComponent(bytes.toString()),
     new URLSearchParams({ '': secret }).toString().slice(1),
+    ...['.', '?', '#'].map((lead) => withinUrl(secret, lead)).filter(({ length }) => length >= secret.length),
     bytes.toString('base64').replace(/=+$/, ''),
     ...[0, 1, 2].map((offset) => withinBase64(bytes, offset)),
   ];

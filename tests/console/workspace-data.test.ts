@@ -183,6 +183,7 @@ describeOnSqlite('an erasure', (fresh) => {
     const [api, pinecone] = [await createWorkspace(settings, () => server.url), await fakePinecone()];
     await server.start();
     await storeAtBackend(api, pinecone.config);
+    await api.ok('PUT', '/credentials/UNRELATED', { type: 'secret', value: 'goes at once' });
     const killed = latch();
     pinecone.hooks.before = () =>
       server

@@ -5,6 +5,7 @@ import type { Param, Statement } from '@/lib/platform/database';
 import { Sweeper } from '@/lib/platform/sweeper';
 import type { Services } from '@/lib/services';
 import type { Whereabouts } from '@/lib/services/knowledge/erasing';
+import { CREDENTIAL } from '@/lib/services/knowledge/schema';
 import { suspending } from '@/lib/services/operator/policies';
 
 interface Erasure {
@@ -29,6 +30,7 @@ const ADD = `INSERT INTO "Erasure" ("id", "name", "placements", "requestedAt", "
 // Whoever holds one of these runs can commit nothing more, and so can touch nothing more.
 const STOP_RUNS = `UPDATE "Run" SET "fence" = "fence" + 1, "dueAt" = NULL, "leased" = FALSE, "status" = 'cancelled'
   WHERE "workspaceId" || '' = ? AND "dueAt" >= ?`;
+const DROP_CREDENTIALS = 'DELETE FROM "Credential" WHERE "workspaceId" = ? AND "name" NOT IN';
 const CLAIM = 'UPDATE "Erasure" SET "dueAt" = ? WHERE "id" = ? AND "dueAt" = ? RETURNING "id"';
 
 /** One commit puts a workspace out of reach. Its data then goes in passes, which any process can make or repeat. */
@@ -64,9 +66,12 @@ export function createErasures(platform: Platform, services: Services) {
     const age = Date.now() - requestedAt;
     const error = await clearVectors(id, placements);
     const isLast = age >= (error ? GIVE_UP_MS : SETTLED_MS);
-    const needsKeys = placements.some(({ config }) => 'url' in config && config.url);
-    // The policy keeps stragglers from reaching out, and the credentials open the vector services.
-    await removeData(platform, id, isLast ? [] : ['WorkspacePolicy', ...(needsKeys ? ['Credential'] : [])], signal);
+    const keys = placements.flatMap(
+      ({ config }) => ('apiKey' in config && CREDENTIAL.exec(config.apiKey ?? '')?.[1]) || [],
+    );
+    await run(`${DROP_CREDENTIALS} (${['?', ...keys.map(() => '?')]})`, id, '', ...keys);
+    // The policy keeps stragglers from reaching out, and the credentials that are left open the vector services.
+    await removeData(platform, id, isLast ? [] : ['WorkspacePolicy', 'Credential'], signal);
     if (!isLast) {
       const dueAt = new Date(error ? Date.now() + RETRY_MS : requestedAt + SETTLED_MS);
       return run('UPDATE "Erasure" SET "dueAt" = ?, "error" = ? WHERE "id" = ?', dueAt, error, id);
