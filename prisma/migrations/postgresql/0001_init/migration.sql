@@ -537,6 +537,7 @@ CREATE TABLE "ApiKey" (
     "prefix" TEXT COLLATE "C" NOT NULL,
     "scopes" TEXT COLLATE "C" NOT NULL,
     "makerId" TEXT COLLATE "C",
+    "parentId" TEXT COLLATE "C",
     "expiresAt" TIMESTAMP(3),
     "lastUsedAt" TIMESTAMP(3),
     "createdAt" TIMESTAMP(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -553,6 +554,7 @@ CREATE TABLE "Invitation" (
     "email" TEXT COLLATE "C",
     "invitedBy" TEXT COLLATE "C" NOT NULL,
     "makerId" TEXT COLLATE "C",
+    "parentId" TEXT COLLATE "C",
     "expiresAt" TIMESTAMP(3) NOT NULL,
 
     CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
@@ -571,6 +573,7 @@ CREATE TABLE "AuditEvent" (
     "target" TEXT COLLATE "C",
     "targetName" TEXT COLLATE "C",
     "details" TEXT COLLATE "C" NOT NULL,
+    "unconfirmed" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "AuditEvent_pkey" PRIMARY KEY ("id")
 );
@@ -965,10 +968,16 @@ CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
 CREATE INDEX "ApiKey_workspaceId_idx" ON "ApiKey"("workspaceId");
 
 -- CreateIndex
+CREATE INDEX "ApiKey_parentId_idx" ON "ApiKey"("parentId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
 
 -- CreateIndex
 CREATE INDEX "Invitation_workspaceId_idx" ON "Invitation"("workspaceId");
+
+-- CreateIndex
+CREATE INDEX "Invitation_parentId_idx" ON "Invitation"("parentId");
 
 -- CreateIndex
 CREATE INDEX "AuditEvent_workspaceId_id_idx" ON "AuditEvent"("workspaceId", "id");
@@ -1038,6 +1047,12 @@ ALTER TABLE "Membership" ADD CONSTRAINT "Membership_workspaceId_fkey" FOREIGN KE
 
 -- AddForeignKey
 ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ApiKey" ADD CONSTRAINT "ApiKey_parentId_fkey" FOREIGN KEY ("parentId") REFERENCES "ApiKey"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Invitation" ADD CONSTRAINT "Invitation_parentId_fkey" FOREIGN KEY ("parentId") REFERENCES "ApiKey"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "TrialResult" ADD CONSTRAINT "TrialResult_trialId_fkey" FOREIGN KEY ("trialId") REFERENCES "Trial"("id") ON DELETE CASCADE ON UPDATE CASCADE;

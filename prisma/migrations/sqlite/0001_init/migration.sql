@@ -493,9 +493,11 @@ CREATE TABLE "ApiKey" (
     "prefix" TEXT NOT NULL,
     "scopes" TEXT NOT NULL,
     "makerId" TEXT,
+    "parentId" TEXT,
     "expiresAt" DATETIME,
     "lastUsedAt" DATETIME,
-    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER))
+    "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
+    CONSTRAINT "ApiKey_parentId_fkey" FOREIGN KEY ("parentId") REFERENCES "ApiKey" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -507,7 +509,9 @@ CREATE TABLE "Invitation" (
     "email" TEXT,
     "invitedBy" TEXT NOT NULL,
     "makerId" TEXT,
-    "expiresAt" DATETIME NOT NULL
+    "parentId" TEXT,
+    "expiresAt" DATETIME NOT NULL,
+    CONSTRAINT "Invitation_parentId_fkey" FOREIGN KEY ("parentId") REFERENCES "ApiKey" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -522,7 +526,8 @@ CREATE TABLE "AuditEvent" (
     "summary" TEXT NOT NULL,
     "target" TEXT,
     "targetName" TEXT,
-    "details" TEXT NOT NULL
+    "details" TEXT NOT NULL,
+    "unconfirmed" BOOLEAN NOT NULL DEFAULT false
 );
 
 -- CreateTable
@@ -904,10 +909,16 @@ CREATE UNIQUE INDEX "ApiKey_hash_key" ON "ApiKey"("hash");
 CREATE INDEX "ApiKey_workspaceId_idx" ON "ApiKey"("workspaceId");
 
 -- CreateIndex
+CREATE INDEX "ApiKey_parentId_idx" ON "ApiKey"("parentId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
 
 -- CreateIndex
 CREATE INDEX "Invitation_workspaceId_idx" ON "Invitation"("workspaceId");
+
+-- CreateIndex
+CREATE INDEX "Invitation_parentId_idx" ON "Invitation"("parentId");
 
 -- CreateIndex
 CREATE INDEX "AuditEvent_workspaceId_id_idx" ON "AuditEvent"("workspaceId", "id");
