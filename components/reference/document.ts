@@ -1,4 +1,4 @@
-import type { Right } from '@/lib/services/access/rights';
+import type { Right } from '@/lib/rights';
 
 // As much of OpenAPI as Millrace's own document uses.
 

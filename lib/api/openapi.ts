@@ -1,6 +1,6 @@
 import { OpenAPIHono, type RouteConfig } from '@hono/zod-openapi';
 import { z } from 'zod';
-import { RIGHTS } from '@/lib/services/access/rights';
+import { RIGHTS } from '@/lib/rights';
 import { version } from '@/package.json';
 import { errorView } from './errors';
 import type { Route, RouteSpec } from './route';

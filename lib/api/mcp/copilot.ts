@@ -1,5 +1,5 @@
+import { RIGHTS_OF, type Right } from '@/lib/rights';
 import type { Act } from '@/lib/runtime/execution';
-import { RIGHTS_OF, type Right } from '@/lib/services/access/rights';
 import type { CopilotTool } from '@/lib/services/copilot/workflow';
 import type { Dependencies } from '../route';
 import { ownTools } from './own-tools';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '@/lib/json';
-import type { Right } from '@/lib/services/access/rights';
+import type { Right } from '@/lib/rights';
 import { validate } from '../body';
 import { type Caller, demand } from '../caller';
 import type { Asked, Dependencies } from '../route';

@@ -4,7 +4,7 @@ import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import { hashToken } from '@/lib/platform/crypto';
 import type { Sql } from '@/lib/platform/database';
-import { RIGHTS_OF, type Role } from '../access/rights';
+import { RIGHTS_OF, type Role } from '@/lib/rights';
 
 /** In place of a member's id, for a link that a whole channel sees. */
 export const IN_SLACK = 'slack';

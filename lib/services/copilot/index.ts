@@ -1,6 +1,6 @@
 import { MillraceError } from '@/lib/errors';
 import type { Sql } from '@/lib/platform/database';
-import type { Role } from '../access/rights';
+import type { Role } from '@/lib/rights';
 import { builtInVersion } from '../built-in';
 import type { DefaultModelView } from '../models/schema';
 import type { Store } from '../store';

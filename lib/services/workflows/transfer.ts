@@ -4,8 +4,8 @@ import { withoutSecrets } from '@/lib/graph/secrets';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { catalogue } from '@/lib/nodes/catalogue';
+import type { Right } from '@/lib/rights';
 import type { WorkspaceServices } from '..';
-import type { Right } from '../access/rights';
 import type { ExportView, ImportView } from './schema';
 
 export const exported = (file: WorkflowFile): ExportView => withoutSecrets(file, catalogue);
@@ -51,12 +51,12 @@ export async function importInto(
   const made: string[] = [];
   try {
     for (const { name, value, hosts } of credentials) {
-      await vault.put(name, credentialInput.parse({ type: 'secret', value, hosts }));
+      await vault.put(name, credentialInput.parse({ type: 'secret', value, hosts }), { onlyNew: true });
       made.push(name);
     }
     return { workflowId: (await workflows.create(file, folder)).id, report };
   } catch (error) {
-    for (const name of made) await vault.remove(name);
+    for (const name of made) await vault.remove(name, { force: true });
     throw error;
   }
 }
