@@ -1,6 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Grants, WorkspaceDetail } from '@/lib/services/operator/schema';
+import { CurrentPassword } from '../accounts/current-password';
 import { api } from '../api/client';
 import { useAction, useRefresh } from '../api/queries';
 import { Button, IconButton } from '../ui/button';
@@ -15,7 +16,7 @@ export interface WorkspaceProps {
 /** Changes the grants as they are stored now, so that a page that is out of date brings none back. */
 export function useGranting<Input>(
   id: string,
-  change: (grants: Grants, input: Input) => Partial<Grants>,
+  change: (grants: Grants, input: Input) => Partial<Grants> & { current?: string },
   options?: Parameters<typeof useAction<void>>[1],
 ) {
   const [path, refresh] = [`/console/workspaces/${id}`, useRefresh()];
@@ -91,7 +92,8 @@ const linesOf = (text: string) => text.split(/\r?\n/).filter((line) => line.trim
 function NewCommand({ workspace, onClose }: WorkspaceProps & { onClose(): void }) {
   const add = useGranting(
     workspace.id,
-    ({ mcpCommands }, { command, args, names }: Record<'command' | 'args' | 'names', string>) => ({
+    ({ mcpCommands }, { command, args, names, current }: Record<'command' | 'args' | 'names' | 'current', string>) => ({
+      current,
       mcpCommands: [
         ...mcpCommands,
         { command: command.trim(), args: linesOf(args), env: {}, workspaceEnv: names.match(/[^\s,]+/g) ?? [] },
@@ -103,7 +105,7 @@ function NewCommand({ workspace, onClose }: WorkspaceProps & { onClose(): void }
     <FormDialog
       title="Allow an MCP command"
       description="A workflow must give exactly this command and these arguments."
-      names={['command', 'args', 'names']}
+      names={['command', 'args', 'names', 'current']}
       action={add}
       submit="Allow"
       onClose={onClose}
@@ -120,6 +122,7 @@ function NewCommand({ workspace, onClose }: WorkspaceProps & { onClose(): void }
       >
         <Input name="names" spellCheck={false} />
       </Field>
+      <CurrentPassword error={add.error} label="Your Millrace password" help="The command runs on the server." />
     </FormDialog>
   );
 }

@@ -2,6 +2,7 @@
 
 import type { MeView } from '@/lib/services/accounts/schema';
 import type { MailView } from '@/lib/services/operator/schema';
+import { CurrentPassword } from '../accounts/current-password';
 import { api } from '../api/client';
 import { useAction, useApi } from '../api/queries';
 import { formatCount } from '../format';
@@ -17,7 +18,7 @@ import { toast } from '../ui/toast';
 import { optionsOf } from './offer-form';
 
 const PATH = '/console/mail';
-const NAMES = ['host', 'port', 'security', 'user', 'password', 'from'] as const;
+const NAMES = ['host', 'port', 'security', 'user', 'password', 'from', 'current'] as const;
 const SECURITIES = { starttls: 'STARTTLS (port 587)', tls: 'TLS (port 465)', none: 'None' };
 const refresh = [PATH, '/instance', '/console/health'];
 
@@ -64,6 +65,13 @@ function Server({ server, fromSettings }: MailView) {
           />
         </Field>
       </fieldset>
+      {!fromSettings && (
+        <CurrentPassword
+          error={save.error}
+          label="Your Millrace password"
+          help="Password resets go through this server, so a change needs it."
+        />
+      )}
       {!fromSettings && (
         <div className="flex justify-end gap-2">
           {server && (

@@ -32,6 +32,7 @@ describeWithProgram('mailpit', 'with a mail server', (program) => {
 
       await tab(page, 'Mail');
       await fill(page, { Host: mailpit.host, Port: `${mailpit.port}`, Sender: 'flows@example.com' });
+      await page.getByLabel('Your Millrace password').fill(OPERATOR.password);
       await click(page, 'Save');
       await click(page, 'Send a test');
       await page.getByRole('alert').getByText('STARTTLS').waitFor();
@@ -103,6 +104,7 @@ describeWithProgram('mailpit', 'with a mail server', (program) => {
       expect((await site.api.run(id)).status).toBe('succeeded');
       await click(page, 'Allow a command');
       await fill(page.getByRole('dialog'), { Command: 'mcp-server-time', Arguments: '--local-timezone\nUTC' });
+      await page.getByLabel('Your Millrace password').fill(OPERATOR.password);
       await click(page, 'Allow');
       await see(page, 'mcp-server-time --local-timezone UTC');
       await fill(page, { 'Monthly cap, in dollars': '25' });

@@ -112,6 +112,13 @@ describeInBrowser(
         from: 'us@example.com',
         smtp: { host: 'smtp.example.com', port: 587, tls: 'starttls' },
       });
+      await press(page, 'Edit POST');
+      await field(page, 'Use no password').click();
+      await page.screenshot({ path: '/tmp/access-1.png' });
+      await press(page, 'Save');
+      await dialogClosed(page);
+      // A stored password would have to be entered again for another user.
+      await site.api.ok('PUT', '/credentials/POST', { type: 'mail', ...settings, user: 'other' });
       await expectAccessible(page);
     });
 
