@@ -17,6 +17,23 @@ async function withServices(use: (services: Services) => Promise<string>): Promi
   console.log(await use(createServices(platform)).finally(platform.close));
 }
 
+const BY_HAND = { actorKind: 'operator', actor: 'The command line' } as const;
+
+function createKey({ audit, workspace }: Services, workspaceId: string, name: string) {
+  const deed = { ...BY_HAND, action: 'POST /keys', summary: 'Create an API key', targetName: name };
+  const logs = [null, workspaceId];
+  const create = () => workspace(workspaceId).keys.create(name);
+  return audit.during({ logs, deed }, create, ({ id }) => [{ logs, deed: { ...deed, target: id } }]);
+}
+
+function createWorkspace({ audit, workspaces }: Services, name: string) {
+  const deed = { ...BY_HAND, action: 'POST /workspaces', summary: 'Create a workspace', targetName: name };
+  const create = () => workspaces.create(name);
+  return audit.during({ logs: [null], deed }, create, ({ id }) => [
+    { logs: [null, id], deed: { ...deed, target: id } },
+  ]);
+}
+
 const program = new Command('npm run -s cli --').description(
   'Manages a Millrace installation. It takes the same settings as the server, and works while that runs.',
 );
@@ -29,8 +46,8 @@ workspace
   .option('--json', 'print {"workspaceId","apiKey"}')
   .action((name: string, { json }: { json?: boolean }) =>
     withServices(async (services) => {
-      const { id } = await services.workspaces.create(validate(workspaceInput, { name }).name);
-      const { key } = await services.workspace(id).keys.create('CLI');
+      const { id } = await createWorkspace(services, validate(workspaceInput, { name }).name);
+      const { key } = await createKey(services, id, 'CLI');
       return json ? JSON.stringify({ workspaceId: id, apiKey: key }) : `Workspace: ${id}\nAPI key (shown once): ${key}`;
     }),
   );
@@ -52,10 +69,9 @@ program
   .option('--name <name>', 'what the key is called in lists and approvals', 'CLI')
   .action((workspaceId: string, options: unknown) =>
     withServices(async (services) => {
-      const { describe, keys } = services.workspace(workspaceId);
       // Fails for an unknown id.
-      await describe();
-      return (await keys.create(validate(keyInput, options).name)).key;
+      await services.workspace(workspaceId).describe();
+      return (await createKey(services, workspaceId, validate(keyInput, options).name)).key;
     }),
   );
 
@@ -64,8 +80,10 @@ program
   .description('let anyone who can reach the server create an account, or stop that')
   .addArgument(new Argument('<policy>').choices(['open', 'close']))
   .action((policy: string) =>
-    withServices(async ({ accounts }) => {
-      await accounts.setSignUpOpen(policy === 'open');
+    withServices(async ({ accounts, audit }) => {
+      const signUpOpen = policy === 'open';
+      const deed = { ...BY_HAND, action: 'PUT /instance', summary: 'Open or close sign-up', details: { signUpOpen } };
+      await audit.during({ logs: [null], deed }, () => accounts.setSignUpOpen(signUpOpen));
       if (policy === 'close') return 'Sign-up is closed.';
       return (await accounts.instance()).needsSetup
         ? 'Sign-up opens once the first account exists.'

@@ -32,7 +32,7 @@ function inWords(value: unknown): string {
 
 const spaced = (name: string) => name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
-function Deed({ summary, target, targetName, details, actor, at }: AuditEventView) {
+function Deed({ summary, target, targetName, details, actor, at, unconfirmed }: AuditEventView) {
   const facts = Object.entries(details).flatMap(([name, value]) =>
     value === null ? [] : `${spaced(name)}: ${inWords(value)}`,
   );
@@ -48,6 +48,9 @@ function Deed({ summary, target, targetName, details, actor, at }: AuditEventVie
         >
           {targetName ?? target}
         </button>
+      )}
+      {unconfirmed && (
+        <p className="text-muted text-xs">The server was interrupted, so this may not have taken effect.</p>
       )}
       {facts.length > 0 && <p className="text-faint text-xs">{facts.join(' · ')}</p>}
       <p className="text-muted text-xs lg:hidden">

@@ -1,5 +1,5 @@
 import { fieldOf } from '@/lib/json';
-import type { Deed } from '@/lib/services/audit/record';
+import type { Deed, Entry } from '@/lib/services/audit/record';
 import type { Caller } from './caller';
 import type { Dependencies, Route, RouteSpec } from './exchange';
 
@@ -45,52 +45,46 @@ function deedOf(
   };
 }
 
-/** The change is made by now, and its answer may hold a key that is shown only once. So the answer leaves all the same. */
-async function keep({ platform }: Dependencies, deed: Deed, write: () => Promise<void>): Promise<void> {
-  await write().catch((error) => platform.log.error({ err: error, deed }, 'A change is missing from the audit log'));
-}
-
-/** Called before a handler, which may delete the target and its name. Gives what to call with the handler's result. */
+/** Calls a route's handler, and records what it does. */
 export type Witness<Who> = (
   spec: RouteSpec,
   auditing: Auditing,
   asked: Asked,
   who: Who,
   dependencies: Dependencies,
-) => Promise<(result: unknown) => Promise<void>>;
+  handle: () => unknown,
+) => Promise<unknown>;
 
-export const witnessMember: Witness<Caller> = async (spec, auditing, asked, caller, dependencies) => {
+/** What is sent as it is made may be broken off, and has been seen all the same. */
+async function recordFirst({ audit }: Dependencies['services'], { logs, deed }: Entry, handle: () => unknown) {
+  await audit.record(logs, deed);
+  return handle();
+}
+
+export const witnessMember: Witness<Caller> = async (spec, auditing, asked, caller, { services }, handle) => {
   const { workspace, actor, user, keyId } = caller;
-  const { audit } = dependencies.services;
   const author: Author = { actorKind: user ? 'person' : 'key', actor, actorId: user?.id ?? keyId };
-  const nameOf = async (target?: string) => target && workspace.nameOf(target);
-  const formerName = await nameOf(deedOf(spec, auditing, asked, undefined).target);
-  return (result) => {
-    const deed = { ...author, ...deedOf(spec, auditing, asked, result) };
-    return keep(dependencies, deed, async () => {
-      const named = { ...deed, targetName: formerName ?? (await nameOf(deed.target)) };
-      await (auditing.once ? audit.recordOnce(workspace.id, named) : audit.record([workspace.id], named));
-    });
-  };
+  // The handler may delete the target and its name.
+  async function entryOf(made?: unknown, formerName?: string | null): Promise<Entry> {
+    const deed = deedOf(spec, auditing, asked, made);
+    const targetName = formerName ?? (deed.target && (await workspace.nameOf(deed.target)));
+    return { logs: [workspace.id], deed: { ...author, ...deed, targetName } };
+  }
+  const entry = await entryOf();
+  if (auditing.once && (await services.audit.repeats(workspace.id, entry.deed))) return handle();
+  if (spec.produces) return recordFirst(services, entry, handle);
+  return services.audit.during(entry, handle, async (made) => [await entryOf(made, entry.deed.targetName)]);
 };
 
 /** What the operator does to a workspace is in that workspace's log too. */
-export const witnessOperator: Witness<{ actor: string }> = async (spec, auditing, asked, { actor }, dependencies) => {
-  const { services } = dependencies;
-  const workspaceOf = async (target?: string) =>
-    target?.startsWith('ws_')
-      ? services
-          .workspace(target)
-          .describe()
-          .catch(() => undefined)
-      : undefined;
-  const former = await workspaceOf(deedOf(spec, auditing, asked, undefined).target);
-  return (result) => {
-    const deed = { actorKind: 'operator' as const, actor, ...deedOf(spec, auditing, asked, result) };
-    return keep(dependencies, deed, async () => {
-      const workspace = await workspaceOf(deed.target);
-      const targetName = (former ?? workspace)?.name;
-      await services.audit.record(workspace ? [null, workspace.id] : [null], { ...deed, targetName });
-    });
-  };
+export const witnessOperator: Witness<{ actor: string }> = async (spec, auditing, asked, who, { services }, handle) => {
+  async function entryOf(made?: unknown): Promise<Entry> {
+    const deed = { actorKind: 'operator' as const, actor: who.actor, ...deedOf(spec, auditing, asked, made) };
+    const { target } = deed;
+    const targetName = target?.startsWith('ws_') ? await services.workspace(target).nameOf(target) : undefined;
+    return { logs: target && targetName ? [null, target] : [null], deed: { ...deed, targetName } };
+  }
+  const entry = await entryOf();
+  if (spec.produces) return recordFirst(services, entry, handle);
+  return services.audit.during(entry, handle, async (made) => [await entryOf(made)]);
 };

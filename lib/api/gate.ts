@@ -33,11 +33,10 @@ export function guarded<Who extends object>(
       try {
         const exchange = await read(spec, context, LIMITS.requestBytes);
         if (isBrief) release(outgoing);
-        const record = auditing && (await gate.witness?.(spec, auditing, exchange, who, dependencies));
-        // What is sent as it is made may be broken off, and has been seen all the same.
-        if (record && spec.produces) await record(undefined);
-        const result = await handle(Object.assign(exchange, who, gate.lend(dependencies)) as never);
-        if (record && !spec.produces) await record(result);
+        const act = () => handle(Object.assign(exchange, who, gate.lend(dependencies)) as never);
+        const result = await (auditing && gate.witness
+          ? gate.witness(spec, auditing, exchange, who, dependencies, act)
+          : act());
         answer(spec, outgoing, result);
       } finally {
         release(outgoing);

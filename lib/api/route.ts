@@ -9,7 +9,6 @@ import { auditingOf, witnessMember, witnessOperator } from './auditing';
 import { validate } from './body';
 import { type Caller, demand, identify, identifyPerson, refuseCrossSite } from './caller';
 import { callerAddress } from './caller-address';
-
 import { type Asked, answer, type Dependencies, type Handler, type Route, type RouteSpec, read } from './exchange';
 import { type Gate, guarded } from './gate';
 
@@ -36,10 +35,8 @@ export function route<const Spec extends RouteSpec & { needs: Right; or?: Right 
       demand(caller, spec.needs);
       const part = (name: keyof Asked) => (spec[name] ? validate(spec[name], asked[name] ?? {}) : (asked[name] ?? {}));
       const exchange = { params: part('params'), query: part('query'), headers: part('headers'), body: part('body') };
-      const record = auditing && (await witnessMember(spec, auditing, exchange, caller, dependencies));
-      const result = await handle({ ...exchange, ...caller, ...gate.lend(dependencies) } as never);
-      if (record) await record(result);
-      return result;
+      const act = () => handle({ ...exchange, ...caller, ...gate.lend(dependencies) } as never);
+      return auditing ? witnessMember(spec, auditing, exchange, caller, dependencies, act) : act();
     },
   };
 }

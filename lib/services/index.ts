@@ -129,7 +129,7 @@ export function createServices(platform: Platform) {
   const policies = createPolicies(platform, memory);
   const offers = createOffers(platform, memory, policies);
   const keyHolders = createKeyHolders(platform, memory);
-  const audit = createRecorder(database.sql);
+  const audit = createRecorder(platform);
   const workspace = (id: string): WorkspaceServices => bundles.get(id) ?? bundles.memo(id);
   const knowledge = createKnowledge(platform, (id) => workspace(id).vault);
   const channels = createChannels(platform, memory, workspace);
@@ -154,7 +154,7 @@ export function createServices(platform: Platform) {
     accounts: createAccounts(platform, { audit, mail, forgetKeys: keyHolders.forget }),
     audit,
     instanceAudit: createAuditLog(database.unscoped, null),
-    foundWorkspace: createFounding(database, audit, workspace),
+    foundWorkspace: createFounding(database, workspace),
     workspaces: createWorkspaces(database),
     /** Fails with UNAUTHORIZED for an unknown or expired key. */
     authenticate: keyHolders.authenticate,

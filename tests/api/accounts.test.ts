@@ -1,4 +1,5 @@
 import { expect, it, onTestFinished } from 'vitest';
+import { createAttempts } from '@/lib/services/accounts/attempts';
 import { startApp } from '../support/app';
 import { describeOnBothDatabases } from '../support/database';
 import { signIn as signInto } from '../support/people';
@@ -68,6 +69,18 @@ describeOnBothDatabases('accounts', (fresh) => {
       const outcomes = guesses.map((guess) => guess.value ?? guess.reason?.code ?? 'wrong');
       expect(outcomes.sort()).toEqual([...Array(2).fill('TOO_MANY_ATTEMPTS'), ...Array(10).fill('wrong')]);
     }
+  });
+
+  it("refuses a client that has used its share of attempts, and keeps the others' for them", async () => {
+    const { setUp, accounts, database } = await install();
+    await setUp();
+    const attempts = createAttempts(database.sql);
+    for (let n = 0; n < 60; n++) await attempts.count('password', `${n}@example.com`, '203.0.113.7');
+    await accounts.setSignUpOpen(true);
+    const tooMany = { code: 'TOO_MANY_ATTEMPTS' };
+    await expect(accounts.verify(operator, '203.0.113.7')).rejects.toMatchObject(tooMany);
+    await expect(accounts.signUp(colleague, '203.0.113.7')).rejects.toMatchObject(tooMany);
+    expect(await accounts.verify(operator, '203.0.113.8')).toMatchObject({ name: 'Operator' });
   });
 
   it("takes a cookie only from Millrace's own pages", async () => {

@@ -57,8 +57,8 @@ describeOnBothDatabases('the audit log', (fresh) => {
     for (const password of ['a guess', account.password])
       await suite.app.server.services.accounts.verify({ ...account, password }, '203.0.113.7');
     expect(await entries(api, { actor: account.email })).toMatchObject([
-      { action: 'sign-up' },
       { action: 'join', details: { role: 'viewer', invitedBy: 'Test key' } },
+      { action: 'sign-up' },
       { action: 'sign-in-failed', details: { from: '203.0.113.7' } },
       { action: 'sign-in', details: { with: 'password' } },
     ]);
@@ -76,6 +76,25 @@ describeOnBothDatabases('the audit log', (fresh) => {
       capped,
     ]);
     expect(await entries(api)).toMatchObject([capped]);
+  });
+
+  it('has an entry on disk before its change, which shows as unconfirmed if no outcome follows', async () => {
+    const api = await suite.app.workspace();
+    const { audit } = suite.app.server.services;
+    const { sql } = suite.app.server.platform.database;
+    const deed = { actorKind: 'key', actor: 'Till', action: 'change', summary: 'Change' };
+    const stored = () => sql.query('SELECT "action" FROM "AuditEvent" WHERE "workspaceId" = ?', [api.id]);
+    const crashing = audit.during({ logs: [api.id], deed }, async () => {
+      throw new Error(JSON.stringify(await stored()));
+    });
+    await expect(crashing).rejects.toThrow('[{"action":"change"}]');
+    await api.request('DELETE', '/keys/unknown');
+    expect(await entries(api)).toEqual([]);
+
+    await sql.transact([
+      { sql: 'UPDATE "AuditEvent" SET "at" = ? WHERE "workspaceId" = ?', params: [new Date(0), api.id] },
+    ]);
+    expect(await entries(api)).toMatchObject([{ ...deed, unconfirmed: true }]);
   });
 
   it('filters by time, and exports every page with names that stay text', async () => {

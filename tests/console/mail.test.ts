@@ -4,7 +4,7 @@ import { type App, startApp, until } from '../support/app';
 import { describeOnBothDatabases, describeOnSqlite } from '../support/database';
 import { type Mailpit, startMailpit } from '../support/mailpit';
 import { describeWithProgram } from '../support/programs';
-import { withOperator } from './operator';
+import { PROOF, withOperator } from './operator';
 
 describeWithProgram('mailpit', 'mail', (program) => {
   describeOnBothDatabases('the outbox', (fresh) => {
@@ -84,10 +84,11 @@ describeWithProgram('mailpit', 'mail', (program) => {
       onTestFinished(mailpit.stop);
       const send = () => app.server.services.mail.send({ to: 'a@example.com', subject: 'Waited', text: '' });
       const server = { host: mailpit.host, port: mailpit.port, security: 'none', user: 'mill', from: 'm@example.com' };
-      const put = (more) => operator.request('PUT', '/console/mail', { ...server, ...more });
+      const put = (more) => operator.request('PUT', '/console/mail', { ...server, ...PROOF, ...more });
       const test = () => operator.request('POST', '/console/mail/test', { to: 'b@example.com' });
       expect(await send()).toBe(false);
 
+      expect(await put({ current: undefined })).toMatchObject(refusal(400, 'WRONG_PASSWORD', { field: 'current' }));
       await put({ security: 'starttls', password: 'right-one' });
       expect(await test()).toMatchObject(refusal(422, 'MAIL_FAILED', { message: expect.stringContaining('STARTTLS') }));
       expect(await put({})).toMatchObject(refusal(400, 'INVALID_REQUEST', { field: 'password' }));

@@ -8,7 +8,7 @@ import { get, line } from '../support/flows';
 import { addMember } from '../support/people';
 import { errorOf, latch, outputOf, service } from '../support/scenario';
 import { until } from '../support/until';
-import { withOperator } from './operator';
+import { PROOF, withOperator } from './operator';
 
 describeOnSqlite("a workspace's grants", (fresh) => {
   it('open a private host to it alone, even while its connection is open, and end when they are taken away', async () => {
@@ -37,6 +37,9 @@ describeOnSqlite("a workspace's grants", (fresh) => {
     const flows = [using({ url: server.url, tool: 't' }), using({ ...command, operation: 'list' })];
     const codes = (client) => Promise.all(flows.map(async (flow) => (await client.runOnce(flow)).error?.code));
 
+    for (const proof of [{}, { current: 'a guess' }])
+      await expect(grant(api, { mcpCommands: [command], ...proof })).rejects.toThrow('WRONG_PASSWORD');
+    await grant(api, { mcpCommands: [command], ...PROOF });
     await grant(api, { hosts: [`127.0.0.1:${server.port}`], mcpCommands: [command] });
     expect(await codes(api)).toEqual([undefined, undefined]);
     expect(await codes(other)).toEqual(['HOST_NOT_ALLOWED', 'COMMAND_NOT_ALLOWED']);

@@ -53,7 +53,7 @@ export const accountRoutes = [
       response: meView,
       status: 201,
     },
-    ({ services, body }) => services.accounts.signUp(body),
+    ({ services, body, client }) => services.accounts.signUp(body, client),
   ),
   route(
     { method: 'get', path: '/me', summary: 'Get the caller', needs: 'read', response: meView },

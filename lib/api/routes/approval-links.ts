@@ -5,6 +5,7 @@ import { hasCode } from '@/lib/platform/disk';
 import type { Services } from '@/lib/services';
 import { invalidLink } from '@/lib/services/approvals/links';
 import { approvalView, decision } from '@/lib/services/approvals/schema';
+import type { Deed } from '@/lib/services/audit/record';
 import { channelRoute } from '../route';
 
 const link = z.strictObject({ token: z.string().max(500).describe('What follows # in the link.') });
@@ -43,23 +44,20 @@ export const approvalLinkRoutes = [
       if (body.decision === 'approve' && approval.fields.some(({ type }) => type === 'file')) {
         throw new MillraceError('FORBIDDEN', 'This question asks for a file. Sign in to answer it.');
       }
+      const deed: Deed = {
+        actorKind: 'person',
+        actor: decider.actor,
+        action: 'POST /approval-links/decision',
+        summary: 'Approve or reject by a link',
+        target: approval.id,
+        details: { decision: body.decision },
+      };
       try {
-        await approvals.decide(approval.id, body, decider);
+        await services.audit.during({ logs: [workspaceId], deed }, () => approvals.decide(approval.id, body, decider));
       } catch (error) {
         if (!hasCode(error, 'ALREADY_DECIDED')) throw error;
         return approvals.get(approval.id);
       }
-      const deed = {
-        action: 'POST /approval-links/decision',
-        summary: 'Approve or reject by a link',
-        target: approval.id,
-      };
-      await services.audit.record([workspaceId], {
-        ...deed,
-        actorKind: 'person',
-        actor: decider.actor,
-        details: { decision: body.decision },
-      });
       await runtime.advance(approval.runId);
       return approvals.get(approval.id);
     },

@@ -1,5 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { checkHealth } from '@/lib/operations/health';
+import { passwordProof } from '@/lib/services/accounts/schema';
 import { modelTestView } from '@/lib/services/models/schema';
 import { suspensionAlert } from '@/lib/services/operator/policies';
 import * as schema from '@/lib/services/operator/schema';
@@ -7,6 +9,7 @@ import { pageOf, paging } from '../paging';
 import { listOf, operatorRoute } from '../route';
 
 const workspace = '/console/workspaces/{id}';
+const proof = { current: passwordProof.shape.current.optional().describe("The operator's own password.") };
 
 const workspaceRoutes = [
   operatorRoute(
@@ -28,10 +31,17 @@ const workspaceRoutes = [
       method: 'put',
       path: `${workspace}/grants`,
       summary: "Set a workspace's grants",
-      body: schema.grants,
-      audit: { fields: ['hosts', 'models'] },
+      body: schema.grants.extend(proof),
+      audit: { fields: ['hosts', 'mcpCommands', 'models'] },
     },
-    async ({ services, params, body }) => services.policies.grant((await services.directory.find(params.id)).id, body),
+    async ({ services, actor, params, body: { current, ...grants } }) => {
+      const { id } = await services.directory.find(params.id);
+      const { mcpCommands: allowed } = (await services.policies.read(id)).grants;
+      // A new command is as good as a shell on the server.
+      if (!grants.mcpCommands.every((command) => allowed.some((other) => isDeepStrictEqual(command, other))))
+        await services.accounts.demandPassword(actor, current);
+      await services.policies.grant(id, grants);
+    },
   ),
   operatorRoute(
     {
@@ -101,9 +111,13 @@ const mailRoutes = [
       path,
       summary: 'Set the mail server',
       audit: { fields: ['host', 'port', 'from'] },
-      body: schema.mailServerInput,
+      body: schema.mailServerInput.extend(proof),
     },
-    ({ services, body }) => services.mail.setServer(body),
+    async ({ services, actor, body: { current, ...server } }) => {
+      // Whoever runs the mail server can reset any password, the operator's too.
+      await services.accounts.demandPassword(actor, current);
+      await services.mail.setServer(server);
+    },
   ),
   operatorRoute({ method: 'delete', path, summary: 'Remove the mail server' }, ({ services }) =>
     services.mail.setServer(undefined),

@@ -84,7 +84,7 @@ export const memberRoutes = [
       response: meView,
       status: 201,
     },
-    ({ services, body }) => services.accounts.signUpInvited(body),
+    ({ services, body, client }) => services.accounts.signUpInvited(body, client),
   ),
   personRoute(
     { method: 'post', path: '/join', summary: 'Accept an invitation', body: invitationToken, response: workspaceView },

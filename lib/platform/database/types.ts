@@ -26,7 +26,10 @@ export type Model = Uncapitalize<Prisma.ModelName>;
 type ReadMethod = `find${'Unique' | 'First'}${'' | 'OrThrow'}` | 'findMany' | 'count' | 'aggregate' | 'groupBy';
 
 export type Reader = { [Name in Model]: Pick<PrismaClient[Name], ReadMethod> };
-export type Writer = Pick<PrismaClient, Model>;
+/** The audit log can only be added to. */
+export type Writer = Pick<PrismaClient, Exclude<Model, 'auditEvent'>> & {
+  auditEvent: Pick<PrismaClient['auditEvent'], ReadMethod | 'createMany'>;
+};
 
 export interface Tables {
   read<T>(use: (tables: Reader) => Promise<T>): Promise<T>;

@@ -73,10 +73,10 @@ export function createAccounts(platform: Platform, shared: Pick<Context, 'audit'
       return me;
     },
 
-    async signUp(form: SignUp): Promise<MeView> {
+    async signUp(form: SignUp, client?: string): Promise<MeView> {
       if (!(await context.isSignUpOpen()))
         throw new MillraceError('SIGN_UP_CLOSED', 'Sign-up is closed. Ask for an invitation to a workspace.');
-      return (await register(context, await withPassword(context, form), inOwnWorkspace)).me;
+      return (await register(context, await withPassword(context, form, client), inOwnWorkspace)).me;
     },
 
     async setSignUpOpen(isOpen: boolean): Promise<void> {

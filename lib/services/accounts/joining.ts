@@ -1,7 +1,7 @@
 import { MillraceError } from '@/lib/errors';
 import { hashToken } from '@/lib/platform/crypto';
 import type { Writer } from '@/lib/platform/database';
-import { byPerson } from '../audit/record';
+import { byPerson, recordIn } from '../audit/record';
 import { INVITATION_COLUMNS, type InvitationRow, isOpen, toView } from '../members/invitations';
 import type { InvitationPreview } from '../members/schema';
 import type { WorkspaceView } from '../workspaces/schema';
@@ -30,34 +30,32 @@ export async function invitationFor(context: Context, token: string, address: st
     throw new MillraceError('WRONG_ADDRESS', `This invitation is for ${email}. Accept it with that address.`);
   return {
     workspace,
-    async settle({ invitation, membership, user }: Writer, { id: userId }: Person) {
+    async settle(tables: Writer, person: Person) {
+      const { invitation, membership, user } = tables;
       // Of two who accept at once, one deletes it.
       if ((await invitation.deleteMany({ where: { id } })).count === 0) throw lapsed();
-      await membership.create({ data: { workspaceId: workspace.id, userId, role } });
-      if (email) await user.update({ where: { id: userId }, data: { emailVerified: true } });
-      return { workspace, role };
-    },
-    record: (person: Person) =>
-      context.audit.record([workspace.id], {
+      await membership.create({ data: { workspaceId: workspace.id, userId: person.id, role } });
+      if (email) await user.update({ where: { id: person.id }, data: { emailVerified: true } });
+      await recordIn(tables, [workspace.id], {
         ...byPerson(person),
         action: 'join',
         summary: 'Accept an invitation',
         target: id,
         targetName: email ?? 'Link',
         details: { role, invitedBy },
-      }),
+      });
+      return { workspace, role };
+    },
   };
 }
 
 /** A member keeps their role, and leaves the invitation to whoever it was meant for. */
 export async function join(context: Context, person: Person, token: string): Promise<WorkspaceView> {
-  const { workspace, settle, record } = await invitationFor(context, token, person.email);
-  const isNew = await context.unscoped.write(async (tables) => {
-    if (await tables.membership.findFirst({ where: { workspaceId: workspace.id, userId: person.id } })) return false;
-    await settle(tables, person);
-    return true;
+  const { workspace, settle } = await invitationFor(context, token, person.email);
+  await context.unscoped.write(async (tables) => {
+    const where = { workspaceId: workspace.id, userId: person.id };
+    if (!(await tables.membership.findFirst({ where }))) await settle(tables, person);
   });
-  if (isNew) await record(person);
   return workspace;
 }
 
@@ -68,11 +66,9 @@ export function createJoining(context: Context) {
     join: (person: Person, token: string) => join(context, person, token),
 
     /** Works while sign-up is closed. */
-    async signUpInvited({ token, ...form }: SignUp & { token: string }): Promise<MeView> {
-      const { settle, record } = await invitationFor(context, token, form.email);
-      const { account, me } = await register(context, await withPassword(context, form), settle);
-      await record(account);
-      return me;
+    async signUpInvited({ token, ...form }: SignUp & { token: string }, client?: string): Promise<MeView> {
+      const { settle } = await invitationFor(context, token, form.email);
+      return (await register(context, await withPassword(context, form, client), settle)).me;
     },
   };
 }

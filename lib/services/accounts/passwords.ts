@@ -38,7 +38,12 @@ export function createPasswords({ unscoped, attempts, tickets, audit, mail, forg
     });
     forgetKeys(revoked);
     await attempts.clear(account.email);
-    return { revokeKeys };
+  }
+
+  async function reset(account: Account, change: Omit<PasswordReset, 'token'>, way: string, more = {}) {
+    const details = { with: way, revokeKeys: change.revokeKeys };
+    const entry = await audit.ofAccount(account, 'password-reset', 'Reset their password', details);
+    await audit.during(entry, () => replace(account, change, more));
   }
 
   /** A session alone may be a stolen one, or an unattended screen. */
@@ -70,7 +75,18 @@ export function createPasswords({ unscoped, attempts, tickets, audit, mail, forg
 
     async changePassword(email: string, { current, ...change }: PasswordChange): Promise<void> {
       const found = await prove(email, current);
-      await audit.recordOfAccount(found, 'password-change', 'Change their password', await replace(found, change));
+      const details = { revokeKeys: change.revokeKeys };
+      const entry = await audit.ofAccount(found, 'password-change', 'Change their password', details);
+      await audit.during(entry, () => replace(found, change));
+    },
+
+    /** For what a stolen session must not be enough. */
+    async demandPassword(email: string, password: string | undefined): Promise<void> {
+      if (password === undefined)
+        throw new MillraceError('WRONG_PASSWORD', 'Confirm this with your password.', {
+          details: { field: 'current' },
+        });
+      await prove(email, password);
     },
 
     /** Leave to connect an identity at the OpenID provider to this account. */
@@ -96,16 +112,14 @@ export function createPasswords({ unscoped, attempts, tickets, audit, mail, forg
       const found = await tickets.holder('reset', token);
       if (!found) throw staleLink();
       await attempts.count('password', token);
-      const details = await replace(found, change, { emailVerified: true });
-      await audit.recordOfAccount(found, 'password-reset', 'Reset their password', { with: 'link', ...details });
+      await reset(found, change, 'link', { emailVerified: true });
       return { email: found.email };
     },
 
-    async resetPassword(reset: Pick<SignUp, 'email' | 'password'>, revokeKeys = true): Promise<void> {
-      const found = await find(reset.email);
+    async resetPassword({ email, password }: Pick<SignUp, 'email' | 'password'>, revokeKeys = true): Promise<void> {
+      const found = await find(email);
       if (!found) throw notFound('account');
-      const details = { with: 'command line', ...(await replace(found, { ...reset, revokeKeys })) };
-      await audit.recordOfAccount(found, 'password-reset', 'Reset their password', details);
+      await reset(found, { password, revokeKeys }, 'command line');
     },
   };
 }

@@ -3,6 +3,7 @@ import { hashPassword } from '@/lib/platform/crypto';
 import { ConflictError, type Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import { RIGHTS_OF, type Role } from '@/lib/rights';
+import { byPerson, recordIn } from '../audit/record';
 import { startTrial } from '../billing/trial';
 import { addWorkspace } from '../workspaces';
 import type { Context } from './context';
@@ -25,21 +26,29 @@ export const inOwnWorkspace: Settle = async (tables, { id, name }) => {
   return { workspace, role: 'owner' };
 };
 
-export async function withPassword({ attempts }: Context, { name, email, password }: SignUp): Promise<Newcomer> {
-  await attempts.count('password', email);
+export async function withPassword(
+  { attempts }: Context,
+  { name, email, password }: SignUp,
+  client?: string,
+): Promise<Newcomer> {
+  await attempts.count('password', email, client);
   return { name, email, passwordHash: await hashPassword(password) };
 }
 
-export async function register({ unscoped, audit }: Context, newcomer: Newcomer, settle: Settle) {
+export async function register({ unscoped }: Context, newcomer: Newcomer, settle: Settle) {
   const account = { id: newId('user'), isOperator: false, ...newcomer };
   const { workspace, role } = await unscoped
-    .write(async (tables) => settle(tables, await tables.user.create({ data: account })))
+    .write(async (tables) => {
+      const settled = await settle(tables, await tables.user.create({ data: account }));
+      const deed = { action: 'sign-up', summary: 'Create their account', details: { role: settled.role } };
+      await recordIn(tables, [null, settled.workspace.id], { ...byPerson(account), ...deed });
+      return settled;
+    })
     .catch((error) => {
       if (!(error instanceof ConflictError)) throw error;
       const message = 'An account with this e-mail address exists. Sign in instead.';
       throw new MillraceError('EMAIL_TAKEN', message, { details: { field: 'email' } });
     });
-  await audit.recordOfAccount(account, 'sign-up', 'Create their account', { role });
   const { id, name, email, isOperator } = account;
   const me: MeView = { user: { id, name, email, isOperator }, workspace, role, rights: [...RIGHTS_OF[role]] };
   return { account, me };

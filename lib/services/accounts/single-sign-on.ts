@@ -35,12 +35,13 @@ export function createSingleSignOn(context: Context) {
 
   async function connect(account: Account, identity: string, verifiedEmail: string | undefined): Promise<Account> {
     const data = { identity, ...(account.email === verifiedEmail && { emailVerified: true }) };
-    await unscoped
-      .write(({ user }) => user.updateMany({ where: { id: account.id, passwordHash: account.passwordHash }, data }))
-      .catch((error) => {
-        throw error instanceof ConflictError ? refusal('IDENTITY_TAKEN') : error;
-      });
-    await audit.recordOfAccount(account, 'sso-connect', 'Connect single sign-on');
+    await audit.during(await audit.ofAccount(account, 'sso-connect', 'Connect single sign-on'), () =>
+      unscoped
+        .write(({ user }) => user.updateMany({ where: { id: account.id, passwordHash: account.passwordHash }, data }))
+        .catch((error) => {
+          throw error instanceof ConflictError ? refusal('IDENTITY_TAKEN') : error;
+        }),
+    );
     return account;
   }
 
@@ -48,9 +49,7 @@ export function createSingleSignOn(context: Context) {
     const invitation = token ? await invitationFor(context, token, newcomer.email) : undefined;
     if (!invitation && !(await context.isSignUpOpen())) throw refusal('SIGN_UP_CLOSED');
     const fields = { ...newcomer, passwordHash: null, emailVerified: true };
-    const { account } = await register(context, fields, invitation?.settle ?? inOwnWorkspace);
-    await invitation?.record(account);
-    return account;
+    return (await register(context, fields, invitation?.settle ?? inOwnWorkspace)).account;
   }
 
   async function accountOf(issuer: string, claims: unknown, errand: Errand): Promise<Account> {

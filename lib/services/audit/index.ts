@@ -3,15 +3,18 @@ import { newestFirst, type Page, type PageRequest, toPage } from '../paging';
 import type { AuditChoices, AuditEventView, AuditFilter } from './schema';
 
 const EXPORT_PAGE = 2000;
+/** For this long, a change that has no outcome yet counts as under way. */
+const UNDER_WAY_MS = 60_000;
 
 /** Reads one workspace's log, or with `null` the instance's. */
 export function createAuditLog({ read }: Database['unscoped'], workspaceId: string | null) {
   async function list({ actor, action, target, from, to, ...page }: AuditFilter & PageRequest) {
     const { where, order } = newestFirst(page);
     const at = { gte: from && new Date(from), lt: to && new Date(to) };
+    const settled = [{ unconfirmed: false }, { at: { lt: new Date(Date.now() - UNDER_WAY_MS) } }];
     const rows = await read(({ auditEvent }) =>
       auditEvent.findMany({
-        where: { ...where, workspaceId, actor, action, target, at },
+        where: { ...where, workspaceId, actor, action, target, at, OR: settled },
         omit: { workspaceId: true },
         ...order,
       }),

@@ -1,53 +1,109 @@
-import type { Sql, Statement } from '@/lib/platform/database';
+import { MillraceError } from '@/lib/errors';
+import type { Platform } from '@/lib/platform';
+import type { Statement, Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import type { AuditEventView } from './schema';
 
 export type Deed = Pick<AuditEventView, 'actorKind' | 'actor' | 'action' | 'summary'> &
   Partial<Pick<AuditEventView, 'actorId' | 'target' | 'targetName' | 'details'>>;
 
+/** Workspaces' ids, and `null` for the instance's own log. */
+type Logs = (string | null)[];
+type Person = { id: string; email: string };
+
+export interface Entry {
+  logs: Logs;
+  deed: Deed;
+}
+
 /** For this long, more of a deed that is recorded once adds nothing. */
 const SITTING_MS = 15 * 60_000;
 
 // An erased workspace keeps no rows, so the deed that erased it goes to the instance's log.
-const INSERT = `INSERT INTO "AuditEvent"
-  ("id", "workspaceId", "at", "actorKind", "actor", "actorId", "action", "summary", "target", "targetName", "details")
-  VALUES (?, (SELECT "id" FROM "Workspace" WHERE "id" = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
-const LATEST = `SELECT "action", "actorId" FROM "AuditEvent" WHERE "workspaceId" = ? AND "target" = ? AND "at" > ?
-  ORDER BY "id" DESC LIMIT 1`;
+const INSERT = `INSERT INTO "AuditEvent" ("id", "workspaceId", "at", "actorKind", "actor", "actorId", "action", "summary",
+  "target", "targetName", "details", "unconfirmed")
+  VALUES (?, (SELECT "id" FROM "Workspace" WHERE "id" = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+const WITHDRAW = 'DELETE FROM "AuditEvent" WHERE "id" = ? AND "unconfirmed"';
+const LATEST = `SELECT "action", "actorId" FROM "AuditEvent"
+  WHERE "workspaceId" = ? AND "target" = ? AND "at" > ? AND NOT "unconfirmed" ORDER BY "id" DESC LIMIT 1`;
 
-function insertion(workspaceId: string | null, deed: Deed): Statement {
+function insertion(workspaceId: string | null, deed: Deed, unconfirmed = false): Statement {
   const { actorKind, actor, actorId = null, action, summary, target = null, targetName = null, details = {} } = deed;
-  const what = [action, summary, target, targetName, JSON.stringify(details)];
+  const what = [action, summary, target, targetName, JSON.stringify(details), unconfirmed];
   return { sql: INSERT, params: [newId('evt'), workspaceId, new Date(), actorKind, actor, actorId, ...what] };
 }
 
-export const byPerson = ({ id, email }: { id: string; email: string }) =>
-  ({ actorKind: 'person', actor: email, actorId: id }) as const;
+const insertions = ({ logs, deed }: Entry, unconfirmed = false) => logs.map((id) => insertion(id, deed, unconfirmed));
 
-/** The only code that writes to the audit log, and it only adds. The workspace `null` is the instance's own log. */
-export function createRecorder(sql: Sql) {
-  const record = (workspaceIds: (string | null)[], deed: Deed) =>
-    sql.transact(workspaceIds.map((id) => insertion(id, deed)));
+/** After any other error, the change may have been made. */
+const isRefusal = (error: unknown) => error instanceof MillraceError && error.code !== 'DATABASE_UNAVAILABLE';
+
+export const byPerson = ({ id, email }: Person) => ({ actorKind: 'person', actor: email, actorId: id }) as const;
+
+/** Adds entries in the transaction that makes their change. */
+export async function recordIn({ auditEvent }: Writer, logs: Logs, { details = {}, ...deed }: Deed): Promise<void> {
+  const fields = { ...deed, at: new Date(), details: JSON.stringify(details) };
+  await auditEvent.createMany({ data: logs.map((workspaceId) => ({ id: newId('evt'), workspaceId, ...fields })) });
+}
+
+/** Nothing here changes or removes an entry that is confirmed. */
+export function createRecorder({ database: { sql }, log }: Platform) {
+  const record = (logs: Logs, deed: Deed) => sql.transact(insertions({ logs, deed }));
+
+  /** What happens to an account concerns the operator, and each workspace that the account opens. */
+  async function ofAccount(person: Person, action: string, summary: string, details = {}): Promise<Entry> {
+    const memberships = await sql.query<{ workspaceId: string }>(
+      'SELECT "workspaceId" FROM "Membership" WHERE "userId" = ?',
+      [person.id],
+    );
+    const logs = [null, ...memberships.map(({ workspaceId }) => workspaceId)];
+    return { logs, deed: { ...byPerson(person), action, summary, details } };
+  }
+
   return {
     record,
+    ofAccount,
     /** For a commit that must not land without its record. */
     insertion,
 
-    /** For a deed that comes in bursts, such as saving a draft. Anything else done to its target ends the burst. */
-    async recordOnce(workspaceId: string, deed: Deed): Promise<void> {
-      const since = new Date(Date.now() - SITTING_MS);
-      const [latest] = await sql.query<Deed>(LATEST, [workspaceId, deed.target ?? null, since]);
-      if (latest?.action !== deed.action || latest.actorId !== deed.actorId) await record([workspaceId], deed);
+    recordOfAccount: async (...deed: Parameters<typeof ofAccount>) =>
+      sql.transact(insertions(await ofAccount(...deed))),
+
+    /**
+     * Makes a change with its entry stored first, as unconfirmed, so that no crash leaves the change unrecorded.
+     * `complete` gives the entries that take its place, with what only the result can tell.
+     */
+    async during<Result>(
+      entry: Entry,
+      change: () => Result | Promise<Result>,
+      complete: (result: Result) => Entry[] | Promise<Entry[]> = () => [entry],
+    ): Promise<Result> {
+      const announced = insertions(entry, true);
+      await sql.transact(announced);
+      const withdrawals = announced.map(({ params: [id = null] }) => ({ sql: WITHDRAW, params: [id] }));
+      // The answer may hold a key that is shown only once, so it leaves all the same.
+      async function settle(outcome: () => Entry[] | Promise<Entry[]>): Promise<void> {
+        try {
+          await sql.transact([...withdrawals, ...(await outcome()).flatMap((made) => insertions(made))]);
+        } catch (err) {
+          log.error({ err, deed: entry.deed }, 'An entry of the audit log stays unconfirmed');
+        }
+      }
+      try {
+        const result = await change();
+        await settle(() => complete(result));
+        return result;
+      } catch (error) {
+        if (isRefusal(error)) await settle(() => []);
+        throw error;
+      }
     },
 
-    /** What happens to an account concerns the operator, and each workspace that the account opens. */
-    async recordOfAccount(person: { id: string; email: string }, action: string, summary: string, details = {}) {
-      const memberships = await sql.query<{ workspaceId: string }>(
-        'SELECT "workspaceId" FROM "Membership" WHERE "userId" = ?',
-        [person.id],
-      );
-      const logs = [null, ...memberships.map(({ workspaceId }) => workspaceId)];
-      await record(logs, { ...byPerson(person), action, summary, details });
+    /** Whether the deed goes on with a burst, such as the saves of a draft. Anything else done to its target ends one. */
+    async repeats(workspaceId: string, deed: Deed): Promise<boolean> {
+      const since = new Date(Date.now() - SITTING_MS);
+      const [latest] = await sql.query<Deed>(LATEST, [workspaceId, deed.target ?? null, since]);
+      return latest?.action === deed.action && latest.actorId === deed.actorId;
     },
   };
 }

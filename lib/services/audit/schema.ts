@@ -22,6 +22,9 @@ export const auditEventView = z
     target: z.string().nullable().describe('The id or name of what was changed.'),
     targetName: z.string().nullable().describe('What it was called then.'),
     details: z.record(z.string(), z.unknown()),
+    unconfirmed: z
+      .boolean()
+      .describe('The server stopped or failed while it did this, so it may not have taken effect.'),
   })
   .meta({ id: 'AuditEvent' });
 

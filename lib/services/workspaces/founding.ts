@@ -5,9 +5,8 @@ import type { Database, Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import { RIGHTS_OF } from '@/lib/rights';
 import type { AccountView } from '../accounts/schema';
-import { byPerson, type Recorder } from '../audit/record';
+import { byPerson, recordIn } from '../audit/record';
 import { startTrial } from '../billing/trial';
-import { startOnDefaultPlan } from '../plans';
 import type { Variables } from '../variables';
 import { type createWorkflows, draftColumns } from '../workflows';
 import { exported } from '../workflows/transfer';
@@ -54,7 +53,6 @@ async function prepareCopy(original: Original, { name, withVariables }: NewWorks
         bytes: Buffer.byteLength(JSON.stringify(value)),
       })),
     });
-    await startOnDefaultPlan(tables, workspaceId);
     return { id: workspaceId, name };
   };
 }
@@ -74,7 +72,7 @@ function checkMayFound({ canCreateWorkspaces, workspaces }: AccountView, copyOf:
 }
 
 /** Makes a workspace that a person owns: all of it, or none. */
-export function createFounding({ unscoped }: Database, audit: Recorder, open: (id: string) => Original) {
+export function createFounding({ unscoped }: Database, open: (id: string) => Original) {
   return async (owner: AccountView, wish: NewWorkspace): Promise<WorkspaceView> => {
     const { name, copyOf } = wish;
     checkMayFound(owner, copyOf);
@@ -82,16 +80,16 @@ export function createFounding({ unscoped }: Database, audit: Recorder, open: (i
     const involved = owner.workspaces.filter(({ id, role }) => role === 'owner' || id === copyOf);
     if (!owner.isOperator) for (const { id } of involved) await open(id).policy.inForce();
     const add = copyOf ? await prepareCopy(open(copyOf), wish) : (tables: Writer) => addWorkspace(tables, name);
-    const workspace = await unscoped.write(async (tables) => {
-      const added = await add(tables);
-      await tables.membership.create({ data: { workspaceId: added.id, userId: owner.id, role: 'owner' } });
-      await startTrial(tables, added.id, owner.id);
-      return added;
+    return unscoped.write(async (tables) => {
+      const workspace = await add(tables);
+      const { id } = workspace;
+      await tables.membership.create({ data: { workspaceId: id, userId: owner.id, role: 'owner' } });
+      await startTrial(tables, id, owner.id);
+      const deed = { ...byPerson(owner), action: 'POST /workspaces', summary: 'Create a workspace' };
+      await recordIn(tables, [null, id], { ...deed, target: id, targetName: name, details: { copyOf } });
+      // The original's members learn that it was copied, but not another client's name.
+      if (copyOf) await recordIn(tables, [copyOf], { ...deed, action: 'copy', summary: 'Copy the workspace' });
+      return workspace;
     });
-    const deed = { ...byPerson(owner), action: 'POST /workspaces', summary: 'Create a workspace' };
-    await audit.record([null, workspace.id], { ...deed, target: workspace.id, targetName: name, details: { copyOf } });
-    // The original's members learn that it was copied, but not another client's name.
-    if (copyOf) await audit.record([copyOf], { ...byPerson(owner), action: 'copy', summary: 'Copy the workspace' });
-    return workspace;
   };
 }
