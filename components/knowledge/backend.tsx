@@ -1,8 +1,8 @@
 import { useState } from 'react';
+import { hostFor } from '@/lib/graph/credentials/destinations';
 import type { BackendConfig, StoreView } from '@/lib/services/knowledge/schema';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
-import { hostFor } from '../credentials/hosts';
 import { formatCount } from '../format';
 import { KeyPicker } from '../models/key-picker';
 import { Button } from '../ui/button';

@@ -1,5 +1,5 @@
+import { hostFor } from '@/lib/graph/credentials/destinations';
 import { asText, type JsonObject } from '@/lib/json';
-import { hostFor } from '../credentials/hosts';
 import { Field } from '../ui/field';
 import { Input, Select } from '../ui/input';
 import { KeyPicker } from './key-picker';

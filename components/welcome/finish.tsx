@@ -1,11 +1,11 @@
 import { useRouter } from 'next/navigation';
 import { useRef, useState } from 'react';
+import { hostFor } from '@/lib/graph/credentials/destinations';
 import { ANY_HOST } from '@/lib/graph/credentials/hosts';
 import { newAgentFile } from '@/lib/graph/editing/agent';
 import type { SavedDraft } from '@/lib/services/workflows/schema';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
-import { hostFor } from '../credentials/hosts';
 import { testModel } from '../models/calls';
 import { DEFAULT_MODEL } from '../models/default-model';
 import { Price } from '../models/price';

@@ -1,5 +1,5 @@
 import { MillraceError } from '@/lib/errors';
-import { hostOf } from '@/lib/graph/credentials/hosts';
+import { hostsOf } from '@/lib/graph/credentials/destinations';
 import { liftSecrets } from '@/lib/graph/secrets';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { anythingLlm } from './anythingllm';
@@ -13,15 +13,6 @@ interface Imported {
   file: WorkflowFile;
   report: ImportReport;
   credentials: { name: string; value: string; hosts: string[] | undefined }[];
-}
-
-/** Undefined unless every node that uses the credential spells out its host. */
-function hostsOf(name: string, { nodes }: WorkflowFile): string[] | undefined {
-  const users = nodes.filter(({ config }) => JSON.stringify(config).includes(`\${credential.${name}}`));
-  const urls = users.map(({ config }) =>
-    URL.parse(/^https?:\/\/[\w.:-]+(?=[/?]|$)/.exec(String(config.url ?? config.baseUrl))?.[0] ?? ''),
-  );
-  return urls.length > 0 && urls.every((url) => url !== null) ? [...new Set(urls.map(hostOf))] : undefined;
 }
 
 /** The format is recognised from the content, never from the file's name. */

@@ -61,7 +61,7 @@ class Scrubber {
   /** Each secret that was found, with the credential that stands for it, once one does. */
   readonly found = new Map<string, string | undefined>();
   /** Secrets to look for as they are, wherever else they stand. */
-  private repeated: string[] = [];
+  repeated: string[] = [];
   private readonly secretFields: Field[];
 
   constructor(
@@ -235,6 +235,13 @@ function pinsOf({ nodes, agent }: WorkflowFile): Omission[] {
 export function withoutSecrets(file: WorkflowFile, catalogue: Catalogue): { file: WorkflowFile; omitted: Omission[] } {
   const scrubber = new Scrubber(withoutPins(file), catalogue);
   return { file: scrubber.scrubTwice(), omitted: [...scrubber.omitted.values(), ...pinsOf(file)] };
+}
+
+/** The secrets that were typed into the file, but for those so short that they may be ordinary words. */
+export function typedSecrets(file: WorkflowFile, catalogue: Catalogue): string[] {
+  const scrubber = new Scrubber(file, catalogue);
+  scrubber.scrubTwice();
+  return scrubber.repeated;
 }
 
 /** The file with a new credential in place of each secret, and the secrets by those names. */

@@ -1,7 +1,7 @@
-import { hostFor } from '@/components/credentials/hosts';
 import { CredentialPicker } from '@/components/credentials/picker';
 import { KeyPicker } from '@/components/models/key-picker';
 import { keyNameFor } from '@/components/models/providers';
+import { hostFor } from '@/lib/graph/credentials/destinations';
 import { asText } from '@/lib/json';
 import type { EditorProps } from './props';
 
