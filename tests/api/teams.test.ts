@@ -116,6 +116,29 @@ describeOnBothDatabases('teams', (fresh) => {
         expect(JSON.stringify(await editor.ok('GET', path))).toContain(SECRET);
       }
     });
+
+    it("keeps such a secret out of a run's steps too", async () => {
+      const [api, viewer, editor] = await team('viewer', 'editor');
+      // The address is refused before anything is sent.
+      const run = await api.runOnce(startingWith('http', { url: `ftp://shop.test/?key=${SECRET}` }));
+      expect(JSON.stringify(await editor.steps(run))).toContain(SECRET);
+      expect((await viewer.steps(run)).at(-1).details.url).toBe('ftp://shop.test/?key=[secret]');
+    });
+
+    it("shows a webhook's address only to those who may start runs", async () => {
+      const [api, viewer, editor] = await team('viewer', 'editor');
+      const id = await api.publish({
+        format: 1,
+        name: 'Hook',
+        nodes: [
+          { id: 'hook', type: 'webhook', config: { proof: 'none' } },
+          { id: 'say', type: 'message', config: { text: 'Hi' } },
+        ],
+        edges: [{ from: 'hook', to: 'say' }],
+      });
+      const addressFor = async (member) => (await member.ok('GET', `/workflows/${id}/channels`)).items[0].publicId;
+      expect([await addressFor(viewer), await addressFor(editor)]).toEqual(['', expect.stringMatching(/.{16}/)]);
+    });
   });
 
   describe('granting', () => {
@@ -145,6 +168,17 @@ describeOnBothDatabases('teams', (fresh) => {
       expect(await api.request('POST', '/keys', { name: 'Late', expiresAt: '2001-01-01T00:00:00Z' })).toMatchObject(
         refusal(400, 'INVALID_REQUEST', { field: 'expiresAt' }),
       );
+    });
+
+    it('revokes with a key the keys and invitations that stem from it, and no others', async () => {
+      const [api] = await team();
+      const [stolen, sibling] = [await keyBy(api), await keyBy(api)];
+      const grandchild = await keyBy(await keyBy(stolen));
+      const link = await invite(grandchild, 'admin');
+      await api.ok('DELETE', `/keys/${stolen.id}`);
+      expect((await grandchild.request('GET', '/me')).status).toBe(401);
+      expect(await suite.app.as().request('POST', '/join/preview', link)).toMatchObject(refusal(403, 'INVALID_LINK'));
+      expect((await sibling.ok('GET', '/keys')).items).toHaveLength(2);
     });
 
     it('notes when a key was used, shows it only once, and refuses it when it has expired', async () => {

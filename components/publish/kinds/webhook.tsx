@@ -18,6 +18,7 @@ const ADVICE: Record<keyof typeof PROOFS, string> = {
 };
 
 export function WebhookPanel({ channel, config }: ChannelPanelProps) {
+  if (!channel.publicId) return <p className="text-muted">Only those who may start runs see a webhook’s address.</p>;
   const url = `${location.origin}/hooks/${channel.publicId}`;
   const proof = config.proof as keyof typeof PROOFS;
   const example = webhookExample(url, config);

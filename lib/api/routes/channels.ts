@@ -26,7 +26,12 @@ export const channelRoutes = [
       needs: 'read',
       response: listOf(channelView),
     },
-    async ({ workspace, params }) => ({ items: await workspace.channels.list(params.id) }),
+    async ({ workspace, params, rights }) => {
+      const items = await workspace.channels.list(params.id);
+      if (rights.includes('run') || rights.includes('publish')) return { items };
+      // The address may be all that it takes to start a run.
+      return { items: items.map((item) => (item.kind === 'webhook' ? { ...item, publicId: '' } : item)) };
+    },
   ),
   route(
     {

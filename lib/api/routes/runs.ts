@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Runtime } from '@/lib/runtime';
 import type { WorkspaceServices } from '@/lib/services';
 import { consoleEntry, type RunView, runFilter, runSummary, runView, stepView } from '@/lib/services/runs/schema';
+import { withoutTypedSecrets } from '@/lib/services/runs/typed-secrets';
 import { pageOf, paging } from '../paging';
 import { route } from '../route';
 import { streamRunEvents } from '../run-events';
@@ -72,8 +73,11 @@ export const runRoutes = [
         basedOn: z.string().nullable().describe('The run that its reused steps come from.'),
       }),
     },
-    async ({ workspace, params, query }) =>
-      (await workspace.runs.stepLog(params.id)).page(query.offset, query.limit, query.address),
+    async ({ workspace, params, query, rights }) => {
+      const page = (await workspace.runs.stepLog(params.id)).page(query.offset, query.limit, query.address);
+      if (rights.includes('edit')) return page;
+      return { ...page, items: await withoutTypedSecrets(workspace, params.id, page.items) };
+    },
   ),
   route(
     {

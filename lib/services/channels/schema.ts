@@ -24,7 +24,9 @@ export const channelView = z
     workflowId: z.string(),
     nodeId: z.string(),
     kind: z.enum(CHANNEL_KINDS),
-    publicId: z.string().describe('The unguessable part of its address.'),
+    publicId: z
+      .string()
+      .describe("The unguessable part of its address. A webhook's is empty without `run` or `publish`."),
     enabled: z.boolean(),
     perMinute,
     health: z
