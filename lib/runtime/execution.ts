@@ -87,6 +87,7 @@ export class Execution implements LeaseHolder, Environment {
   private readonly signalsTaken = new Set<string>();
   private mode: 'queued' | 'driving' | 'yielding' = 'queued';
   private hasTurn = false;
+  private stopper: AbortController | undefined;
   /** The steps that a cap has refused, while those in flight finish. */
   private refusals: { task: Task; refusal: CapRefusal; notes: JsonObject | undefined }[] = [];
 
@@ -135,6 +136,19 @@ export class Execution implements LeaseHolder, Environment {
   yield(): void {
     this.mode = 'yielding';
     this.lease.touch();
+  }
+
+  /** Aborts when the process is stopping. */
+  get stopSignal(): AbortSignal {
+    this.stopper ??= new AbortController();
+    return this.stopper.signal;
+  }
+
+  /** Yields, and calls off the steps that only wait for their turn. They begin again with the next holder. */
+  stop(reason: MillraceError): void {
+    this.yield();
+    this.stopper ??= new AbortController();
+    this.stopper.abort(reason);
   }
 
   /** Starts no more steps, and fails the run when those in flight are done, so that what they cost is kept. */

@@ -142,7 +142,7 @@ export class Executions implements Host {
     const deadline = setTimeout(() => {
       for (const { lease } of this.live.values()) lease.abandon(shuttingDown());
     }, graceMs);
-    for (const execution of this.live.values()) execution.yield();
+    for (const execution of this.live.values()) execution.stop(shuttingDown());
     await Promise.allSettled(this.advancing.values());
     await Promise.all([...this.live.keys()].map((runId) => this.departure(runId)));
     clearTimeout(deadline);

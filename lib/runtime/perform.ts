@@ -112,6 +112,7 @@ async function performInTime(execution: Execution, step: RunningStep): Promise<v
     const mask = (output: unknown) => (output === task.input ? output : secrets.mask(output));
     outcome = result instanceof Branch ? new Branch(result.port, mask(result.output)) : mask(result);
   } catch (error) {
+    if (task.open && hasCode(error, 'SHUTTING_DOWN') && execution.stopSignal.aborted) return plan.requeue(task);
     if (!outlastsOutage(task, error)) return reportFailure(execution, step, error);
     // A commit lands only once the database is back.
     await execution.lease.sync();
@@ -148,6 +149,7 @@ async function runWithEffect(execution: Execution, step: RunningStep, config: Js
     if (effect !== 'write') throw error;
     if (wasSending && leavesDoubt(error)) throw outcomeUnknown(presentable(execution, error).message);
     history.add('cleared', task.address, undefined);
+    lease.touch();
     throw error;
   }
 }

@@ -110,7 +110,13 @@ export class RunningStep implements Step {
   }
 
   get pacing(): Step['pacing'] {
-    return this.execution.workspace.pacing;
+    const { pacing } = this.execution.workspace;
+    if (this.shielded) return pacing;
+    const { stopSignal } = this.execution;
+    return {
+      ...pacing,
+      turn: (host, gapMs, signal) => pacing.turn(host, gapMs, AbortSignal.any([signal, stopSignal])),
+    };
   }
 
   get meter(): Step['meter'] {

@@ -146,7 +146,7 @@ function behavesAsSql(engine, fresh, prepare) {
     );
   });
 
-  return { read, save };
+  return { suite, read, save };
 }
 
 describeOnPostgresql('the SQL node', (fresh) => {
@@ -181,7 +181,7 @@ describeWithProgram('mysql', 'the SQL node on MySQL', (program) =>
   describeOnSqlite('a server', (fresh) => {
     let server;
     afterAll(() => server?.stop());
-    const { read, save } = behavesAsSql('mysql', fresh, async () => {
+    const { suite, read, save } = behavesAsSql('mysql', fresh, async () => {
       server = await startMysql(program);
       return server.login;
     });
@@ -196,6 +196,8 @@ describeWithProgram('mysql', 'the SQL node on MySQL', (program) =>
       expect(await through('WRONG', { password: 'not-the-password' })).toMatchObject(
         failing('SQL_ERROR', /Access denied/),
       );
+      const verdicts = ['ANY', 'CHECKED', 'WRONG'].map((name) => suite.api.ok('POST', `/credentials/${name}/test`));
+      expect((await Promise.all(verdicts)).map(({ passed }) => passed)).toEqual([true, false, false]);
     });
   }),
 );

@@ -44,6 +44,19 @@ describeOnBothDatabases('an HTTP Request', (fresh) => {
     expect(shop.calls).toHaveLength(2);
   });
 
+  it.each(['GET', 'POST'])('hands a waiting %s over when the server stops, and sends it once', async (method) => {
+    const [shop, { api, app }] = [await service(), suite];
+    const id = await api.publish(calling(shop, { method, rateLimit: { requests: 1, seconds: 300 } }));
+    outputOf(await api.run(id));
+    const waiting = await api.begin(id);
+    await until(async () => (await api.steps(waiting)).length === 2, 'the step to wait');
+    await app.server.platform.database.sql.transact([{ sql: 'DELETE FROM "Tally"', params: [] }]);
+    // A run that had outlasted the grace would keep its lease, and would not end within this wait.
+    await app.restart();
+    outputOf(await api.ok('GET', `/runs/${waiting.id}?wait=5`));
+    expect(shop.calls).toHaveLength(2);
+  });
+
   it('gives turns at least a gap apart', async () => {
     const pacing = createPacing('ws_paced', suite.app.server.platform.database.sql);
     const began = Date.now();
