@@ -62,6 +62,18 @@ describeOnSqlite('a hosted form', (fresh) => {
     expect(await runs()).toEqual([]);
   });
 
+  it('takes another file of the same name and size as another delivery', async () => {
+    const { send, runs } = await hosted();
+    for (const text of ['one', 'two']) await send({ scan: new File([text], 'scan.txt'), _submission: 'same' });
+    expect(await runs()).toHaveLength(2);
+  });
+
+  it('cannot be published with a text field that would be read as the id of a file', async () => {
+    const { id } = await suite.api.ok('POST', '/workflows', firedBy('form', { fields: [{ name: 'attachment' }] }));
+    const { body } = await suite.api.request('POST', `/workflows/${id}/publish`);
+    expect(body.error.problems).toMatchObject([{ field: 'fields' }]);
+  });
+
   it('limits each visitor, by the address that the proxy saw', async () => {
     const { send } = await hosted();
     const from = async (chain) => (await send({}, { 'x-forwarded-for': chain })).status;

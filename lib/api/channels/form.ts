@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { MillraceError } from '@/lib/errors';
 import type { ConfigOf } from '@/lib/graph/node';
@@ -51,7 +52,7 @@ async function submit({ runtime, platform, incoming, outgoing }: Call, channel: 
     // With the answers, so that going back and sending others is no repeat.
     const answers = [...values].map(([name, value]) => [
       name,
-      typeof value === 'string' ? value : [value.name, value.content.length],
+      typeof value === 'string' ? value : [value.name, hash('sha256', value.content)],
     ]);
     return { input, awaited, summary: 'The form was sent', key: submission ? JSON.stringify(answers) : undefined };
   }

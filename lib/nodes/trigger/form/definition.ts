@@ -41,6 +41,8 @@ const SAMPLES: Partial<Record<FormField['type'], unknown>> = {
 
 function faultOf({ name, type, choices }: FormField): string | undefined {
   if (name === 'sessionId' || name === 'user_context') return `The server sets "${name}". Choose another name.`;
+  // As a text, it would let a visitor name one of the workspace's own files.
+  if (name === 'attachment' && type !== 'file') return 'Only a file can be called "attachment". Choose another name.';
   if (name && !/^[a-z]\w*$/i.test(name))
     return `Name "${name}" with letters, digits and _, and put the rest in its label.`;
   if (type === 'choice' && !choices?.length) return `Give "${name}" at least one choice.`;

@@ -39,6 +39,7 @@ export async function deliveryOf(
 ): Promise<Delivery> {
   const [sender] = addressesOf(mail.from);
   const from = sender?.address ?? '';
+  const replyTo = addressesOf(mail.replyTo)[0]?.address ?? from;
   const { subject = '', text = '', messageId = null, inReplyTo } = mail;
   const references = [mail.references ?? inReplyTo ?? []].flat();
   const attachments = [];
@@ -47,14 +48,16 @@ export async function deliveryOf(
   }
   // By content, since UIDs do not outlast a rebuilt mailbox, and anyone can copy another's Message-ID.
   const key = hash('sha256', source) + (messageId ? '' : receivedAt.getTime());
+  // Anyone can claim a From, so a thread's memory is also bound to where the answers go.
+  const thread = [from.toLowerCase(), replyTo.toLowerCase(), references[0] ?? messageId ?? key];
   return {
     key,
     summary: `${from}: ${subject}`,
-    sessionId: `mail_${hash('sha256', JSON.stringify([from.toLowerCase(), references[0] ?? messageId ?? key]))}`,
+    sessionId: `mail_${hash('sha256', JSON.stringify(thread))}`,
     input: {
       from,
       fromName: sender?.name ?? '',
-      replyTo: addressesOf(mail.replyTo)[0]?.address ?? from,
+      replyTo,
       to: addressesOf(mail.to).map(({ address }) => address),
       cc: addressesOf(mail.cc).map(({ address }) => address),
       ...{ subject, text, html: mail.html || null, receivedAt: receivedAt.toISOString() },
