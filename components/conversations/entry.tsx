@@ -58,7 +58,7 @@ function Answer({ status, text, files, sources, forms }: ChatReply) {
       {status === 'failed' && <p className="text-danger">The run did not succeed. The visitor saw only an apology.</p>}
       {status === 'done' && !text && files.length === 0 && (
         <p className="text-muted">
-          The run ended with no text, so the visitor saw nothing. End it with a Message node.
+          The run ended with no text, so the visitor got no answer. End it with a Message node.
         </p>
       )}
     </>

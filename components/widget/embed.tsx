@@ -73,9 +73,14 @@ if (chat) {
   document.querySelector(`html > ${TAG}[chat="${CSS.escape(chat)}"]`)?.remove();
   const element = document.createElement(TAG);
   // The hosted page takes an identity from the fragment, which is sent to no server.
-  const signed = page === undefined ? identity : new URLSearchParams(location.hash.slice(1)).get('identity');
+  const identify = () => {
+    const signed = page === undefined ? identity : new URLSearchParams(location.hash.slice(1)).get('identity');
+    element.setAttribute('identity', signed ?? '');
+  };
   element.setAttribute('chat', chat);
-  if (signed) element.setAttribute('identity', signed);
+  identify();
+  // A frame that is given another person's address does not reload.
+  if (page !== undefined) addEventListener('hashchange', identify);
   element.toggleAttribute('inline', page !== undefined);
   // Outside the body, no selector of the page counts it among its children, and no transform there moves it.
   (page === undefined ? document.documentElement : script.parentElement)?.append(element);

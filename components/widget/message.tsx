@@ -61,6 +61,7 @@ function Answer({
   const { status, files, sources, forms } = reply;
   const text = status === 'working' || status === 'waiting' ? streamed : reply.text;
   const isAsking = forms.some((form) => form.status === 'open');
+  const hasAnswer = !!text || files.length > 0;
   const thumb = (rating: 'up' | 'down') => ({
     'aria-pressed': message.rating === rating,
     onClick: () => visit.rate(message, message.rating === rating ? null : rating),
@@ -75,6 +76,7 @@ function Answer({
         <p className="aside">This may take a while. The answer will appear here, even if you leave and come back.</p>
       )}
       {status === 'failed' && <p className="bubble error">Sorry, that could not be answered. Please try again.</p>}
+      {status === 'done' && !hasAnswer && <p className="aside">Your message was received.</p>}
       {files.map((file) => (
         <Attachment key={file.id} file={file} label="Listen" autoPlay={() => visit.spoken.delete(message.key)} />
       ))}
@@ -91,7 +93,7 @@ function Answer({
           </ol>
         </details>
       )}
-      {status === 'done' && (text || files.length > 0) && (
+      {status === 'done' && hasAnswer && (
         <div className="thumbs">
           <Tool icon={ThumbsUp} label="Helpful" {...thumb('up')} />
           <Tool icon={ThumbsDown} label="Not helpful" {...thumb('down')} />

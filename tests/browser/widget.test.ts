@@ -259,6 +259,13 @@ describeInBrowser(
       await expectAccessible(desk);
       await desk.getByRole('button', { name: 'Hand back' }).click();
       await log.getByText('Operator left the conversation').waitFor();
+
+      const hosted = `${site.product.url}/chat/${shop.channel.publicId}#identity=`;
+      await page.goto(hosted + first);
+      await say('Private');
+      await log.getByText('Hello, First customer').last().waitFor();
+      await page.goto(hosted + second);
+      await expect.poll(() => log.innerText()).toBe('Hello! How can I help?');
     });
 
     it('is previewed as it is edited on the Publish page, and then looks so on its hosted page', async () => {
