@@ -9,6 +9,7 @@ import type { OpenTurn } from '@/lib/nodes/runner';
 import type { Param } from '@/lib/platform/database';
 import type { Execution } from './execution';
 import type { RunningStep } from './running-step';
+import { saidInTakeOver } from './take-over';
 
 /** Two runs can each hold a turn that the other waits for, so no wait is without end. */
 const LONGEST_WAIT_MS = 300_000;
@@ -75,16 +76,25 @@ export class Conversation {
     const { lease, secrets } = this.execution;
     const position = await this.takePlace();
     await this.waitForEarlier(position);
+    const unheard = await this.unheardBefore(position);
     return {
-      earlier: (await this.turnsBefore(position)).flat(),
+      earlier: [...(await this.turnsBefore(position)).flat(), ...unheard],
       keep: (messages) =>
         lease.attach({
           sql: `UPDATE "MemoryTurn" SET "messages" = ? WHERE ${OWN_TURN}`,
-          params: [JSON.stringify(secrets.mask(messages)), ...this.own],
+          params: [JSON.stringify(secrets.mask([...unheard, ...messages])), ...this.own],
         }),
       drop: () =>
         lease.attach({ sql: `DELETE FROM "MemoryTurn" WHERE ${OWN_TURN} AND "messages" IS NULL`, params: this.own }),
     };
+  }
+
+  /** A chat's messages start no run while a member has it, so the next turn brings them into the memory. */
+  private async unheardBefore(position: number): Promise<Message[]> {
+    const { sessionKey: conversationId, historyLimit, scope } = this.spec;
+    if (!conversationId.startsWith('conv_') || historyLimit === 0 || scope === 'run') return [];
+    const { host, runId } = this.execution;
+    return saidInTakeOver(host.sql, { conversationId, runId, session: this.session, position });
   }
 
   /** The place is taken in the run's own commit, so turns stand in the order in which their runs were answered. */

@@ -13,6 +13,7 @@ import { createBilling } from './billing/workspace';
 import { createCaps } from './caps';
 import { createChannels } from './channels';
 import type { ManagedChannels } from './channels/managing';
+import type { SecretOf } from './channels/secret';
 import { createConversations } from './conversations';
 import { createCopilot } from './copilot';
 import { createFiles } from './files';
@@ -60,11 +61,11 @@ interface Shared {
   mail: MailService;
   policies: Policies;
   offers: ReturnType<typeof createOffers>;
-  channelsOf(store: Store): ManagedChannels;
+  channels: { forWorkspace(store: Store): ManagedChannels; secretOf: SecretOf };
   stripe: StripeAccount | undefined;
 }
 
-function bundle(store: Store, { platform, knowledge, forgetKeys, mail, policies, offers, channelsOf, stripe }: Shared) {
+function bundle(store: Store, { platform, knowledge, forgetKeys, mail, policies, offers, channels, stripe }: Shared) {
   const policy = policies.forWorkspace(store.workspaceId);
   const variables = createVariables(store);
   const versions = createVersions(store, variables);
@@ -93,11 +94,11 @@ function bundle(store: Store, { platform, knowledge, forgetKeys, mail, policies,
     testSets: createTestSets(store, platform.database.sql),
     trials: createTrials(store, platform.database.sql, { versions, models, admitRun }),
     tools: createTools(store, versions),
-    channels: channelsOf(store),
+    channels: channels.forWorkspace(store),
     copilot: createCopilot(store, platform.database.sql, models),
     offerings: createOfferings(store, versions),
     runs,
-    conversations: createConversations(store, platform, { runs, versions }),
+    conversations: createConversations(store, platform, { runs, versions }, channels.secretOf),
     approvals: createApprovals(store),
     alerts,
     caps,
@@ -141,7 +142,7 @@ export function createServices(platform: Platform) {
     mail,
     policies,
     offers,
-    channelsOf: channels.forWorkspace,
+    channels,
     stripe: billing.stripe,
   };
   // A bundle keeps no state of its own, so one that is still in use after it was dropped here stays right.

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { prune } from '@/lib/operations/retention';
@@ -17,7 +18,21 @@ const outline = ({ messages }) =>
   messages.map(({ kind, text, reply }) => [kind, text, reply?.text].filter(Boolean).join(' / '));
 
 describeOnBothDatabases('a conversation', (fresh) => {
-  const suite = useApp(fresh);
+  const suite = useApp(async () => ({ ...(await fresh()), MILLRACE_ALLOW_HOSTS: '127.0.0.1' }));
+
+  async function agentChat() {
+    const model = await fakeCompletions();
+    const nodes = [node('a', 'ai-agent'), node('llm', 'ai-model', model.config), node('memory', 'agent-memory')];
+    const chat = await openChat(suite.api, chatFlow({}, nodes, 'begin>a llm>a@model memory>a@memory'));
+    /** What the model is told of the conversation when the visitor says this. */
+    async function toldAt(visitor, text) {
+      await visitor.say(text);
+      await (await visitor.listen()).reply();
+      const told = model.requests.at(-1).messages.filter(({ role }) => role !== 'system');
+      return told.map(({ role, content }) => `${role}: ${content}`);
+    }
+    return { ...chat, toldAt };
+  }
 
   test('stores a message and its run once, however often and however simultaneously it is sent', async () => {
     const chat = await openChat(suite.api, echo);
@@ -69,6 +84,27 @@ describeOnBothDatabases('a conversation', (fresh) => {
     );
   });
 
+  test('tells its agent, once and in its place, what was said while a member had it', async () => {
+    const { visit, toldAt } = await agentChat();
+    const visitor = await visit();
+    const staff = (action, body?) => suite.api.ok('POST', `/conversations/${visitor.id}/${action}`, body);
+    await toldAt(visitor, 'one');
+    await staff('take-over');
+    await visitor.say('two');
+    await staff('messages', { key: 'k', text: 'Refunded' });
+    await staff('hand-back');
+    const story = [
+      'user: one',
+      'assistant: Hello',
+      'user: (Support, a person on the team, joined the chat.)\n\ntwo',
+      'assistant: Refunded\n\n(Support, a person on the team, left the chat.)',
+      'user: three',
+    ];
+    expect(await toldAt(visitor, 'three')).toEqual(story);
+    expect(await toldAt(visitor, 'four')).toEqual([...story, 'assistant: Hello', 'user: four']);
+    expect(await toldAt(await visit(), 'Hi')).toEqual(['user: Hi']);
+  });
+
   test('is listed with its thumbs, the latest to change first, page by page', async () => {
     const chat = await openChat(suite.api, echo);
     const [first, second, third] = [await chat.visit(), await chat.visit(), await chat.visit()];
@@ -104,6 +140,9 @@ describeOnBothDatabases('a conversation', (fresh) => {
     await gone.say('old', { file });
     for (const visitor of [goesOn, waits]) await visitor.say('old');
     await (await goesOn.listen()).reply();
+    const { visit, toldAt } = await agentChat();
+    const forgotten = await visit();
+    await toldAt(forgotten, 'old');
     const params = [new Date(Date.now() - 31 * 86_400_000)];
     await platform.database.sql.transact([
       ...['Run', 'File', 'ChatMessage'].map((table) => ({ sql: `UPDATE "${table}" SET "createdAt" = ?`, params })),
@@ -116,11 +155,12 @@ describeOnBothDatabases('a conversation', (fresh) => {
     expect((await suite.api.ok('GET', '/conversations')).items.map(({ id }) => id)).toEqual([goesOn.id, waits.id]);
     expect(outline(await goesOn.listen())).toEqual(['visitor / new / Got new']);
     expect((await suite.api.request('GET', `/files/${file.id}`)).status).toBe(404);
+    expect(await toldAt(forgotten, 'new')).toEqual(['user: new']);
   });
 });
 
 describeOnSqlite('a conversation whose server is killed', (fresh) => {
-  test('has each message once, with one run and its answer, after the widget has sent them all again', async () => {
+  test('has each message once, with one run and its answer, after the widget has sent them all again, even under a new session key', async () => {
     await ensureBundled();
     const settings = { ...(await fresh()), MILLRACE_LOG_LEVEL: 'info' };
     const server = new ServerProcess(settings, join(settings.MILLRACE_DATA_DIR, '../server.log'));
@@ -135,6 +175,8 @@ describeOnSqlite('a conversation whose server is killed', (fresh) => {
 
     await Promise.any(sendAll());
     await server.stop('SIGKILL');
+    // As after a restore.
+    rmSync(join(settings.MILLRACE_DATA_DIR, 'session.key'));
     await server.start();
     await Promise.all(sendAll());
     const heard = await visitor.listen();

@@ -24,7 +24,7 @@ export async function receiveMessage(
   if (await conversations.has(id, key)) return;
   if (sent) {
     if (!(voice ? chat.config.voice : chat.config.attachments)) throw takesNo(voice ? 'voice messages' : 'files');
-    conversations.passes.checkTicket(id, sent);
+    await conversations.passes.checkTicket(id, sent);
   }
   const file = sent && (await chat.workspace.files.find(sent.id));
   if (voice && !file?.mediaType.startsWith('audio/')) throw takesNo('voice messages but recordings');
@@ -96,7 +96,7 @@ export async function receiveForm(request: ChatRequest, formId: string, { decisi
     const value = fieldOf(values, name) ?? undefined;
     if (value === undefined) continue;
     const file = type === 'file' ? validate(chatFile, value) : undefined;
-    if (file) conversations.passes.checkTicket(conversationId, file);
+    if (file) await conversations.passes.checkTicket(conversationId, file);
     accepted[name] = file?.id ?? value;
   }
   const actor = identity ? `Visitor ${identity.label}` : 'Visitor';

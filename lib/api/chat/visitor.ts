@@ -35,7 +35,7 @@ export async function visitorOf(request: ChatRequest) {
   const identity = await identityOf(request);
   const { conversations } = chat.workspace;
   const token = headers.authorization?.replace(/^Bearer +/i, '') ?? '';
-  const conversationId = conversations.passes.verify(token, chat.id, identity?.subject ?? null);
+  const conversationId = await conversations.passes.verify(token, chat.id, identity?.subject ?? null);
   return {
     identity,
     conversationId,

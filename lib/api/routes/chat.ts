@@ -51,7 +51,7 @@ export const chatRoutes = [
       const { chat, runtime } = request;
       const identity = await identityOf(request);
       if (!identity) await runtime.admission.count(chat, [perAddress(request, 'sessions')]);
-      return { token: chat.workspace.conversations.passes.issue(chat.id, identity?.subject ?? null) };
+      return { token: await chat.workspace.conversations.passes.issue(chat.id, identity?.subject ?? null) };
     },
   ),
   chatRoute(
@@ -125,7 +125,7 @@ export const chatRoutes = [
     async (request) => {
       const { chat, params, query, outgoing } = request;
       const { conversations, conversationId } = await visitorOf(request);
-      conversations.passes.checkTicket(conversationId, { id: params.id, ticket: query.ticket });
+      await conversations.passes.checkTicket(conversationId, { id: params.id, ticket: query.ticket });
       await sendFile(outgoing, await chat.workspace.files.open(params.id));
     },
   ),

@@ -8,7 +8,10 @@ const OLD_MESSAGE = `"createdAt" < ? AND "kind" IN ('visitor', 'staff')
 const OLD_CONVERSATION = `"updatedAt" < ? AND NOT EXISTS
   (SELECT 1 FROM "ChatMessage" WHERE "conversationId" = "Conversation"."id" AND "kind" IN ('visitor', 'staff'))`;
 
-/** Removes the messages from before the cutoff whose runs are gone, and then the conversations that have none left. */
+/**
+ * Removes the messages from before the cutoff whose runs are gone, with what agents remember of them, and then the
+ * conversations that have none left.
+ */
 export async function removeConversations(sql: Sql, cutoff: Date, signal?: AbortSignal): Promise<void> {
   const messages = walk<{ createdAt: number }>(sql, {
     table: 'ChatMessage',
@@ -18,8 +21,11 @@ export async function removeConversations(sql: Sql, cutoff: Date, signal?: Abort
   });
   for await (const { rows, range } of paced(messages, signal)) {
     if (rows.every(({ createdAt }) => createdAt >= cutoff.getTime())) continue;
+    const old = `FROM "ChatMessage" WHERE ${range.sql} AND ${OLD_MESSAGE}`;
+    const params = [...range.params, cutoff];
     await sql.transact([
-      { sql: `DELETE FROM "ChatMessage" WHERE ${range.sql} AND ${OLD_MESSAGE}`, params: [...range.params, cutoff] },
+      { sql: `DELETE FROM "MemoryTurn" WHERE "runId" IN (SELECT "runId" ${old})`, params },
+      { sql: `DELETE ${old}`, params },
     ]);
   }
   const conversations = walk<{ updatedAt: number }>(sql, {

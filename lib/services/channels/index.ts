@@ -84,6 +84,7 @@ export function createChannels(platform: Platform, memory: Memory, workspaceOf: 
   return {
     log: deliveries,
     alert,
+    secretOf,
     forWorkspace: (store: Store) =>
       manageChannels(store, { secretOf, flushLog: deliveries.flush, forget: rows.forget }),
 

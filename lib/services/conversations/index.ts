@@ -3,6 +3,7 @@ import { MillraceError, notFound } from '@/lib/errors';
 import type { Platform } from '@/lib/platform';
 import { ConflictError, type Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
+import type { SecretOf } from '../channels/secret';
 import type { Store } from '../store';
 import { createListing } from './listing';
 import { appendFromStaff, MESSAGE_COLUMNS, type MessageRow } from './log';
@@ -19,9 +20,15 @@ interface Member {
   name: string;
 }
 
-export function createConversations(store: Store, { database: { sql }, keys }: Platform, readers: Readers) {
+export function createConversations(
+  store: Store,
+  { database: { sql } }: Platform,
+  readers: Readers,
+  secretOf: SecretOf,
+) {
   const { workspaceId } = store;
-  const passes = createPasses(keys.session);
+  // Unlike the session key, this is in backups, so visitors find their conversations after a restore.
+  const passes = createPasses(() => secretOf({ id: 'chat passes', salt: workspaceId }));
   const { view, formsOf } = createViews(store, readers, passes);
   const { list, summary } = createListing(store);
 

@@ -64,13 +64,17 @@ export function createViews(store: Store, { runs, versions }: Readers, passes: R
       graph.file,
       webChat.config.shape.citations.parse(config?.citations || undefined),
     );
-    return { ...reply, ...answer, files: files.map((file) => passes.withTicket(conversationId, file)) };
+    return {
+      ...reply,
+      ...answer,
+      files: await Promise.all(files.map((file) => passes.withTicket(conversationId, file))),
+    };
   }
 
   return {
     formsOf,
     async view({ conversationId, runId, author, createdAt, ...row }: MessageRow): Promise<ChatMessage> {
-      const file = row.file === null ? undefined : passes.withTicket(conversationId, JSON.parse(row.file));
+      const file = row.file === null ? undefined : await passes.withTicket(conversationId, JSON.parse(row.file));
       const voice = row.voice === 1;
       const reply = runId === null ? undefined : await replyTo(conversationId, runId, voice ? file : undefined);
       return { ...row, author: author ?? undefined, file, voice, reply, createdAt: toIso(createdAt) };
