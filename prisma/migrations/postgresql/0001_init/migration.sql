@@ -98,6 +98,7 @@ CREATE TABLE "Channel" (
     "live" BOOLEAN NOT NULL,
     "enabled" BOOLEAN NOT NULL DEFAULT true,
     "openedAt" TIMESTAMP(3) NOT NULL,
+    "restoredAt" TIMESTAMP(3),
     "perMinute" INTEGER,
     "failure" TEXT COLLATE "C",
     "cursor" TEXT COLLATE "C",

@@ -88,6 +88,7 @@ CREATE TABLE "Channel" (
     "live" BOOLEAN NOT NULL,
     "enabled" BOOLEAN NOT NULL DEFAULT true,
     "openedAt" DATETIME NOT NULL,
+    "restoredAt" DATETIME,
     "perMinute" INTEGER,
     "failure" TEXT,
     "cursor" TEXT,
