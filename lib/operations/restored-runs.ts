@@ -41,12 +41,14 @@ export function markRestored(): Statement[] {
       params: [new Date()],
     },
     ...refillStores(),
-    // The original has dealt with the ticks, mail and failures since the backup.
+    // The original has dealt with the ticks and failures since the backup.
     {
-      sql: `UPDATE "Channel" SET "cursor" = NULL, "openedAt" = ?, "dueAt" = ? WHERE "dueAt" IS NOT NULL`,
+      sql: `UPDATE "Channel" SET "cursor" = NULL, "openedAt" = ?, "dueAt" = ? WHERE "kind" = 'schedule' AND "live"`,
       params: [new Date(), new Date()],
     },
     { sql: 'DELETE FROM "RunFailure"', params: [] },
+    // A mailbox catches up, since nobody may have read its mail. Those runs ask too.
+    { sql: 'UPDATE "Channel" SET "restoredAt" = ?', params: [new Date()] },
   ];
 }
 

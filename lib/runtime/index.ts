@@ -41,6 +41,8 @@ export interface RunRequest {
   stream: boolean;
   /** An earlier run to take results from. */
   reuse?: { base: Base; again: Again } | undefined;
+  /** The original of a restored backup may have made this run too, so it asks before each write. */
+  restored?: boolean | undefined;
   /** Makes it a rehearsal. */
   script?: Script | undefined;
 }
@@ -185,7 +187,7 @@ export class Runtime {
 
   private async begin(
     workspace: WorkspaceServices,
-    { version, trigger, source, entry, input, stream, reuse, script }: RunRequest,
+    { version, trigger, source, entry, input, stream, reuse, script, restored }: RunRequest,
     { idempotencyKey, awaited, alongside }: Caller,
   ): Promise<RunView> {
     const { executions } = this;
@@ -200,6 +202,7 @@ export class Runtime {
       { variablesRevision: revision, basedOn: reuse?.base.runId ?? script?.replays, entry, script },
       asStored(input),
     );
+    if (restored) history.add('restored', RUN, undefined);
     if (reuse) await new Reuse(reuse.base, graph, reuse.again, history, nextTurn).write();
     if (executions.stopping) throw shuttingDown();
     if (this.driver.queued(workspace.id) >= LIMITS.queuedRunsPerWorkspace) {

@@ -2,9 +2,12 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import Composer from 'nodemailer/lib/mail-composer';
 import { expect, it, onTestFinished } from 'vitest';
+import { markRestored } from '@/lib/operations/restored-runs';
 import { useApp } from '../api/suite';
 import { describeOnBothDatabases } from '../support/database';
 import { startDovecot } from '../support/dovecot';
+import { post } from '../support/flows';
+import { sendJson, serve } from '../support/loopback';
 import { describeWithProgram } from '../support/programs';
 import { until } from '../support/until';
 import { firedBy, openChannel } from './channels';
@@ -34,12 +37,12 @@ describeWithProgram('dovecot', 'Inbound Mail', (program) => {
   describeOnBothDatabases('from a real IMAP server', (fresh) => {
     const suite = useApp(async () => ({ ...(await fresh()), MILLRACE_ALLOW_HOSTS: '127.0.0.1' }));
 
-    async function mailbox(name, config = {}) {
+    async function mailbox(name, config = {}, nodes = []) {
       const server = await startDovecot(program);
       onTestFinished(server.stop);
       server.deliver(await compose('From before'), new Date(Date.now() - 60_000));
       await suite.api.ok('PUT', `/credentials/${name}`, server.credential);
-      const file = firedBy('inbound-mail', { credential: name, everySeconds: 3600, ...config }, [], { name });
+      const file = firedBy('inbound-mail', { credential: name, everySeconds: 3600, ...config }, nodes, { name });
       const channel = await openChannel(suite.api, file);
       const { sql } = suite.app.server.platform.database;
       onTestFinished(() => channel.change({ enabled: false }));
@@ -98,6 +101,20 @@ describeWithProgram('dovecot', 'Inbound Mail', (program) => {
       expect(server.seen()).toBe(0);
     }, 60_000);
 
+    it('reads the mail since a backup after a restore, and asks before it writes for that mail alone', async () => {
+      let writes = 0;
+      const desk = await serve((_, response) => sendJson(response, { writes: ++writes }));
+      const { server, look, runs } = await mailbox('Restored', {}, [post('tell', desk)]);
+      server.deliver(await compose('Since the backup'));
+      await suite.app.server.platform.database.sql.transact(markRestored());
+      await look();
+      server.deliver(await compose('Since the restore'));
+      await look();
+      const settled = await Promise.all((await runs()).map((run) => suite.api.settled(run)));
+      expect(settled.map(({ status }) => status)).toEqual(['waiting', 'succeeded']);
+      expect(writes).toBe(1);
+    }, 60_000);
+
     it('gives what a reply needs and the attachments, and goes on past a mail that it cannot take', async () => {
       const { server, look, inputs, log, alerts, view } = await mailbox('Threads', { markRead: true });
       const attachment = { filename: 'é.txt', content: 'pages' };
@@ -107,7 +124,6 @@ describeWithProgram('dovecot', 'Inbound Mail', (program) => {
       const thread = {
         references: '<first@example.com>',
         messageId: '<second@example.com>',
-        replyTo: 'desk@example.com',
       };
       server.deliver(
         await compose('Re: Zamówienie', {
@@ -117,10 +133,13 @@ describeWithProgram('dovecot', 'Inbound Mail', (program) => {
           html: '<style>p {}</style>Hi <b>you</b>',
         }),
       );
+      server.deliver(await compose('Re: Order', { references: thread.references, replyTo: 'other@example.com' }));
       await look();
 
-      const [first, second, ...others] = await inputs(2);
+      const [first, second, diverted, ...others] = await inputs(3);
       expect(others).toEqual([]);
+      expect(diverted.replyTo).toBe('other@example.com');
+      expect(diverted.sessionId).not.toBe(first.sessionId);
       expect(first).toMatchObject({
         from: 'zoe@example.com',
         fromName: 'Zoë',
@@ -137,9 +156,15 @@ describeWithProgram('dovecot', 'Inbound Mail', (program) => {
         ...{ sessionId: first.sessionId, attachments: [{ name: 'é.txt' }] },
       });
       expect(await (await suite.api.send('GET', `/files/${second.attachment.id}`)).text()).toBe('pages');
-      expect((await log()).map(({ outcome }) => outcome)).toEqual(['accepted', 'accepted', 'skipped', 'refused']);
+      expect((await log()).map(({ outcome }) => outcome)).toEqual([
+        'accepted',
+        'accepted',
+        'accepted',
+        'skipped',
+        'refused',
+      ]);
       expect(await alerts()).toMatchObject([{ body: expect.stringContaining('more than 100 attachments') }]);
-      expect(server.seen()).toBe(2);
+      expect(server.seen()).toBe(3);
 
       await suite.api.ok('PUT', '/credentials/Threads', { ...server.credential, password: 'a wrong password' });
       await look();

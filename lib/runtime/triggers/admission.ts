@@ -28,6 +28,8 @@ export interface Delivery {
   stream?: boolean;
   /** The sender waits for the run. */
   awaited?: boolean;
+  /** The original of a restored backup may have taken it too. */
+  restored?: boolean;
   /** Statements that are stored with the run, or not at all. */
   alongside?: (runId: string) => Statement[];
 }
@@ -167,7 +169,7 @@ export class Admission {
     let isRepeat = false;
     const run = await this.runtime.start(
       workspace,
-      { version, trigger: kind, source: id, entry: nodeId, input, stream },
+      { version, trigger: kind, source: id, entry: nodeId, input, stream, restored: delivery.restored },
       {
         idempotencyKey: key === undefined ? undefined : `${id} ${hashToken(key)}`,
         awaited,

@@ -10,6 +10,7 @@ export interface ChannelRow {
   salt: string;
   enabled: number;
   openedAt: number;
+  restoredAt: number | null;
   perMinute: number | null;
   failure: string | null;
   cursor: string | null;
@@ -17,7 +18,7 @@ export interface ChannelRow {
 }
 
 export const COLUMNS = `"id", "workspaceId", "workflowId", "nodeId", "kind", "publicId", "salt", "enabled", "openedAt",
-  "perMinute", "failure", "cursor", "dueAt"`;
+  "restoredAt", "perMinute", "failure", "cursor", "dueAt"`;
 
 /** Nothing is sent to a schedule or a mailbox, so a process has to look at it. */
 export const firstLook = (kind: string, now: Date) => (kind === 'schedule' || kind === 'mail' ? now : null);

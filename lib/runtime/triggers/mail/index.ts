@@ -41,9 +41,11 @@ async function take(context: Context, channel: Mailbox, client: ImapFlow, uid: n
     if (channel.config.skipAutoReplies && isAutoReply(mail)) {
       return channels.log.add(channel, 'skipped', `An automatic reply: ${mail.subject ?? ''}`);
     }
-    await context.admission.admit(channel, () => deliveryOf(channel.workspace, mail, source, receivedAt));
+    const restored = cursor.readAt < (channel.restoredAt ?? 0);
+    const read = async () => ({ ...(await deliveryOf(channel.workspace, mail, source, receivedAt)), restored });
+    await context.admission.admit(channel, read);
   } catch (error) {
-    if (!(error instanceof MillraceError) || error.transient) throw error;
+    if (!(error instanceof MillraceError) || error.transient || context.signal.aborted) throw error;
     // It would fail again, and must not hold up the mail behind it.
     const message = `${name} started no run. ${error.message}`;
     channels.log.add(channel, 'refused', message);
