@@ -3,7 +3,7 @@ import { getRequestListener, type HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import { Hono } from 'hono';
 import { MillraceError } from '@/lib/errors';
-import { answerPreflight } from './chat/gate';
+import { answerPreflight } from './cross-site';
 import { sendError } from './errors';
 import type { operatorEndpoints } from './operator';
 import type { Dependencies } from './route';
@@ -36,8 +36,8 @@ export function createApi(
     });
   }
 
-  app.options('/chat/*', ({ env }) => {
-    answerPreflight(env.outgoing);
+  app.on('options', ['/chat/*', '/hooks/*'], ({ env }) => {
+    answerPreflight(env.incoming, env.outgoing);
     return RESPONSE_ALREADY_SENT;
   });
 

@@ -19,7 +19,7 @@ export interface Dependencies {
 
 /** Gives both the checks of a request and its entry in the OpenAPI document. */
 export interface RouteSpec {
-  method: 'get' | 'post' | 'put' | 'delete' | 'options';
+  method: 'get' | 'post' | 'put' | 'patch' | 'delete' | 'options';
   /** Below /api/v1, with parameters as `{id}`. They are any text unless `params` says more. */
   path: string;
   /** The path is not below /api/v1, since a standard or a short link fixes it. */

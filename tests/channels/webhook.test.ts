@@ -117,6 +117,25 @@ describeOnBothDatabases('a webhook', (fresh) => {
     expect(await runs()).toHaveLength(5);
   });
 
+  it('takes a PATCH from a page of another site', async () => {
+    const { send, secret } = await hook({ method: 'PATCH' });
+    const asked = await send(undefined, { 'access-control-request-headers': 'authorization' }, '', 'OPTIONS');
+    expect([asked.status, asked.headers.get('access-control-allow-headers')]).toEqual([204, 'authorization']);
+    const answer = await send('a', { authorization: `Bearer ${secret}` }, '', 'PATCH');
+    expect([answer.status, answer.headers.get('access-control-allow-origin')]).toEqual([200, '*']);
+  });
+
+  it('takes a document as a file even if its bytes are text', async () => {
+    const { send, inputs } = await hook({ proof: 'none' });
+    await send('%PDF-1.4', { 'content-type': 'application/pdf' });
+    const sheet = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet';
+    await send(Buffer.alloc(5 * 2 ** 20), { 'content-type': sheet });
+    expect(await inputs(2)).toMatchObject([
+      { attachment: { mediaType: 'application/pdf' }, raw: '%PDF-1.4' },
+      { attachment: { mediaType: sheet }, raw: { bytes: 5 * 2 ** 20 } },
+    ]);
+  });
+
   it('reads forms, files, text and bytes', async () => {
     const { send, inputs } = await hook({ proof: 'none' });
     const form = new FormData();
@@ -130,6 +149,7 @@ describeOnBothDatabases('a webhook', (fresh) => {
       body: { note: 'é', scan: { name: 'scan.txt', bytes: 5 } },
       attachment: { bytes: 5 },
     });
+    expect(await (await suite.api.send('GET', `/files/${multipart.raw.id}`)).text()).toMatch(/^--.*"note".*pages/s);
     expect(text).toMatchObject({ body: '<a/>', raw: '<a/>' });
     const stored = await suite.api.send('GET', `/files/${binary.attachment.id}`);
     expect(new Uint8Array(await stored.arrayBuffer())).toEqual(bytes);

@@ -4,7 +4,7 @@ import type { FileReference } from '@/lib/graph/file-reference';
 import { isSecretName, replaceWithin } from '@/lib/graph/secrets/text';
 import { LIMITS } from '@/lib/limits';
 import type { WorkspaceServices } from '@/lib/services';
-import { bodyTooLarge, parseJson } from '../body';
+import { parseJson } from '../body';
 import { byName, partsOf } from './form-data';
 
 const MASK = '[secret]';
@@ -13,6 +13,8 @@ const CREDENTIAL =
   /(?:^|[-_])(?:auth|cookie|jwt|sig|signature|hmac)(?:$|[-_])|^(?:key|pass|pw)$|(?:auth|subscription|functions|client|app|license)[-_]?key$/i;
 
 const isMultipart = (headers: IncomingHttpHeaders) => /^multipart\/form-data/i.test(headers['content-type'] ?? '');
+export const isText = (headers: IncomingHttpHeaders) =>
+  /json|text\/|\bxml|urlencoded/i.test(headers['content-type']?.split(';')[0] ?? '');
 
 /** Headers or a query, as they may be stored. A proxy may repeat the whole address, query and all, in a header. */
 export function masked<Value>(
@@ -32,10 +34,12 @@ export function masked<Value>(
 
 interface Content {
   body: unknown;
-  /** The body as sent, if that is text. Otherwise the bytes are a file. */
-  raw: string | null;
+  /** The body as sent: a text if it is one, and otherwise a file. */
+  raw: string | FileReference;
   attachment: FileReference | null;
 }
+
+const fitsAsText = (bytes: Buffer) => bytes.length <= LIMITS.deliveryBytes && isUtf8(bytes);
 
 async function multipartContent(
   { files }: WorkspaceServices,
@@ -49,7 +53,8 @@ async function multipartContent(
     attachment ??= file;
     values.push([name, file ?? part]);
   }
-  return { body: byName(values), raw: null, attachment };
+  const raw = attachment || !fitsAsText(bytes) ? await files.save('body', 'multipart/form-data', bytes) : `${bytes}`;
+  return { body: byName(values), raw, attachment };
 }
 
 export async function contentOf(
@@ -61,9 +66,12 @@ export async function contentOf(
   if (bytes.length === 0) return { body: null, raw: '', attachment: null };
   if (isMultipart(headers)) return multipartContent(workspace, headers, bytes);
   const isJson = /^[^;]*[/+]json\s*(;|$)/.test(type) && !headers['content-encoding'];
-  if (!isJson && !isUtf8(bytes))
-    return { body: null, raw: null, attachment: await workspace.files.save('body', type, bytes) };
-  if (bytes.length > LIMITS.deliveryBytes) throw bodyTooLarge(LIMITS.deliveryBytes);
+  // A PDF is a file even if all its bytes happen to be letters.
+  if (!isJson && (!fitsAsText(bytes) || (type !== '' && !isText(headers)))) {
+    const attachment = await workspace.files.save('body', type, bytes);
+    const text = fitsAsText(bytes) ? `${bytes}` : null;
+    return { body: text, raw: text ?? attachment, attachment };
+  }
 
   const raw = bytes.toString();
   if (isJson) return { body: parseJson(bytes), raw, attachment: null };

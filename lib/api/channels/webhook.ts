@@ -8,11 +8,12 @@ import type { Delivery } from '@/lib/runtime/triggers/admission';
 import type { OpenChannel } from '@/lib/services/channels';
 import { sendJson } from '../answer';
 import { readBytes } from '../body';
+import { allowReading } from '../cross-site';
 import { channelRoute, type Dependencies } from '../route';
 import { byName } from './form-data';
 import { awaitResponse, respondersOf, sendResponse } from './response';
 import { isSame, VERIFIERS, type WebhookConfig } from './signatures';
-import { contentOf, masked } from './webhook-request';
+import { contentOf, isText, masked } from './webhook-request';
 
 type Webhook = OpenChannel<WebhookConfig>;
 
@@ -65,8 +66,7 @@ async function readDelivery(channel: Webhook, incoming: IncomingMessage): Promis
   const search = new URLSearchParams(url.includes('?') ? url.slice(url.indexOf('?')) : '');
   if (config.proof === 'secret') checkSecret(channel, incoming, search);
 
-  const isText = /json|text\/|xml|urlencoded/i.test(headers['content-type']?.split(';')[0] ?? '');
-  const bytes = await readBytes(incoming, isText ? LIMITS.deliveryBytes : LIMITS.deliveryWithFilesBytes);
+  const bytes = await readBytes(incoming, isText(headers) ? LIMITS.deliveryBytes : LIMITS.deliveryWithFilesBytes);
   VERIFIERS[config.proof]?.({ headers, bytes, key: await signingKey(channel), config });
 
   const content = await contentOf(workspace, headers, bytes);
@@ -93,6 +93,7 @@ async function receive(
   outgoing: ServerResponse,
 ) {
   const { admission } = runtime;
+  allowReading(outgoing);
   const channel = await admission.open(publicId, webhook);
   let challenge: Challenge | undefined;
   const run = await admission.admit(channel, async () => {

@@ -1,10 +1,11 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
 import { type ChatSettings, webChat } from '@/lib/nodes/trigger/web-chat/definition';
 import { isAmong } from '@/lib/nodes/trigger/web-chat/origins';
 import { hasCode } from '@/lib/platform/disk';
 import type { OpenChannel } from '@/lib/services/channels';
+import { allowReading } from '../cross-site';
 import { channelRoute, type Dependencies, type Handler, type Route, type RouteSpec } from '../route';
 
 export type Chat = OpenChannel<ChatSettings>;
@@ -15,19 +16,6 @@ export const identityHeaders = z.object({
 export const sessionHeaders = identityHeaders.extend({
   authorization: z.string().optional().describe('`Bearer`, and the token of the session.'),
 });
-
-/** Every site may read the answer, so that a foreign one hears why it is refused. No cookie counts here. */
-const allowReading = (outgoing: ServerResponse) => outgoing.setHeader('access-control-allow-origin', '*');
-
-export function answerPreflight(outgoing: ServerResponse): void {
-  allowReading(outgoing)
-    .writeHead(204, {
-      'access-control-allow-methods': 'GET, POST, PUT',
-      'access-control-allow-headers': 'authorization, content-type, x-visitor-identity',
-      'access-control-max-age': '7200',
-    })
-    .end();
-}
 
 /** A browser names the page's origin in every request that another site makes. */
 function checkOrigin({ headers }: IncomingMessage, { config }: Chat, { platform }: Dependencies): void {

@@ -5,7 +5,7 @@ import { defineNode } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
 import { delivered, FIXED } from '../delivered';
 
-export const WEBHOOK_METHODS = ['POST', 'PUT', 'GET', 'DELETE'] as const;
+export const WEBHOOK_METHODS = ['POST', 'PUT', 'PATCH', 'GET', 'DELETE'] as const;
 
 export const PROOFS = {
   secret: 'Generated secret',
@@ -67,7 +67,7 @@ export const webhook = defineNode({
     body: z.unknown(),
     headers: z.record(z.string(), z.string()),
     query: z.record(z.string(), z.unknown()),
-    raw: z.string().nullable(),
+    raw: z.union([z.string(), fileReference]),
     attachment: fileReference.nullable(),
   }),
   main: 'body',
