@@ -67,6 +67,13 @@ export function createWorkflows(store: Store, forgetPublished: (id: string) => v
   return {
     create,
 
+    /** All or none, under ids that the caller has made, so that one file can name another. */
+    async createTogether(files: Record<string, WorkflowFile>, folder: string): Promise<void> {
+      const { workspaceId } = store;
+      const data = Object.entries(files).map(([id, file]) => ({ id, workspaceId, folder, ...draftColumns(file) }));
+      await store.write(({ workflow }) => workflow.createMany({ data }));
+    },
+
     /** Saving what is already there changes nothing, and so never conflicts. */
     async save(id: string, file: WorkflowFile, expectedRevision?: number): Promise<SavedDraft> {
       const columns = draftColumns(file);

@@ -93,7 +93,7 @@ export const webChat = defineNode({
     user_context: z.record(z.string(), z.unknown()).nullish(),
   }),
   main: 'message',
-  sample: () => ({ message: 'Hello', sessionId: 'test' }),
+  sample: ({ starters }) => ({ message: [starters].flat()[0] || 'Hello', sessionId: 'test' }),
   essentials: ({ title }) => String(title),
   check: (config) => [...checkOrigins(config, 'allowedOrigins'), ...checkOrigins(config, 'pictureOrigins')],
 });
