@@ -793,6 +793,7 @@ CREATE TABLE "Workflow" (
     "updatedAt" TIMESTAMP(3) NOT NULL,
     "archivedAt" TIMESTAMP(3),
     "builtIn" BOOLEAN NOT NULL DEFAULT false,
+    "demo" TEXT COLLATE "C",
 
     CONSTRAINT "Workflow_pkey" PRIMARY KEY ("id")
 );
@@ -1015,6 +1016,9 @@ CREATE INDEX "CapStop_workspaceId_scope_createdAt_idx" ON "CapStop"("workspaceId
 
 -- CreateIndex
 CREATE INDEX "Workflow_workspaceId_updatedAt_idx" ON "Workflow"("workspaceId", "updatedAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Workflow_workspaceId_demo_key" ON "Workflow"("workspaceId", "demo");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Version_workflowId_number_key" ON "Version"("workflowId", "number");

@@ -736,7 +736,8 @@ CREATE TABLE "Workflow" (
     "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
     "updatedAt" DATETIME NOT NULL,
     "archivedAt" DATETIME,
-    "builtIn" BOOLEAN NOT NULL DEFAULT false
+    "builtIn" BOOLEAN NOT NULL DEFAULT false,
+    "demo" TEXT
 );
 
 -- CreateTable
@@ -956,6 +957,9 @@ CREATE INDEX "CapStop_workspaceId_scope_createdAt_idx" ON "CapStop"("workspaceId
 
 -- CreateIndex
 CREATE INDEX "Workflow_workspaceId_updatedAt_idx" ON "Workflow"("workspaceId", "updatedAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Workflow_workspaceId_demo_key" ON "Workflow"("workspaceId", "demo");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Version_workflowId_number_key" ON "Version"("workflowId", "number");
