@@ -14,6 +14,8 @@ export function NextTicks({ config, first }: { config: JsonObject; first?: strin
   const search = (by === 'interval' ? { by, every, unit, first } : { by, cron, timeZone }) as Search;
   const { data, error } = useApi<SchedulePreview>('/schedule-preview', { search, refetchInterval: REFRESH_MS });
   const now = useNow(REFRESH_MS);
+  // The checks say what is wrong with the timing, beside its field.
+  if (error?.code === 'INVALID_REQUEST') return null;
   if (error) return <Notice>{error.message}</Notice>;
   if (!data) return <Skeleton rows={3} />;
   const { format } = new Intl.DateTimeFormat(undefined, {

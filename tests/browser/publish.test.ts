@@ -53,7 +53,8 @@ describeInBrowser(
       await page.locator('.react-flow__node[data-id=daily]').click();
       await page.getByRole('list', { name: 'Next runs' }).getByText(/8:30/).first().waitFor();
       await page.getByLabel('Time zone').fill('Mars/Olympus');
-      await page.getByText('There is no time zone').waitFor();
+      await page.getByText('There is no time zone').first().waitFor();
+      await page.getByRole('button', { name: 'Checks 1 blocking' }).waitFor();
       await page.getByLabel('Time zone').fill('Europe/Warsaw');
       await press('Test');
       for (const [trigger, said] of [

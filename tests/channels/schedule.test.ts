@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { timing } from '@/lib/nodes/trigger/schedule/definition';
+import { ticksOf, upcoming } from '@/lib/nodes/trigger/schedule/ticks';
 import { markRestored } from '@/lib/operations/restored-runs';
-import { ticksOf, upcoming } from '@/lib/services/channels/ticks';
 import { useApp } from '../api/suite';
 import { pair } from '../cluster/pair';
 import { describeOnBothDatabases, describeOnPostgresql } from '../support/database';

@@ -1,7 +1,8 @@
 import { useEffect } from 'react';
 import { compile } from '@/lib/graph/compile';
-import { missingResources, type Resource, wrongCredentials } from '@/lib/graph/problems';
+import { missingResources, type Problem, type Resource, wrongCredentials } from '@/lib/graph/problems';
 import { catalogue } from '@/lib/nodes/catalogue';
+import { scheduleProblems } from '@/lib/nodes/trigger/schedule/ticks';
 import { lateFaults } from '@/lib/schema/late-faults';
 import { useSession } from './context';
 import { indexed } from './store';
@@ -24,11 +25,19 @@ export function useChecks(): void {
     };
     // Nothing is called missing from a list that has not loaded.
     const exists = ({ kind, name }: Resource) => names[kind]?.includes(name) ?? true;
+    let mistimed: Problem[] = [];
     function check(): void {
-      const compiled = compile(store.getState().file, catalogue);
+      const { file } = store.getState();
+      const compiled = compile(file, catalogue);
       const { problems, resources } = compiled;
       const unmet = [...missingResources(resources, exists), ...wrongCredentials(resources, credentials ?? [])];
-      store.setState({ compiled, ...indexed([...problems, ...unmet]) });
+      const show = () => store.setState({ compiled, ...indexed([...problems, ...unmet, ...mistimed]) });
+      show();
+      void scheduleProblems(file).then((found) => {
+        if (store.getState().compiled !== compiled || found.length + mistimed.length === 0) return;
+        mistimed = found;
+        show();
+      });
     }
     let timer = setTimeout(check);
     const unsubscribe = store.subscribe(({ file }, previous) => {

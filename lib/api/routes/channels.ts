@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { timing } from '@/lib/nodes/trigger/schedule/definition';
+import { ticksOf, upcoming } from '@/lib/nodes/trigger/schedule/ticks';
 import {
   channelChange,
   channelSecret,
@@ -7,7 +8,6 @@ import {
   deliveryView,
   schedulePreview,
 } from '@/lib/services/channels/schema';
-import { ticksOf, upcoming } from '@/lib/services/channels/ticks';
 import { toIso } from '@/lib/services/runs/views';
 import { formRoutes } from '../channels/form';
 import { webhookRoutes } from '../channels/webhook';

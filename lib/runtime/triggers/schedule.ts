@@ -1,9 +1,9 @@
 import type { ConfigOf } from '@/lib/graph/node';
 import { LIMITS } from '@/lib/limits';
 import type { schedule } from '@/lib/nodes/trigger/schedule/definition';
+import { ticksOf } from '@/lib/nodes/trigger/schedule/ticks';
 import { hasCode } from '@/lib/platform/disk';
 import type { OpenChannel } from '@/lib/services/channels';
-import { ticksOf } from '@/lib/services/channels/ticks';
 import type { Turn } from '@/lib/services/channels/turns';
 import { hasEnded } from '@/lib/services/runs/schema';
 import { toIso } from '@/lib/services/runs/views';

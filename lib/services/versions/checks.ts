@@ -4,7 +4,7 @@ import type { CredentialType } from '@/lib/graph/credentials/types';
 import { missingResources, type Problem, type Resource, wrongCredentials } from '@/lib/graph/problems';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
-import { scheduleProblems } from '../channels/ticks';
+import { scheduleProblems } from '@/lib/nodes/trigger/schedule/ticks';
 import type { Store } from '../store';
 import type { Variables } from '../variables';
 import { LIVE_WORKFLOW } from '../workflows';
@@ -46,6 +46,7 @@ export async function problemsOf(
   workflowId?: string,
 ): Promise<Problem[]> {
   const { problems, resources } = compile(file, catalogue);
+  problems.push(...(await scheduleProblems(file)));
   if (resources.length > 0) {
     const names = await resourceNames(store, variables);
     // A workflow that calls itself could otherwise never be published for the first time.
@@ -68,7 +69,6 @@ export async function checkedDraft(
 
   const file = cut(JSON.parse(draft.file));
   const problems = await problemsOf(store, variables, file, workflowId);
-  problems.push(...(await scheduleProblems(file)));
   if (problems.some(({ blocking }) => blocking)) throw checksFailed(problems);
   return { ...draft, file: JSON.stringify(file) };
 }
