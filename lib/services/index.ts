@@ -17,6 +17,7 @@ import type { SecretOf } from './channels/secret';
 import { createConversations } from './conversations';
 import { createCopilot } from './copilot';
 import { createFiles } from './files';
+import { createSeeding } from './gallery/demos';
 import { createKeys } from './keys';
 import { createKeyHolders, type ForgetKeys } from './keys/holders';
 import { createKnowledge } from './knowledge';
@@ -90,6 +91,7 @@ function bundle(store: Store, { platform, knowledge, forgetKeys, mail, policies,
     rename: (name: string) => renameWorkspace(store, name),
     nameOf: (id: string) => nameOf(store, id),
     workflows: createWorkflows(store, versions.forgetPublished),
+    seedDemos: createSeeding(store, platform.database.sql),
     versions,
     testSets: createTestSets(store, platform.database.sql),
     trials: createTrials(store, platform.database.sql, { versions, models, admitRun }),

@@ -2,6 +2,7 @@ import { MillraceError, notFound } from '@/lib/errors';
 import type { Platform } from '@/lib/platform';
 import { hashToken } from '@/lib/platform/crypto';
 import type { Role } from '@/lib/rights';
+import { seededForFirstAccount } from '../gallery/first-account';
 import { createAttempts } from './attempts';
 import type { Context } from './context';
 import { createJoining } from './joining';
@@ -23,7 +24,7 @@ const alreadySetUp = () => new MillraceError('ALREADY_SET_UP', 'The first accoun
 /** Of setups that race, only one can add this row. */
 const asOperator: Settle = async (tables, user) => {
   await tables.instanceSetting.create({ data: { name: OPERATOR, value: user.id } });
-  return inOwnWorkspace(tables, user);
+  return inOwnWorkspace(tables, user, await seededForFirstAccount(tables));
 };
 
 export function createAccounts(platform: Platform, shared: Pick<Context, 'audit' | 'mail' | 'forgetKeys'>) {

@@ -19,12 +19,16 @@ interface Newcomer extends Omit<Account, 'id'> {
   emailVerified?: boolean;
 }
 
-export const inOwnWorkspace: Settle = async (tables, { id, name }) => {
-  const workspace = await addWorkspace(tables, `${name}'s workspace`);
+export async function inOwnWorkspace(
+  tables: Writer,
+  { id, name }: Account,
+  ready?: MeView['workspace'],
+): ReturnType<Settle> {
+  const workspace = ready ?? (await addWorkspace(tables, `${name}'s workspace`));
   await tables.membership.create({ data: { workspaceId: workspace.id, userId: id, role: 'owner' } });
   await startTrial(tables, workspace.id, id);
   return { workspace, role: 'owner' };
-};
+}
 
 export async function withPassword(
   { attempts }: Context,
