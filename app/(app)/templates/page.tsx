@@ -1,0 +1,7 @@
+import { Gallery } from '@/components/gallery/gallery';
+
+export const metadata = { title: 'Templates' };
+
+export default function Page() {
+  return <Gallery />;
+}
