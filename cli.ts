@@ -8,6 +8,8 @@ import { addOperations } from '@/lib/operations/commands';
 import { openPlatform } from '@/lib/platform';
 import { createServices, type Services } from '@/lib/services';
 import { signUp } from '@/lib/services/accounts/schema';
+import { seedCommand } from '@/lib/services/gallery/command';
+import { seeding } from '@/lib/services/gallery/schema';
 import { keyInput } from '@/lib/services/keys/schema';
 import { workspaceInput } from '@/lib/services/workspaces/schema';
 
@@ -105,6 +107,15 @@ program
       return `${account.email} has a new password, and is signed out everywhere.${keepKeys ? '' : ' Their API keys are revoked.'}`;
     });
   });
+
+program
+  .command('seed [workspace-id]')
+  .description('fill the "AI demo" folder of a workspace, by default the only one')
+  .option('--ollama <url>', "Ollama's address, if it is not the usual one")
+  .option('--media <url>', 'the base URL of a server for speech, transcripts and pictures')
+  .action((workspaceId: string | undefined, options: unknown) =>
+    withServices((services) => seedCommand(services, workspaceId, validate(seeding, options))),
+  );
 
 addWorkflowCommands(program);
 addOperations(program);

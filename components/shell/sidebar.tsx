@@ -6,6 +6,7 @@ import {
   Braces,
   ChartColumn,
   Inbox,
+  LayoutTemplate,
   LockKeyhole,
   type LucideIcon,
   MessagesSquare,
@@ -109,6 +110,7 @@ export function Sidebar({ me, ...shared }: SidebarProps) {
       <Switcher me={me} rail={rail} />
       <nav aria-label="Main" className="-mx-2 grid flex-1 content-start gap-0.5 overflow-y-auto px-2 py-1">
         <Item {...shared} href="/workflows" label="Workflows" icon={Workflow} />
+        <Item {...shared} href="/templates" label="Templates" icon={LayoutTemplate} />
         <Item {...shared} href="/knowledge" label="Knowledge" icon={BookOpen} />
         <Item {...shared} href="/runs" label="Runs" icon={Activity} />
         <Item {...shared} href="/conversations" label="Conversations" icon={MessagesSquare} />

@@ -6,6 +6,8 @@ import { useDeferredValue, useMemo, useState } from 'react';
 import type { WorkflowSummary } from '@/lib/services/workflows/schema';
 import { Can } from '../accounts/can';
 import { useAction, useApiList } from '../api/queries';
+import { AddDemos } from '../gallery/add-demos';
+import { TemplatesLink } from '../gallery/templates-link';
 import { Page } from '../shell/page';
 import { Button } from '../ui/button';
 import { Input } from '../ui/input';
@@ -60,6 +62,9 @@ function CreateButtons({ folder }: Shelf) {
   });
   return (
     <>
+      <TemplatesLink>
+        <span className="max-sm:sr-only">Templates</span>
+      </TemplatesLink>
       <Import folder={folder} />
       <Button icon={Bot} {...making(createAgent)}>
         New agent
@@ -71,8 +76,17 @@ function CreateButtons({ folder }: Shelf) {
   );
 }
 
+const HEAD_STARTS = (
+  <Can right="edit">
+    <div className="flex flex-wrap justify-center gap-2">
+      <TemplatesLink>Start from a template</TemplatesLink>
+      <AddDemos />
+    </div>
+  </Can>
+);
+
 const NONE_YET = (
-  <EmptyState icon={Workflow} title="No workflows yet">
+  <EmptyState icon={Workflow} title="No workflows yet" action={HEAD_STARTS}>
     <Can right="edit" otherwise="They appear here when an editor makes them.">
       “New workflow” opens a canvas, and “New agent” needs only a model and instructions. Or drop an exported file here.
     </Can>

@@ -15,6 +15,7 @@ import { consoleRoutes } from './console';
 import { conversationRoutes } from './conversations';
 import { credentialRoutes } from './credentials';
 import { fileRoutes } from './files';
+import { galleryRoutes } from './gallery';
 import { keyRoutes } from './keys';
 import { knowledgeRoutes } from './knowledge';
 import { ingestionRoutes } from './knowledge-ingestion';
@@ -36,6 +37,7 @@ let document: Record<string, unknown> | undefined;
 
 export const routes: Route[] = [
   ...workflowRoutes,
+  ...galleryRoutes,
   ...channelRoutes,
   ...chatRoutes,
   ...conversationRoutes,
