@@ -34,7 +34,7 @@ describeOnSqlite('a credential that is limited to its hosts', (fresh) => {
       "an MCP program's environment": () => one('mcp', { command: 'any', env: { A: KEY }, operation: 'list' }),
       "a model's key": (url) => withModel(prompt, modelAt(url, { apiKey: KEY })),
       "a model's address": (url) => withModel(prompt, modelAt(`${url}/${KEY}`)),
-      "a fallback's name": (url, own) => withModel(prompt, modelAt(own, { models: [modelAt(url, { model: KEY })] })),
+      "a fallback's key": (url, own) => withModel(prompt, modelAt(own, { models: [modelAt(url, { apiKey: KEY })] })),
       "an agent's MCP server": (url, own) =>
         withModel(agent({ tools: [{ type: 'mcp', url, bearer: KEY }] }), modelAt(own)),
     }),
@@ -45,6 +45,15 @@ describeOnSqlite('a credential that is limited to its hosts', (fresh) => {
     expect(errorOf(run).code).toBe(REFUSED);
     expect(other.calls).toEqual([]);
     expect(JSON.stringify([run, await suite.api.steps(run)]).toLowerCase()).not.toContain(SECRET.toLowerCase());
+  });
+
+  it("cannot stand in a fallback's name, which the ledger would show", async () => {
+    const own = await service();
+    await limit(own);
+    for (const fallback of [KEY, modelAt(own.url, { model: `a-${KEY}` })]) {
+      const workflow = withModel(prompt, modelAt(own.url, { models: [fallback] }));
+      await expect(suite.api.runOnce(workflow)).rejects.toThrow('SECRET_NOT_ALLOWED');
+    }
   });
 
   it('goes to no other when a form tests a model, lists tools or moves a store', async () => {

@@ -83,6 +83,15 @@ function checkEndpoint({ provider, baseUrl, apiKey, price }: JsonObject, within?
   return findings;
 }
 
+/** A model's name is shown in the ledger, where no secret is masked. */
+function checkFallback(entry: unknown): Finding[] {
+  const shown = isObject(entry) ? { ...entry, baseUrl: undefined, apiKey: undefined } : entry;
+  const message = 'Of a fallback, only "Base URL" and "API key" can hold a credential.';
+  if (JSON.stringify(shown).includes('${credential.'))
+    return [{ code: 'SECRET_NOT_ALLOWED', field: 'models', message }];
+  return isObject(entry) ? checkEndpoint(entry, 'models') : [];
+}
+
 export const aiModel = defineNode({
   type: 'ai-model',
   title: 'AI Model',
@@ -100,8 +109,5 @@ export const aiModel = defineNode({
       .optional(),
   }),
   essentials: ({ provider, model }) => [provider, model].filter(Boolean).join(' · '),
-  check: (config) => {
-    const others = Array.isArray(config.models) ? config.models.filter(isObject) : [];
-    return [...checkEndpoint(config), ...others.flatMap((other) => checkEndpoint(other, 'models'))];
-  },
+  check: (config) => [...checkEndpoint(config), ...[config.models ?? []].flat().flatMap(checkFallback)],
 });
