@@ -60,9 +60,14 @@ describeWithProgram('mailpit', 'approvals that reach people', (program) => {
 
     it("refuses a link that was changed, or whose member has gone, on an agent's tool call too", async () => {
       const [member, model] = [await addMember(suite.api, 'editor'), await callsOnce(['add', { a: 1, b: 2 }])];
-      const config = { tools: [add], approval: 'all', assignTo: [member.email] };
+      const config = {
+        tools: [{ ...add, fixed: { password: 'typed-in', unit: 'kg' } }],
+        approval: 'all',
+        assignTo: [member.email],
+      };
       const run = await suite.api.runOnce(withModel(agent(config), model.config));
       const token = tokenIn((await mailpit.mailTo(member.email)).text);
+      expect((await byLink('question', { token })).body.tool.fixed).toEqual({ password: '[secret]', unit: 'kg' });
       const notFound = refusal(404, 'NOT_FOUND');
       expect(await byLink('decision', { token: token.replace(member.id, 'slack'), decision: 'approve' })).toMatchObject(
         notFound,

@@ -2,8 +2,10 @@ import { type Decider, mayDecide } from '@/lib/engine/deciders';
 import type { Answer } from '@/lib/engine/question';
 import { MillraceError, notFound } from '@/lib/errors';
 import { acceptInput } from '@/lib/graph/inputs';
+import { isSecretName, replaceWithin } from '@/lib/graph/secrets/text';
 import type { JsonObject } from '@/lib/json';
 import type { Reader } from '@/lib/platform/database';
+import { MASK } from '@/lib/platform/secrets';
 import { validateJson } from '@/lib/schema';
 import { newestFirst, type Page, type PageRequest, toPage } from '../paging';
 import { leaveSignal } from '../runs/signals';
@@ -18,13 +20,22 @@ const CLOSED: Record<string, string> = {
   withdrawn: 'Its step no longer waits for an answer.',
 };
 
+/** The author's own arguments may hold a typed key, and whoever decides may not be allowed to see the workflow's. */
+const withoutNamedSecrets = (fixed: JsonObject): JsonObject =>
+  JSON.parse(JSON.stringify(fixed), (name, value) => {
+    if (typeof value !== 'string') return value;
+    return isSecretName(name, 'prose') ? MASK : replaceWithin(value, 'prose', () => MASK);
+  });
+
 function toView(
   { workspaceId: _, form, values, createdAt, expiresAt, decidedAt, ...row }: Row,
   workflowName = '',
 ): ApprovalView {
+  const { tool, ...asked } = JSON.parse(form);
   return {
     ...row,
-    ...JSON.parse(form),
+    ...asked,
+    tool: tool && { ...tool, fixed: withoutNamedSecrets(tool.fixed) },
     workflowName,
     values: JSON.parse(values ?? 'null'),
     createdAt: createdAt.toISOString(),
