@@ -79,6 +79,24 @@ describeOnBothDatabases('a rehearsal', (fresh) => {
       expect((await api.ok('GET', path)).items).toEqual([]);
   });
 
+  it('shows what a write would have sent, without its secrets', async () => {
+    const { api } = suite;
+    const { url } = await service();
+    await api.ok('PUT', '/credentials/KEY', { type: 'secret', value: 'from-the-vault', hosts: ['127.0.0.1'] });
+    const headers = { authorization: 'Bearer typed-in-secret', 'x-note': '${credential.KEY}' };
+    const send = node('send', 'http', {
+      method: 'POST',
+      url,
+      headers,
+      bodyType: 'json',
+      body: { to: '{{ begin.to }}' },
+    });
+    const { results } = await tried(api, await draftWith(api, line([send]), [{ input: { to: 'someone' } }]));
+    const { details } = (await api.steps({ id: results[0].runId }))[1];
+    expect(details.notSent).toMatchObject({ url, body: { to: 'someone' } });
+    expect(JSON.stringify(details)).not.toMatch(/typed-in-secret|from-the-vault/);
+  });
+
   it('starts no On Failure workflow', async () => {
     const api = await suite.app.workspace();
     const handler = await api.publish({
@@ -158,7 +176,7 @@ describeOnBothDatabases('a rehearsal', (fresh) => {
     expect(await replay()).toEqual({ reasons: [[], []], costUsd: 0, calls: 0 });
 
     await api.ok('PUT', `/workflows/${id}`, file('Sort now'));
-    const changed = ['The result would be another.', '"send" would write something else.'];
+    const changed = ['The result would be different.', '"send" would write something else.'];
     expect(await replay()).toEqual({ reasons: [[], changed], costUsd: 0.06, calls: 4 });
 
     await api.ok('PUT', `/workflows/${id}`, file('Sort'));

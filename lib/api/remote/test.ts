@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseJson } from '@/lib/ai/reply';
 import { MillraceError } from '@/lib/errors';
+import { meets, passRateOf } from '@/lib/pass-rate';
 import type { Page } from '@/lib/services/paging';
-import { meets, passRateOf } from '@/lib/services/test-sets/pass-rate';
 import type { ResultView, TestSetView, TrialView } from '@/lib/services/test-sets/schema';
 import { pushed } from './push';
 import { type Access, needWorkflow, type Server, serverAt } from './server';

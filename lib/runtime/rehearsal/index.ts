@@ -8,7 +8,7 @@ import type { JsonObject } from '@/lib/json';
 import type { Execution } from '../execution';
 import type { RunningStep } from '../running-step';
 import { Replay } from './replay';
-import { type Placed, standInOutput, writes } from './writes';
+import { type Placed, shownConfig, standInOutput, writes } from './writes';
 
 const STATUSES = { approve: 'approved', reject: 'rejected', timeout: 'timeout' } as const;
 
@@ -43,7 +43,7 @@ export class Rehearsal {
     // A replay's mocks are all of writes, and the draft may have made a read of one.
     const mock = isWrite || !this.replay ? (this.mocks.get(task.address) ?? this.mocks.get(task.node.id)) : undefined;
     if (!mock && !isWrite) return undefined;
-    step.note({ notSent: config });
+    step.note({ notSent: shownConfig(task.node, config) });
     if (mock?.error) throw new MillraceError(mock.error.code, mock.error.message);
     const output = mock?.output === undefined ? step.masked(standInOutput(task.node.definition, config)) : mock.output;
     return { origin: 'mocked', output, port: mock?.port ?? task.node.firstPort, notes: step.notes };

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import type { GraphNode } from '@/lib/graph/graph';
 import type { NodeDefinition } from '@/lib/graph/node';
+import { withoutSecrets } from '@/lib/graph/secrets';
 import { isObject, type JsonObject } from '@/lib/json';
+import { catalogue } from '@/lib/nodes/catalogue';
 
 /** A step, with those around it. */
 export interface Placed {
@@ -27,6 +29,12 @@ export function writes(step: Placed, config: JsonObject): boolean {
   if (effect === 'write' || effect === 'idempotent') return true;
   const reachesOut = definition.category === 'connect' || definition.fields.some(({ name }) => name === 'url');
   return effect !== 'pure' && reachesOut && isInWritingTool(step);
+}
+
+/** Whoever may read a run may not read a secret that was typed into its node. */
+export function shownConfig({ id, definition: { type } }: GraphNode, config: JsonObject): unknown {
+  const file = { format: 1 as const, name: '', description: '', nodes: [{ id, type, config }], edges: [] };
+  return withoutSecrets(file, catalogue).file.nodes[0]?.config;
 }
 
 function blank(schema: z.core.$ZodType): unknown {

@@ -11,6 +11,13 @@ import { Recording } from '../rehearsal/recording';
 
 const NAME_LENGTH = 80;
 
+/** What the run was asked, or else when. */
+export function nameOf({ history: { run } }: Recording): string {
+  const message = asText(fieldOf(run.input, 'message') ?? '').replace(/[\s\0]+/g, ' ');
+  const time = new Date(run.startedAt).toISOString().slice(0, 19).replace('T', ' ');
+  return message.slice(0, NAME_LENGTH).trim() || `Run of ${time} UTC`;
+}
+
 export type Rehearsed = Pick<RunRequest, 'version' | 'input' | 'entry' | 'script'>;
 
 export function caseRequest(version: CompiledVersion, testCase: Omit<TestCase, 'name'>): Rehearsed {
@@ -31,7 +38,7 @@ export async function replayRequest(
 
 /** A case that does what a past run did, for its author to add assertions to. It expects the same branches. */
 export async function captureCase(workspace: WorkspaceServices, runId: string): Promise<CapturedCase> {
-  const { workflowId, status, createdAt } = await workspace.runs.get(runId);
+  const { workflowId, status } = await workspace.runs.get(runId);
   if (!hasEnded(status))
     throw new MillraceError('NOTHING_TO_TEST', `This run is still ${status}. Make a case of it when it has ended.`);
   const recording = await Recording.of(workspace, runId);
@@ -39,8 +46,6 @@ export async function captureCase(workspace: WorkspaceServices, runId: string): 
   const branches = [...recording.steps.values()].flatMap(({ node, record: { port = DEFAULT_PORT }, owner }) =>
     owner || port === DEFAULT_PORT ? [] : `${node.id}.${port}`,
   );
-  const message = asText(fieldOf(run.input, 'message') ?? '').replace(/[\s\0]+/g, ' ');
-  const name = message.slice(0, NAME_LENGTH).trim() || `Run of ${createdAt.slice(0, 16).replace('T', ' ')} UTC`;
   const expect = branches.length > 0 ? { visits: [...new Set(branches)] } : {};
-  return { workflowId, case: { name, input: run.input, entry, expect, ...scriptOf(recording) } };
+  return { workflowId, case: { name: nameOf(recording), input: run.input, entry, expect, ...scriptOf(recording) } };
 }

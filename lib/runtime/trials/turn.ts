@@ -10,7 +10,7 @@ import { endTrial } from '@/lib/services/test-sets/trials';
 import type { Runtime } from '..';
 import { Recording } from '../rehearsal/recording';
 import { halt } from './halt';
-import { caseRequest, type Rehearsed, replayRequest } from './requests';
+import { caseRequest, nameOf, type Rehearsed, replayRequest } from './requests';
 import { answerIn, brokenExpectations, differences, durationOf } from './verdicts';
 
 const SHOWN_CHARACTERS = 1000;
@@ -122,7 +122,8 @@ export class Turn {
       ]);
       if (real.history.run.error?.code !== run.error?.code) stopAtCap(run);
       const [before, answer] = [shown(answerIn(real.history)), answerIn(replayed.history)];
-      return this.record(row, { ...figures, reasons: [...differences(real, replayed)], before, answer });
+      const verdict = { ...figures, reasons: [...differences(real, replayed)], before, answer };
+      return this.record(row, verdict, nameOf(real));
     }
     stopAtCap(run);
     const { expect }: TestCase = JSON.parse(row.body);
@@ -148,15 +149,20 @@ export class Turn {
     return [`The rubric could not be judged. ${judged.error?.message ?? 'Its run was cancelled.'}`];
   }
 
-  private async record({ subject }: Row, { reasons, answer, ...rest }: Verdict): Promise<void> {
+  private async record(
+    { subject }: Row,
+    { reasons, answer, ...rest }: Verdict,
+    name: string | null = null,
+  ): Promise<void> {
     const { id } = this.trial;
     const passed = reasons.length === 0;
     const verdict = { ...rest, reasons: reasons.slice(0, SHOWN_REASONS).map(shown), answer: shown(answer) };
     const nanos = rest.costUsd === null ? null : BigInt(Math.round(rest.costUsd * 1e9));
     await this.sql.transact([
       {
-        sql: `UPDATE "TrialResult" SET "status" = ?, "verdict" = ?, "body" = NULL WHERE ${ROW} AND "verdict" IS NULL`,
-        params: [passed ? 'passed' : 'failed', JSON.stringify(verdict), id, subject],
+        sql: `UPDATE "TrialResult" SET "status" = ?, "verdict" = ?, "body" = NULL, "name" = COALESCE(?, "name")
+          WHERE ${ROW} AND "verdict" IS NULL`,
+        params: [passed ? 'passed' : 'failed', JSON.stringify(verdict), name, id, subject],
         guarded: true,
       },
       { sql: TALLY, params: [Number(passed), nanos, rest.durationMs, id] },

@@ -60,7 +60,7 @@ export function* differences(real: Recording, replayed: Recording): Generator<st
   if (after.error && after.error.code !== before.error?.code) yield `It would fail with ${after.error.code}.`;
   else if (after.error?.node !== before.error?.node && after.error) yield `It would fail at "${after.error.node}".`;
   else if (before.error && !after.error) yield `It would succeed, where it failed with ${before.error.code}.`;
-  else if (!isDeepStrictEqual(mainOf(real.history), mainOf(replayed.history))) yield 'The result would be another.';
+  else if (!isDeepStrictEqual(mainOf(real.history), mainOf(replayed.history))) yield 'The result would be different.';
 
   const wrote = new Map(writesIn(real));
   for (const [address, { record }] of writesIn(replayed)) {

@@ -1,6 +1,6 @@
 import { MillraceError } from '@/lib/errors';
+import { meets, passRateOf } from '@/lib/pass-rate';
 import type { Reader } from '@/lib/platform/database';
-import { meets, passRateOf } from './pass-rate';
 import type { TestSetView } from './schema';
 import { toTrialView } from './views';
 

@@ -1,20 +1,12 @@
 import { MillraceError } from '@/lib/errors';
+import { chatModelsOf } from '@/lib/graph/chat-models';
 import type { WorkflowFile, WorkflowNode } from '@/lib/graph/workflow';
 import type { JsonObject } from '@/lib/json';
 import { catalogue } from '@/lib/nodes/catalogue';
 
-/** The AI Model nodes that serve chat alone, and so neither embed, speak nor draw. */
-export function chatModelsOf({ nodes, edges }: WorkflowFile): WorkflowNode[] {
-  const isSpecial = new Map(nodes.map(({ id, type }) => [id, catalogue.get(type)?.needsSpecialModel === true]));
-  const wires = edges.filter(({ slot }) => slot === 'model');
-  const wired = new Set(wires.map(({ from }) => from));
-  for (const { from, to } of wires) if (isSpecial.get(to)) wired.delete(from);
-  return nodes.filter(({ id }) => wired.has(id));
-}
-
 /** Each node keeps how its model is to answer, and loses which one it is, its price and its fallbacks. */
 export function withChatModel(file: WorkflowFile, model: JsonObject): WorkflowFile {
-  const swapped = new Set(chatModelsOf(file));
+  const swapped = new Set(chatModelsOf(file, catalogue));
   if (swapped.size === 0) throw new MillraceError('INVALID_REQUEST', 'model: This workflow uses no chat model.');
   const swap = ({ config: { temperature, maxTokens }, ...node }: WorkflowNode) => ({
     ...node,

@@ -1,8 +1,10 @@
 import { MillraceError, notFound } from '@/lib/errors';
+import { chatModelsOf } from '@/lib/graph/chat-models';
 import { withoutPins } from '@/lib/graph/pins';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { asText } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
+import { catalogue } from '@/lib/nodes/catalogue';
 import type { Param, Sql, Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import { builtInVersion } from '../built-in';
@@ -13,7 +15,7 @@ import type { Store } from '../store';
 import type { CompiledVersion, createVersions } from '../versions';
 import { digestOf } from '../workflows';
 import { draftOf } from '.';
-import { chatModelsOf, judgeWorkflow, withChatModel } from './models';
+import { judgeWorkflow, withChatModel } from './models';
 import type { Outcome, ResultView, TrialRequest, TrialView } from './schema';
 import { toTrialView } from './views';
 
@@ -81,7 +83,7 @@ export function createTrials(store: Store, sql: Sql, { versions, models, admitRu
   /** It is never the model on trial, so that trials side by side have one judge. */
   async function judgeFor(workflowId: string, draft: WorkflowFile): Promise<string | null> {
     if (!(await has('TestCase', `"workflowId" = ? AND "body" LIKE '%"rubric":%'`, [workflowId]))) return null;
-    const model = (await models.getDefault()).model ?? chatModelsOf(draft)[0]?.config;
+    const model = (await models.getDefault()).model ?? chatModelsOf(draft, catalogue)[0]?.config;
     return model ? builtInVersion(sql, workspaceId, 'judge', judgeWorkflow(model)) : null;
   }
 
