@@ -146,12 +146,15 @@ describeOnBothDatabases('a set of tests', (fresh) => {
       { name: 'count', type: 'number' },
     ];
     const id = await draftWith(api, line([say('say', 'Hi')], { variables }), []);
-    const refused = await addSheet(api, id, 'name;count\nAda;2\nBo;1,5\n');
-    expect(refused.body.error.message).toContain('Case 2, column "count": "1,5" is not a plain number');
+    const refused = await addSheet(api, id, 'name;count\nAda;2\nBo;1,500\n');
+    expect(refused.body.error.message).toContain('Case 2, column "count": "1,500" is not a plain number');
+    expect((await addSheet(api, id, 'name,count\nAda,2\n,2\n')).body.error.message).toContain(
+      'Case 2: "name" is required',
+    );
     expect((await addSheet(api, id, 'name,regex\nAda,(\n')).body.error.message).toContain('Case 1, expect.regex');
     expect((await addSheet(api, id, new Uint8Array([0x50, 0x4b, 3, 4, 0, 0]))).status).toBe(400);
 
-    const sheet = 'Case;Name;Count;Contains;Max seconds;Approvals\r\nFirst;007;2;"a\r\nb";1.5;Approve\r\n';
+    const sheet = 'Case;Name;Count;Contains;Max seconds;Approvals\r\nFirst;007;2;"a\r\nb";1,5;Approve\r\n';
     expect((await addSheet(api, id, sheet)).body).toEqual({ added: 1, inputs: ['name', 'count'] });
     expect((await api.ok('GET', `/workflows/${id}/test-cases`)).items).toMatchObject([
       {
@@ -161,6 +164,7 @@ describeOnBothDatabases('a set of tests', (fresh) => {
         approvals: [{ step: '*', decision: 'approve' }],
       },
     ]);
+    await api.ok('PUT', `/workflows/${id}`, line([say('say', 'Hi')]));
     expect((await addSheet(api, id, numbered(5000))).body.error.code).toBe('LIMIT_EXCEEDED');
   });
 });

@@ -2,7 +2,7 @@ import { parseJson } from '@/lib/ai/reply';
 import { parsers } from '@/lib/documents/parser/pool';
 import { MillraceError } from '@/lib/errors';
 import { compile } from '@/lib/graph/compile';
-import type { InputField } from '@/lib/graph/inputs';
+import { acceptInput, type InputField } from '@/lib/graph/inputs';
 import { asText, isObject, type JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { catalogue } from '@/lib/nodes/catalogue';
@@ -25,9 +25,11 @@ function json(cell: unknown): unknown {
   return value;
 }
 
-/** A comma may be a decimal mark or may group thousands, so a number with one is not guessed at. */
+/** A comma before three digits may be a decimal mark or may group thousands, so that is not guessed at. */
 function number(cell: unknown): number {
-  const text = String(cell).trim();
+  const text = String(cell)
+    .trim()
+    .replace(/,(?!\d{3}$)(?=\d+$)/, '.');
   if (/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text)) return Number(text);
   throw invalid(`"${cell}" is not a plain number. Write it as 1234.5, with no unit or grouping.`);
 }
@@ -78,15 +80,19 @@ function columnOf(heading: string, declared: InputField[]): Column {
   return COLUMNS.get(plain(heading)) ?? ['input', plain(heading) === 'message' ? 'message' : heading, AS_TYPE.any];
 }
 
+function at<Value>(place: string, read: () => Value): Value {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof MillraceError ? invalid(`${place}: ${error.message}`) : error;
+  }
+}
+
 function caseOf(row: JsonObject, place: number, columns: [string, Column][]): TestCase {
   const parts: Record<Column[0], [string, unknown][]> = { case: [], expect: [], input: [] };
   for (const [heading, [part, member, read]] of columns) {
     if (asText(row[heading] ?? '').trim() === '') continue;
-    try {
-      parts[part].push([member, read(row[heading])]);
-    } catch (error) {
-      throw error instanceof MillraceError ? invalid(`Case ${place}, column "${heading}": ${error.message}`) : error;
-    }
+    parts[part].push([member, at(`Case ${place}, column "${heading}"`, () => read(row[heading]))]);
   }
   const { input, ...rest } = Object.fromEntries(parts.case);
   const { data, error } = testCase.safeParse({
@@ -114,6 +120,7 @@ export async function addSheet(workspace: WorkspaceServices, workflowId: string,
 
   const columns = sheet.columns.map((heading): [string, Column] => [heading, columnOf(heading, declared)]);
   const cases = sheet.rows.map((row, index) => caseOf(row, index + 1, columns));
+  for (const [index, { input }] of cases.entries()) at(`Case ${index + 1}`, () => acceptInput(declared, input));
   await workspace.testSets.add(workflowId, cases);
   return { added: cases.length, inputs: columns.flatMap(([, [part, member]]) => (part === 'input' ? member : [])) };
 }
