@@ -69,6 +69,7 @@ if (process.send) {
   try {
     if (names[0] === 'chat') await measureChat(modelHost, SECONDS);
     else if (names[0] === 'programs') await measurePrograms(modelHost, SECONDS);
+    else if (names[0] === 'tests') await (await import('./test-sets')).measureTestSets(modelHost);
     else if (names[0] === 'modes') await measureModes(modelHost, names.slice(1), SECONDS);
     else await measure(modelHost, names);
   } finally {

@@ -4,6 +4,7 @@ import { memo, type ReactNode } from 'react';
 import type { ChatReply, ConversationView } from '@/lib/services/conversations/schema';
 import { Reply, Typing } from '../chat/message';
 import { FileLink } from '../runs/value-parts';
+import { Capture } from '../studio/tests/capture';
 import { Badge } from '../ui/badge';
 import { Time } from '../ui/time';
 
@@ -102,6 +103,7 @@ export const Entry = memo(function Entry({ message }: { message: Message }) {
       <Link href={`/runs/${runId}`} prefetch={false} className="link">
         Open the run
       </Link>
+      {rating === 'down' && runId && <Capture small runId={runId} disliked={reply?.text ?? ''} />}
     </>
   );
   return (

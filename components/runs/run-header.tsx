@@ -7,6 +7,7 @@ import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { formatCount, formatDateTime } from '../format';
 import { askWhy, copilotHref } from '../studio/copilot/open';
+import { Capture } from '../studio/tests/capture';
 import { StatusBadge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { confirm } from '../ui/confirm';
@@ -37,6 +38,7 @@ function Controls({ run }: { run: RunView }) {
           </Link>
         </Button>
       )}
+      {isOwn && run.endedAt && run.trigger !== 'trial' && <Capture runId={run.id} />}
       {canEdit && run.status === 'failed' && isOwn && (
         <Button asChild icon={Sparkles}>
           <Link href={copilotHref(run.workflowId, askWhy(run.id), { run: run.id })} prefetch={false}>

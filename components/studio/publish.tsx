@@ -12,6 +12,7 @@ import { Dialog } from '@/components/ui/dialog';
 import { ErrorState, Skeleton } from '@/components/ui/states';
 import { Tooltip } from '@/components/ui/tooltip';
 import { substanceOf } from '@/lib/graph/diff';
+import type { TestSetView } from '@/lib/services/test-sets/schema';
 import type { Publication } from '@/lib/services/versions/schema';
 import { useSession, useStudio } from './state/context';
 import { blockingCount } from './state/store';
@@ -68,11 +69,13 @@ export function Publish() {
     },
     { refresh: AFTER_PUBLISHING, inlineError: shows === 'review', onSuccess: () => setShows('call') },
   );
-  // The first version has nothing to be compared with.
+  // The first version has nothing to be compared with, so only required tests call for a review.
   const begin = useAction(async () => {
     await autosave.settle();
     publish.reset();
-    if ((await autosave.fetchRemote()).publishedVersion === null) publish.mutate(undefined);
+    const isFirst = (await autosave.fetchRemote()).publishedVersion === null;
+    if (isFirst && !(await api.get<TestSetView>(`/workflows/${workflowId}/test-set`)).obstacle)
+      publish.mutate(undefined);
     else setShows('review');
   });
   const advice = isCurrent ? 'Callers get what you see' : 'Make this draft what callers get';

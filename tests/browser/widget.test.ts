@@ -246,6 +246,9 @@ describeInBrowser(
       await desk.getByRole('button', { name: /First customer/ }).click();
       await desk.getByText('Not helpful').waitFor();
       expect(await desk.getByRole('link', { name: 'Open the run' }).getAttribute('href')).toMatch(/^\/runs\/run_/);
+      await desk.getByRole('button', { name: 'Add as a test' }).click();
+      expect(await desk.getByLabel('Rubric').inputValue()).toContain('which was disliked');
+      await desk.getByRole('button', { name: 'Save the case' }).click();
       await desk.getByRole('button', { name: 'Take over' }).click();
       await page.getByText('You are talking to Operator').waitFor();
       await say('Thank you');

@@ -11,6 +11,7 @@ import { Checks } from './checks';
 const TestForm = onFirstUse(async () => (await import('./test-form')).TestForm, <div />);
 const RunFacts = onFirstUse(async () => (await import('./test-result')).RunFacts);
 const TestResult = onFirstUse(async () => (await import('./test-result')).TestResult);
+const TestsPanel = onFirstUse(async () => (await import('../tests/panel')).TestsPanel);
 
 const TOGGLE =
   '-mb-px flex h-9 shrink-0 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted hover:text-ink aria-expanded:border-accent aria-expanded:text-ink';
@@ -45,6 +46,9 @@ export function Dock() {
         <button type="button" {...toggle('test')}>
           Test run
         </button>
+        <button type="button" {...toggle('tests')}>
+          Tests
+        </button>
         <div className="flex flex-1 justify-end whitespace-nowrap py-1.5">
           <TestRunFacts />
         </div>
@@ -60,6 +64,11 @@ export function Dock() {
       {dock === 'checks' && (
         <div className="h-[min(11rem,25vh)] overflow-y-auto">
           <Checks />
+        </div>
+      )}
+      {dock === 'tests' && (
+        <div data-form className="flex h-[min(42rem,66vh)] flex-col">
+          <TestsPanel />
         </div>
       )}
       <div

@@ -31,7 +31,7 @@ export interface StudioState {
   runId: string | undefined;
   /** Asks the test panel to start a run. It clears this once it has. */
   testWanted: boolean;
-  dock: 'checks' | 'test' | undefined;
+  dock: 'checks' | 'test' | 'tests' | undefined;
   /** The inspector's tab, which stays as the selection moves from node to node. */
   tab: 'settings' | 'run';
   /** Matters only for an agent. */

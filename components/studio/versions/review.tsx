@@ -5,6 +5,8 @@ import { Dialog } from '@/components/ui/dialog';
 import { Input } from '@/components/ui/input';
 import { ErrorState, Notice, Skeleton } from '@/components/ui/states';
 import { useStudio } from '../state/context';
+import { BeforePublishing } from '../tests/before-publishing';
+import { useTests } from '../tests/use-tests';
 import { Comparison } from './comparison';
 import { useVersion, useVersions } from './use-versions';
 
@@ -22,6 +24,8 @@ export function Review({ busy, error, onPublish, onClose }: ReviewProps) {
   const { query, versions, live } = useVersions();
   const published = useVersion(live?.id);
   const failed = [query, published].find((read) => read.error);
+  const tests = useTests();
+  const before = versions?.length === 0 ? { ...draft, nodes: [], edges: [] } : published.data?.file;
   const next = versions?.[0] && `version ${versions[0].number + 1}`;
   return (
     <Dialog
@@ -54,12 +58,19 @@ export function Review({ busy, error, onPublish, onClose }: ReviewProps) {
             onChange={({ target }) => setNote(target.value)}
           />
           <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" icon={Rocket} busy={busy}>
+          <Button
+            type="submit"
+            variant="primary"
+            icon={Rocket}
+            busy={busy}
+            disabled={Boolean(tests.set.data?.obstacle)}
+          >
             Publish {next}
           </Button>
         </form>
-        {published.data ? (
-          <Comparison before={published.data.file} after={draft} />
+        <BeforePublishing tests={tests} />
+        {before ? (
+          <Comparison before={before} after={draft} />
         ) : (
           <div className="flex-1 p-4">
             {failed?.error ? <ErrorState error={failed.error} onRetry={failed.refetch} /> : <Skeleton />}
