@@ -125,6 +125,7 @@ describeOnBothDatabases('subscriptions', (fresh) => {
     const [second, third] = [await found(), await found()];
     const allowed = async ({ caps }) => (await caps.get('offered')).usd;
     expect([await allowed(second), await allowed(third)]).toEqual([5, 0]);
+    expect(await third.caps.list()).toMatchObject([{ scope: 'workspace' }]);
     expect((await third.billing.describe()).stopsAt).toMatch(/^2027-03-13T12:00/);
 
     await second.caps.set('offered', 'offered', { usd: 5, tokens: null });

@@ -2,8 +2,8 @@ import type Stripe from 'stripe';
 import { monthsBetween } from '@/lib/months';
 import type { Store } from '../store';
 import { type Account, isGood, isLive, MISSING } from './standing';
+import { STARTER_CAP } from './starter';
 import { isMissing, type StripeAccount } from './stripe';
-import { TRIAL_CAP } from './trial';
 
 /** The time in which a subscription bills the meter. */
 export interface Cover {
@@ -73,7 +73,7 @@ export async function mirror(store: Store, account: Account, customer: string, {
   await store.write(async ({ billingAccount, invoice, cap }) => {
     // An erased workspace gets no rows back.
     if ((await billingAccount.updateMany({ data })).count === 0 || !invoices) return;
-    if (isGood(data.status)) await cap.deleteMany({ where: TRIAL_CAP });
+    if (isGood(data.status)) await cap.deleteMany({ where: STARTER_CAP });
     await invoice.deleteMany();
     await invoice.createMany({ data: invoices.map((one) => ({ id: one.id, workspaceId, ...toRow(one, priceId) })) });
   });

@@ -80,7 +80,9 @@ export function createCaps(
       for (const cap of caps.values()) {
         const view = await viewOf(sql, workspaceId, cap, names);
         const isAmong = (some: Cap[]) => some.some(({ scope }) => scope === cap.scope);
-        if (view.stoppedRuns > 0 || isAmong(always) || (isOn(cap) && !isAmong(unpublished))) views.push(view);
+        // An allowance that nobody set says nothing to a workspace that uses no offered model.
+        const isDormant = isAmong(unpublished) || (cap.kind === 'offered' && !cap.changedAt && !view.used.tokens);
+        if (view.stoppedRuns > 0 || isAmong(always) || (isOn(cap) && !isDormant)) views.push(view);
       }
       return views.sort(inOrder);
     },

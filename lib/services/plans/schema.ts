@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Trigger } from '../runs/schema';
 
-/** Runs that build a workflow or fill a store. Their calls to the operator's models are billed all the same. */
-export const UNBILLED_TRIGGERS: Trigger[] = ['test', 'copilot', 'ingestion'];
+/** Runs that build or test a workflow, or fill a store. Their calls to the operator's models are billed all the same. */
+export const UNBILLED_TRIGGERS: Trigger[] = ['test', 'trial', 'copilot', 'ingestion'];
 
 const amount = (max: number, about: string) =>
   z.int('Give a whole number').min(0, 'It cannot be negative').max(max, 'That is too large').default(0).describe(about);
