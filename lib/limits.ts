@@ -296,7 +296,7 @@ export const LIMITS = {
   /** Tokens of unpriced or free models that it uses in a day, likewise. */
   channelTokensPerDay: 5_000_000,
   /** Dollars of offered models in a month, for a workspace that its owner made and nobody pays for yet. */
-  trialUsdPerMonth: 5,
+  starterUsdPerMonth: 5,
   /** Runs that one request resumes after a cap has stopped them. */
   resumedAtOnce: 200,
   /** Days in one report or export of usage. */

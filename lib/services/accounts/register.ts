@@ -4,7 +4,7 @@ import { ConflictError, type Writer } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import { RIGHTS_OF, type Role } from '@/lib/rights';
 import { byPerson, recordIn } from '../audit/record';
-import { startTrial } from '../billing/trial';
+import { limitUntilPaid } from '../billing/starter';
 import { addWorkspace } from '../workspaces';
 import type { Context } from './context';
 import type { MeView, SignUp } from './schema';
@@ -26,7 +26,7 @@ export async function inOwnWorkspace(
 ): ReturnType<Settle> {
   const workspace = ready ?? (await addWorkspace(tables, `${name}'s workspace`));
   await tables.membership.create({ data: { workspaceId: workspace.id, userId: id, role: 'owner' } });
-  await startTrial(tables, workspace.id, id);
+  await limitUntilPaid(tables, workspace.id, id);
   return { workspace, role: 'owner' };
 }
 

@@ -6,7 +6,7 @@ import { newId } from '@/lib/platform/ids';
 import { RIGHTS_OF } from '@/lib/rights';
 import type { AccountView } from '../accounts/schema';
 import { byPerson, recordIn } from '../audit/record';
-import { startTrial } from '../billing/trial';
+import { limitUntilPaid } from '../billing/starter';
 import type { Variables } from '../variables';
 import { type createWorkflows, draftColumns } from '../workflows';
 import { exported } from '../workflows/transfer';
@@ -84,7 +84,7 @@ export function createFounding({ unscoped }: Database, open: (id: string) => Ori
       const workspace = await add(tables);
       const { id } = workspace;
       await tables.membership.create({ data: { workspaceId: id, userId: owner.id, role: 'owner' } });
-      await startTrial(tables, id, owner.id);
+      await limitUntilPaid(tables, id, owner.id);
       const deed = { ...byPerson(owner), action: 'POST /workspaces', summary: 'Create a workspace' };
       await recordIn(tables, [null, id], { ...deed, target: id, targetName: name, details: { copyOf } });
       // The original's members learn that it was copied, but not another client's name.
