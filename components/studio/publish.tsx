@@ -6,7 +6,6 @@ import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/queries';
 import { formatCount } from '@/components/format';
 import { onFirstUse } from '@/components/on-first-use';
-import { RestPanel } from '@/components/publish/rest-panel';
 import { Button, IconButton } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { ErrorState, Skeleton } from '@/components/ui/states';
@@ -18,6 +17,7 @@ import { useSession, useStudio } from './state/context';
 import { blockingCount } from './state/store';
 import { AFTER_PUBLISHING, useVersion, useVersions } from './versions/use-versions';
 
+const RestPanel = onFirstUse(async () => (await import('@/components/publish/rest-panel')).RestPanel, <Skeleton />);
 const Review = onFirstUse(async () => (await import('./versions/review')).Review);
 
 /** Reads the published file, because the draft may ask for other inputs by now. */

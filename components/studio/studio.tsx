@@ -12,7 +12,6 @@ import { EmptyState, ErrorState } from '@/components/ui/states';
 import type { WorkflowView } from '@/lib/services/workflows/schema';
 import { Autosave } from './state/autosave';
 import { type Session, SessionContext } from './state/context';
-import { placed } from './state/placing';
 import { createStudioStore } from './state/store';
 import { TestRunProvider } from './state/test-run';
 import { createView } from './state/view';
@@ -20,19 +19,16 @@ import { Workbench } from './workbench';
 
 const Reader = onFirstUse(async () => (await import('./reader')).Reader);
 
-async function readDraft(id: string) {
-  const workflow = await api.get<WorkflowView>(`/workflows/${encodeURIComponent(id)}`);
-  return { workflow, file: await placed(workflow.file) };
-}
+// The server lays out what has no position, so that opening never needs the layout engine.
+const readDraft = (id: string) =>
+  api.get<WorkflowView>(`/workflows/${encodeURIComponent(id)}`, { search: { laidOut: true } });
 
-type Draft = Awaited<ReturnType<typeof readDraft>>;
-
-function openSession({ workflow, file }: Draft): Session {
-  const store = createStudioStore(file);
+function openSession(workflow: WorkflowView): Session {
+  const store = createStudioStore(workflow.file);
   return { workflowId: workflow.id, store, view: createView(), autosave: new Autosave(store, workflow) };
 }
 
-function Editor({ draft }: { draft: Draft }) {
+function Editor({ draft }: { draft: WorkflowView }) {
   const [session] = useState(() => openSession(draft));
   useEffect(() => session.autosave.watch(), [session]);
   return (
@@ -53,7 +49,7 @@ export function Studio({ id }: { id: string }) {
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
-  if (data) return canEdit ? <Editor key={id} draft={data} /> : <Reader workflow={data.workflow} />;
+  if (data) return canEdit ? <Editor key={id} draft={data} /> : <Reader workflow={data} />;
   if (error?.status === 404) {
     const back = (
       <Button asChild>

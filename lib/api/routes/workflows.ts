@@ -12,7 +12,14 @@ import {
   workflowSummary,
   workflowView,
 } from '@/lib/services/workflows/schema';
-import { asSeenWith, exported, exportedToAnythingLlm, importInto, readImport } from '@/lib/services/workflows/transfer';
+import {
+  asSeenWith,
+  exported,
+  exportedToAnythingLlm,
+  importInto,
+  laidOut,
+  readImport,
+} from '@/lib/services/workflows/transfer';
 import { listOf, route } from '../route';
 import { receiveUpload } from '../upload';
 import { draftingRoute } from './drafting';
@@ -58,9 +65,15 @@ export const workflowRoutes = [
       path: '/workflows/{id}',
       summary: 'Get a workflow with its draft',
       needs: 'read',
+      query: z.object({
+        laidOut: z.stringbool().default(false).describe('Gives a position to each node that has none.'),
+      }),
       response: workflowView,
     },
-    async ({ workspace, params, rights }) => asSeenWith(rights, await workspace.workflows.get(params.id)),
+    async ({ workspace, params, query, rights }) => {
+      const view = asSeenWith(rights, await workspace.workflows.get(params.id));
+      return query.laidOut ? { ...view, file: await laidOut(view.file) } : view;
+    },
   ),
   route(
     {

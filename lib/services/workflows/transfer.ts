@@ -14,6 +14,9 @@ export const exported = (file: WorkflowFile): ExportView => withoutSecrets(file,
 export const asSeenWith = <View extends { file: WorkflowFile }>(rights: readonly Right[], view: View): View =>
   rights.includes('edit') ? view : { ...view, file: exported(view.file).file };
 
+export const laidOut = async (file: WorkflowFile) =>
+  (await import('@/lib/graph/layout')).layOutMissing(file, catalogue);
+
 export async function exportedToAnythingLlm(file: WorkflowFile) {
   const { toAnythingLlm } = await import('@/lib/importers/anythingllm/export');
   return toAnythingLlm(exported(file).file, catalogue);
