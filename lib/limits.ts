@@ -127,6 +127,8 @@ export const LIMITS = {
   mailTextSeconds: 20,
   /** Times a minute that one address may send a hosted form. */
   formsPerVisitor: 20,
+  /** Times a day that a hosted form may be sent with files, by all its visitors. */
+  formsWithFilesPerDay: 2000,
   /** How long a webhook or a form waits for a Respond node. The run goes on either way. */
   respondSeconds: 30,
   /** A header that it sets. */

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { LIMITS } from '@/lib/limits';
 import { useApp } from '../api/suite';
 import { describeOnSqlite } from '../support/database';
 import { node } from '../support/flows';
@@ -72,6 +73,17 @@ describeOnSqlite('a hosted form', (fresh) => {
     const { id } = await suite.api.ok('POST', '/workflows', firedBy('form', { fields: [{ name: 'attachment' }] }));
     const { body } = await suite.api.request('POST', `/workflows/${id}/publish`);
     expect(body.error.problems).toMatchObject([{ field: 'fields' }]);
+  });
+
+  it("takes no more files once a day's have come, and still takes forms without", async () => {
+    const { send, id } = await hosted();
+    const scan = new File(['pages'], 'scan.txt');
+    await send({ scan });
+    const params = [LIMITS.formsWithFilesPerDay, `${id}/files`];
+    await suite.app.server.platform.database.sql.transact([
+      { sql: 'UPDATE "Tally" SET "count" = ? WHERE "key" = ?', params },
+    ]);
+    expect([(await send({ scan })).status, (await send({})).status]).toEqual([429, 200]);
   });
 
   it('limits each visitor, by the address that the proxy saw', async () => {
