@@ -38,6 +38,7 @@ describeWithProgram('mailpit', 'with a mail server', (program) => {
       await page.getByRole('alert').getByText('STARTTLS').waitFor();
       await expectAccessible(page);
       await page.getByLabel('Encryption').selectOption('None');
+      await page.getByLabel('Your Millrace password').fill(OPERATOR.password);
       await Promise.all([page.waitForResponse((answer) => answer.request().method() === 'PUT'), click(page, 'Save')]);
       await click(page, 'Send a test');
       await mailpit.mailTo(OPERATOR.email, /test/);

@@ -65,6 +65,18 @@ describeInBrowser(
       await page.getByText('No credentials yet').waitFor();
     });
 
+    it('asks where a written key may go, if its address does not say', async () => {
+      const call = node('call', 'mcp', { url: '{{ $json.url }}', bearer: 'written-key', operation: 'list' });
+      const { page, saved } = await openEditor(site, line([call]));
+      await select(page, 'call');
+      await press(page, 'Move to Credentials');
+      await inspector(page).getByLabel('Only for').fill('mcp.example.com');
+      await press(page, 'Store');
+      await saved((draft) => draft.nodes[1].config.bearer).toBe('${credential.BEARER_TOKEN}');
+      expect((await site.api.ok('GET', '/credentials')).items).toMatchObject([{ hosts: ['mcp.example.com'] }]);
+      await site.api.ok('DELETE', '/credentials/BEARER_TOKEN?force=true');
+    });
+
     it('connects OAuth2 at the provider, and stores a mail server, on a phone', async () => {
       const { url, credential } = await provider();
       const page = await site.open('/credentials', { ...PHONE, colorScheme: 'dark' });
@@ -114,7 +126,6 @@ describeInBrowser(
       });
       await press(page, 'Edit POST');
       await field(page, 'Use no password').click();
-      await page.screenshot({ path: '/tmp/access-1.png' });
       await press(page, 'Save');
       await dialogClosed(page);
       // A stored password would have to be entered again for another user.
