@@ -1,4 +1,5 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
+import { Trials } from '@/lib/runtime/trials';
 import { useApp } from '../api/suite';
 import { describeOnBothDatabases } from '../support/database';
 import { flow, line, node, withModel } from '../support/flows';
@@ -109,6 +110,20 @@ describeOnBothDatabases('a set of tests', (fresh) => {
     expect([status, results.filter(({ runId }) => runId).length]).toEqual(['cancelled', 8]);
     expect((await api.settled({ id: results[0].runId })).status).toBe('cancelled');
     gate.open('Hello');
+  });
+
+  it('runs each case once, although a second process is at the same rows', async () => {
+    const api = await suite.app.workspace();
+    const model = await modelThat((text) => text);
+    const id = await draftWith(api, asking(model), []);
+    await addSheet(api, id, numbered(40));
+    const { runtime, services, platform } = suite.app.server;
+    const second = new Trials(runtime, services, platform);
+    onTestFinished(() => second.stop());
+    const trial = await api.ok('POST', `/workflows/${id}/trials`, {});
+    void second.look();
+    expect(await ended(api, trial)).toMatchObject({ done: 40, passed: 40, costUsd: 0.6 });
+    expect([model.requests.length, (await api.ok('GET', '/usage')).runs]).toEqual([40, 40]);
   });
 
   it('lets a draft be published only on a result for that draft and those cases', async () => {
