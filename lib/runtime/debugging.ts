@@ -16,6 +16,9 @@ const firedIn = ({ graph, history }: Base) => entryOf(graph, history.entry).node
 export const ifPresent = ({ graph }: RunRequest['version'], entry: string | undefined) =>
   entryOf(graph, graph.entries.some(({ node }) => node.id === entry) ? entry : undefined).node.id;
 
+/** What goes on from a rehearsal is one too. It is no replay, since a step that is asked to run again must. */
+const scriptAfter = ({ history: { script } }: Base) => script && { ...script, replays: undefined };
+
 interface Test {
   input?: unknown;
   stream?: boolean;
@@ -42,8 +45,7 @@ export async function testRequest(
   const base = await baseOf(workspace, run);
   const earlier = base.history.run.input;
   const entry = ifPresent(version, chosen ?? firedIn(base));
-  // What goes on from a rehearsal is one too.
-  const next = { ...request, entry, script: base.history.script };
+  const next = { ...request, entry, script: scriptAfter(base) };
   if (input !== undefined && JSON.stringify(input) !== JSON.stringify(earlier)) return { ...next, input };
   if (entry !== firedIn(base)) return { ...next, input: earlier };
   return { ...next, input: earlier, reuse: { base, again: { node: until } } };
@@ -67,9 +69,6 @@ export async function rerunRequest(
   const base = await baseOf(workspace, run);
   const trigger = draft ? 'test' : run.trigger;
   const entry = ifPresent(version, firedIn(base));
-  const {
-    run: { input },
-    script,
-  } = base.history;
+  const [{ input }, script] = [base.history.run, scriptAfter(base)];
   return { version, trigger, entry, input, script, stream: trigger === 'test', reuse: { base, again } };
 }
