@@ -33,11 +33,18 @@ function describeFault(text: string, { message }: SyntaxError): string {
   return 'The JSON is broken. Check for a line break or a tab inside quotes, and for brackets left open.';
 }
 
-export function readJson(bytes: Uint8Array): unknown {
+export const isJson = (text: string) => /^\s*[[{]/.test(text);
+
+export function readText(bytes: Uint8Array): string {
   const text = decode(bytes);
   if (text.trim() === '') throw damaged('The file is empty.');
   if (text.includes('\0')) throw damaged('The file is not UTF-8 text. If this is a workflow, save it as UTF-8.');
-  if (!/^\s*[[{]/.test(text)) {
+  return text;
+}
+
+export function readJson(bytes: Uint8Array): unknown {
+  const text = readText(bytes);
+  if (!isJson(text)) {
     throw new MillraceError(
       'UNKNOWN_FORMAT',
       'The file is not JSON: it does not begin with {. Choose an exported workflow.',
