@@ -3,11 +3,12 @@ import { hostsOf } from '@/lib/graph/credentials/destinations';
 import { liftSecrets } from '@/lib/graph/secrets';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { anythingLlm } from './anythingllm';
+import { dify } from './dify';
 import type { Format, ImportReport, Surroundings } from './format';
-import { readJson } from './json';
 import { millrace } from './millrace';
+import { readDocument } from './yaml';
 
-const FORMATS: Format[] = [millrace, anythingLlm];
+const FORMATS: Format[] = [millrace, anythingLlm, dify];
 
 interface Imported {
   file: WorkflowFile;
@@ -17,7 +18,7 @@ interface Imported {
 
 /** The format is recognised from the content, never from the file's name. */
 export function importWorkflow(bytes: Uint8Array, surroundings: Surroundings): Imported {
-  const document = readJson(bytes);
+  const document = readDocument(bytes);
   const format = FORMATS.find((candidate) => candidate.recognises(document));
   if (!format)
     throw new MillraceError('UNKNOWN_FORMAT', `The file is not ${FORMATS.map(({ title }) => title).join(', nor ')}.`);
