@@ -22,7 +22,10 @@ function* tokensOf(text: string, lines: LineCounter): Generator<CST.Token> {
   lines.addNewLine(0);
   let [marks, aliases] = [0, 0];
   for (const mark of new Lexer().lex(text)) {
-    yield* parser.next(mark);
+    for (const token of parser.next(mark)) {
+      yield token;
+      if (token.type === 'error') return;
+    }
     if (++marks > LIMITS.yamlMarks) throw tooLarge(`${LIMITS.yamlMarks.toLocaleString('en')} words and marks`);
     if (/^[*&]\S+$/.test(mark) && ++aliases > LIMITS.yamlAliases)
       throw tooLarge(`${LIMITS.yamlAliases.toLocaleString('en')} anchors and aliases`);

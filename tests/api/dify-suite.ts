@@ -35,7 +35,7 @@ export function useImports(fresh: Fresh) {
       return error ?? output;
     }
     const say = async (message: string, sessionId = 'one') => (await run({ message, sessionId })).text;
-    return { file, report: imported.report, run, say };
+    return { id, file, report: imported.report, run, say };
   }
   return { suite, bring };
 }

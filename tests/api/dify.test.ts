@@ -1,3 +1,4 @@
+import OpenAI from 'openai';
 import { expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { fakeEmbedder } from '../knowledge/fake-embedder';
@@ -125,6 +126,31 @@ describeOnSqlite('Dify apps', (fresh) => {
     ]);
   });
 
+  it('streams an answer that comes through an aggregator', async () => {
+    const nodes = {
+      s: start(),
+      which: { type: 'if-else', cases: [rule('true', ['sys.query', 'not empty'])] },
+      a: llm([['user', 'A long reply']]),
+      b: llm([['user', 'B']]),
+      one: { type: 'variable-aggregator', output_type: 'string', variables: [at('a.text'), at('b.text')] },
+      said: answer('{{#one.output#}}'),
+    };
+    const { id } = await bring(
+      chatflow(nodes, 's>which which:true>a which:false>b a>one b>one one>said'),
+      await scripted(),
+    );
+    const client = new OpenAI({ baseURL: `${suite.app.server.url}/v1`, apiKey: suite.api.apiKey });
+    const pieces = [];
+    for await (const { choices } of await client.chat.completions.create({
+      model: id,
+      stream: true,
+      messages: [{ role: 'user', content: 'Hi' }],
+    }))
+      pieces.push(choices[0]?.delta.content ?? '');
+    expect(pieces.join('')).toBe('<A long reply>');
+    expect(pieces).not.toContain('<A long reply>');
+  });
+
   it('keeps conversation variables for each conversation, and shows nothing where no Answer runs', async () => {
     const change = (name, operation, value) => ({
       variable_selector: ['conversation', name],
@@ -148,7 +174,7 @@ describeOnSqlite('Dify apps', (fresh) => {
       's>keep keep>quiet quiet:false>a quiet:true>reset reset>inner',
       {
         conversation_variables: [
-          { name: 'n', value_type: 'integer', value: 1 },
+          { name: 'n', value_type: 'integer', value: '1' },
           { name: 'said', value_type: 'array[string]', value: [] },
         ],
       },

@@ -29,7 +29,15 @@ const node = z.object({
   parentId: text,
   data: z.looseObject({ type: text, title: text, iteration_id: text, loop_id: text }),
 });
-const variables = listOf(z.object({ name: text, value_type: text, value: z.unknown().optional() }), LIMITS.nodes);
+const variables = listOf(
+  z.object({ name: text, value_type: text, value: z.unknown().optional() }).transform((variable) => {
+    const { value_type: type, value } = variable;
+    const isNumberAsText =
+      /^(?:number|integer|float)$/.test(type) && typeof value === 'string' && Number.isFinite(Number(value));
+    return isNumberAsText ? { ...variable, value: Number(value) } : variable;
+  }),
+  LIMITS.nodes,
+);
 
 export const about = z.object({ app: z.object({ name: text, description: text, mode: z.string() }) });
 

@@ -16,7 +16,8 @@ export const typed = (type: string, source: string): Value => ({
   type: /^(?:integer|float)$/.test(type) ? 'number' : type || 'any',
 });
 export const literal = (value: unknown) => JSON.stringify(value ?? null);
-export const braced = (source: string) => `{{ ${source} }}`;
+/** Without needless brackets, which would keep a reply from streaming. */
+export const braced = (source: string) => `{{ ${source.replace(/^\(([^()]*)\)$/, '$1')} }}`;
 export const isList = ({ type }: Pick<Value, 'type'>) => type.startsWith('array');
 export const isScalar = ({ type }: Value) => ['string', 'number', 'boolean'].includes(type);
 export const itemType = ({ type }: Value) => /^array\[(\w+)\]$/.exec(type)?.[1] ?? 'any';

@@ -67,9 +67,10 @@ export const llm: Translator = (step) => {
   };
 
   if (settings.memory && scope.isChat) {
-    if (image || json)
+    const seesFiles = image || (scope.takesFiles && settings.memory.query_prompt_template.includes('{{#sys.files#}}'));
+    if (seesFiles || json)
       throw new Untranslatable(
-        `It has both memory and ${image ? 'vision' : 'JSON output'}, and no node here has both.`,
+        `It has both memory and ${json ? 'JSON output' : 'files to look at'}, and no node here has both.`,
       );
     if (turns.length > 0)
       remarks.push('Its user and assistant messages are quoted in its instructions, before the conversation.');
