@@ -6,9 +6,10 @@ import { anythingLlm } from './anythingllm';
 import { dify } from './dify';
 import type { Format, ImportReport, Surroundings } from './format';
 import { millrace } from './millrace';
+import { n8n } from './n8n';
 import { readDocument } from './yaml';
 
-const FORMATS: Format[] = [millrace, anythingLlm, dify];
+const FORMATS: Format[] = [millrace, anythingLlm, dify, n8n];
 
 interface Imported {
   file: WorkflowFile;
