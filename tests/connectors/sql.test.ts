@@ -42,6 +42,22 @@ function behavesAsSql(engine, fresh, prepare) {
     expect(await rows('SELECT id FROM orders WHERE name = {{ 0 }} LIMIT {{ 5 }}')).toEqual([{ id: 3 }]);
   });
 
+  it('matches no row by reading a text as a number, or a boolean as one', async () => {
+    expect(await rows('SELECT id FROM orders WHERE id < 3 AND name = {{ false }}')).toEqual([]);
+    expect(await read('SELECT id FROM orders WHERE id = {{ "2abc" }}')).toMatchObject(failing('SQL_ERROR', /2abc/));
+  });
+
+  it('keeps the long numbers in JSON, and takes a value in a date or an interval', async () => {
+    await write(`INSERT INTO orders VALUES (11, '', '{"id": 9007199254740993}'), (12, '', 'null')`);
+    expect(await rows('SELECT details FROM orders WHERE id > 10 ORDER BY id')).toEqual([
+      { details: { id: '9007199254740993' } },
+      { details: null },
+    ]);
+    const days = engine === 'mysql' ? "'{{ 2 }}' DAY" : "'{{ 2 }} days'";
+    const [{ due }] = await rows(`SELECT DATE '{{ $json.day }}' + INTERVAL ${days} AS due`, { day: '2030-02-27' });
+    expect(due).toMatch(/^2030-03-01/);
+  });
+
   it('takes a list after IN, an empty one too', async () => {
     const ids = async (test, list) =>
       (await rows(`SELECT id FROM orders WHERE id < 4 AND id ${test} ({{ $json.list }}) ORDER BY id`, { list })).map(

@@ -1,5 +1,6 @@
 import mysql, { type FieldPacket, type ResultSetHeader } from 'mysql2/promise';
 import { MillraceError } from '@/lib/errors';
+import { parseExactly } from '@/lib/exact-json';
 import type { Open, SqlResult } from './types';
 import { exactNumber, isoTime } from './values';
 
@@ -7,9 +8,13 @@ const { Types } = mysql;
 const CONVERSIONS = new Map<number | undefined, (text: string) => unknown>([
   [Types.LONGLONG, exactNumber],
   [Types.NEWDECIMAL, exactNumber],
+  [Types.JSON, parseExactly],
   [Types.DATETIME, isoTime],
   [Types.TIMESTAMP, isoTime],
 ]);
+
+/** An interrupted SLEEP or GET_LOCK gives a result and no error, so the caller's limit must pass first. */
+const AFTER_HANGING_UP_MS = 2000;
 
 /** Too many connections, a lock not had, a deadlock, and a statement out of time. */
 const TRANSIENT = new Set([1040, 1205, 1213, 3024]);
@@ -31,7 +36,8 @@ function cellOf(value: unknown, { columnType }: FieldPacket): unknown {
       ? exactNumber(BigInt(`0x${value.toString('hex')}`).toString())
       : value.toString('base64');
   if (columnType === Types.FLOAT && typeof value === 'number') return Number(value.toPrecision(6));
-  return (typeof value === 'string' ? CONVERSIONS.get(columnType)?.(value) : undefined) ?? value;
+  const convert = CONVERSIONS.get(columnType);
+  return convert && typeof value === 'string' ? convert(value) : value;
 }
 
 function resultOf(answer: unknown, fields: (FieldPacket | FieldPacket[] | undefined)[] | undefined): SqlResult {
@@ -46,8 +52,23 @@ function resultOf(answer: unknown, fields: (FieldPacket | FieldPacket[] | undefi
   return { columns: columns.map(({ name }) => name), rows, count: rows.length };
 }
 
-/** mysql2 sends a number as a double, which LIMIT refuses, and against which a text column is compared as a number. */
-const bindable = (value: unknown) => (typeof value === 'number' ? String(value) : (value as string | boolean | null));
+/** Against a number or a boolean, a text column is compared as a number, so `false` would match every word. */
+const bindable = (value: unknown) =>
+  typeof value === 'number' || typeof value === 'boolean' ? String(Number(value)) : (value as string | null);
+
+const isWord = (value: string | null): value is string => value !== null && !/^-?\d+(\.\d+)?$/.test(value);
+
+/** Compared with a number, "12abc" counts as 12 and "abc" as 0, and MySQL only warns. Its warning cuts a long text short. */
+async function refuseMisread(connection: mysql.Connection, words: string[]): Promise<void> {
+  if (words.length === 0) return;
+  const [warnings] = await connection.query('SHOW WARNINGS');
+  for (const [, , said] of warnings as [string, number, string][]) {
+    const read = /^Truncated incorrect (?:DOUBLE|INTEGER|DECIMAL) value: '(.*)'$/s.exec(said)?.[1];
+    if (read === undefined || !words.some((word) => word.startsWith(read.slice(0, 30)) && !word === !read)) continue;
+    const message = `MySQL would take the text "${read}" for a number. To compare it as text, write CAST(column AS CHAR).`;
+    throw new MillraceError('SQL_ERROR', message);
+  }
+}
 
 export const open: Open = async ({ host, port, database, user, password, tls, ca }, address, socket) => {
   const verifies = tls === 'verify';
@@ -65,6 +86,7 @@ export const open: Open = async ({ host, port, database, user, password, tls, ca
       flags: ['-LOCAL_FILES'],
       disableEval: true,
       rowsAsArray: true,
+      jsonStrings: true,
       dateStrings: true,
       supportBigNumbers: true,
       bigNumberStrings: true,
@@ -74,12 +96,18 @@ export const open: Open = async ({ host, port, database, user, password, tls, ca
   const command = (text: string) => connection.query(text).catch(explain);
 
   return {
-    async begin(writes) {
+    async begin(writes, timeoutMs) {
       // For the session, since DDL would end a transaction that is only itself read-only.
       if (!writes) await command('SET SESSION TRANSACTION READ ONLY');
-      await command('START TRANSACTION');
+      // It would go on with a SELECT whose caller has hung up. MariaDB, which lacks the setting, skips the comment.
+      await command(`SET autocommit = 0 /*!50708 , max_execution_time = ${timeoutMs + AFTER_HANGING_UP_MS} */`);
     },
-    run: async (text, values) => resultOf(...(await connection.execute(text, values.map(bindable)).catch(explain))),
+    async run(text, values) {
+      const bound = values.map(bindable);
+      const result = resultOf(...(await connection.execute(text, bound).catch(explain)));
+      await refuseMisread(connection, bound.filter(isWord));
+      return result;
+    },
     commit: () => command('COMMIT'),
     reset: () => connection.reset(),
   };

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import pg from 'pg';
 import { MillraceError } from '@/lib/errors';
+import { parseExactly } from '@/lib/exact-json';
 import type { Open } from './types';
 import { exactNumber, isoTime } from './values';
 
@@ -21,8 +22,8 @@ const TYPES: [number, number, Parse][] = [
   [builtins.NUMERIC, 1231, exactNumber],
   [builtins.FLOAT4, 1021, float],
   [builtins.FLOAT8, 1022, float],
-  [builtins.JSON, 199, JSON.parse],
-  [builtins.JSONB, 3807, JSON.parse],
+  [builtins.JSON, 199, parseExactly],
+  [builtins.JSONB, 3807, parseExactly],
   [builtins.TIMESTAMP, 1115, isoTime],
   [builtins.TIMESTAMPTZ, 1185, isoTime],
   [builtins.BYTEA, 1001, (text) => (byDefault(builtins.BYTEA)(text) as Buffer).toString('base64')],

@@ -1,10 +1,16 @@
 const SIGNIFICANT_DIGITS = 15;
 
+/** From the first digit that is not a zero to the last. */
+const digitsOf = (text: string) => /^[^1-9e]*([1-9](?:\d*[1-9])?)?/.exec(text.replace('.', ''))?.[1];
+
 /** A number that a double would round stays text, with all its digits. */
 export function exactNumber(text: string): number | string {
   const value = Number(text);
-  const digits = text.replace(/\.(\d*?)0*$/, '$1').replace(/^-?0*/, '').length;
-  const isExact = /\./.test(text) ? digits <= SIGNIFICANT_DIGITS : Number.isSafeInteger(value);
+  // It is exact if the double, written out to as many digits as doubles keep, has the same ones.
+  const isExact = text.includes('.')
+    ? digitsOf(text) === digitsOf(value.toExponential(SIGNIFICANT_DIGITS - 1)) &&
+      Math.abs(value) <= Number.MAX_SAFE_INTEGER
+    : Number.isSafeInteger(value);
   return isExact ? value : text;
 }
 

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { parseExactly } from '@/lib/exact-json';
 import type { OutboundResponse } from '@/lib/platform/outbound';
 import type { Step } from '../../runner';
 
@@ -19,15 +20,6 @@ export function textOf({ headers }: OutboundResponse, content: Buffer): string {
     // No decoder knows that charset.
     return content.toString();
   }
-}
-
-/** A whole number that a double would round, such as a 64-bit id, becomes text with all its digits. */
-function parseExactly(text: string): unknown {
-  const value: unknown = JSON.parse(text);
-  if (!/\d{16}/.test(text)) return value;
-  const rounds = (token: string) => /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token));
-  const tokens = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
-  return JSON.parse(text.replace(tokens, (token) => (rounds(token) ? `"${token}"` : token)));
 }
 
 function fileName({ headers, url }: OutboundResponse): string {

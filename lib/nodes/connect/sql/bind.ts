@@ -1,17 +1,7 @@
 import { MillraceError } from '@/lib/errors';
 import type { Pieces } from '@/lib/expression';
 import { asText } from '@/lib/json';
-
-type Engine = 'postgresql' | 'mysql';
-
-/** Stands for a value while the statement is read. Neither database takes this character in a statement. */
-const SLOT = '\0';
-
-/** What hides a slot from the server: texts, quoted names and comments. */
-const TOKENS: Record<Engine, RegExp> = {
-  postgresql: /\b[eE]'(?:[^'\\]|\\.|'')*'|'(?:[^']|'')*'|"[^"]*"|\$(\w*)\$.*?\$\1\$|--[^\n]*|\/\*.*?\*\/|\0/gs,
-  mysql: /'(?:[^'\\]|\\.|'')*'|"(?:[^"\\]|\\.|"")*"|`[^`]*`|(?:--\s|#)[^\n]*|\/\*.*?\*\/|\0/gs,
-};
+import { type Engine, replaceTokens, SLOT } from './scan';
 
 const misplaced = (where: string) =>
   new MillraceError(
@@ -27,7 +17,7 @@ function settle(engine: Engine, { texts, values }: Pieces): Pieces {
   if (texts.some((text) => text.includes(SLOT))) throw misplaced('a statement with a NUL character');
   const settled: unknown[] = [];
   let next = 0;
-  const text = texts.join(SLOT).replace(TOKENS[engine], (token) => {
+  const text = replaceTokens(engine, texts.join(SLOT), (token) => {
     if (!token.includes(SLOT)) return token;
     const own = values.slice(next, next + token.split(SLOT).length - 1);
     next += own.length;
@@ -37,6 +27,7 @@ function settle(engine: Engine, { texts, values }: Pieces): Pieces {
     else if (quote !== "'" && !(engine === 'mysql' && quote === '"'))
       throw misplaced('a quoted name or a special text');
     else if (engine === 'mysql' && token.includes('\\')) throw misplaced('a text with a backslash');
+    else if (token.split(quote).length % 2 === 0) throw misplaced('a text that never closes');
     else {
       const parts = token
         .slice(1, -1)
@@ -52,6 +43,11 @@ function settle(engine: Engine, { texts, values }: Pieces): Pieces {
 
 const IN_LIST = /\b(NOT\s+)?IN\s*\(\s*$/i;
 const [ARRAY_BEFORE, ARRAY_AFTER] = [/\b(ANY|ALL|UNNEST)\s*\(\s*$/i, /^\s*::[\w ]+\[\]/];
+/** After these names only a written text may stand. MySQL's INTERVAL takes any value. */
+const TYPED: Record<Engine, RegExp> = {
+  postgresql: /\b(INTERVAL|DATE|TIME|TIMESTAMP|TIMESTAMPTZ)\s+$/i,
+  mysql: /\b(DATE|TIME)\s+$/i,
+};
 
 /** The statement with a placeholder for each value. No value ever becomes part of its text. */
 export function bind(engine: Engine, pieces: Pieces): { text: string; values: unknown[] } {
@@ -64,6 +60,8 @@ export function bind(engine: Engine, pieces: Pieces): { text: string; values: un
     if (list && engine === 'postgresql') return before.replace(IN_LIST, list[1] ? '<> ALL(' : '= ANY(') + mark(value);
     if (list)
       return before + (value.map((item) => mark(scalar(item))).join(', ') || 'SELECT NULL FROM DUAL WHERE FALSE');
+    const typed = TYPED[engine].exec(before);
+    if (typed) return `${before.slice(0, typed.index)}CAST(${mark(scalar(value))} AS ${typed[1]})`;
     const isArray =
       engine === 'postgresql' && Array.isArray(value) && (ARRAY_BEFORE.test(before) || ARRAY_AFTER.test(after));
     return before + mark(isArray ? value : scalar(value));
