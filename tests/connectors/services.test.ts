@@ -103,6 +103,19 @@ describeOnSqlite('connectors to services', (fresh) => {
       );
     });
 
+    it('reads only the top of a long sheet to append, and puts a new header in the row that is named', async () => {
+      const { book, leads, google, call } = await open();
+      leads.push(...Array(500).fill(['', 'old@example.com', 0]));
+      await call({ operation: 'append', rows: { Score: 5 } });
+      expect(leads.slice(506)).toEqual([['', '', 5]]);
+      expect(google.calls.filter(({ url }) => url.includes('/values/'))).toMatchObject([
+        { url: expect.stringContaining('!1%3A200?') },
+      ]);
+      book.Empty.push(['Title']);
+      await call({ operation: 'append', sheet: 'Empty', headerRow: 3, rows: { a: 1 } });
+      expect((await call({ sheet: 'Empty', headerRow: 3 })).output.rows).toEqual([{ a: 1 }]);
+    });
+
     it('updates only the given cells of the rows with the keys, or nothing', async () => {
       const { leads, call } = await open();
       const update = (rows, more?) =>

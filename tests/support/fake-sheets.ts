@@ -45,7 +45,13 @@ export async function fakeSheets(sheets: Record<string, unknown[][]>) {
     if (id !== 'book') return no(404, 'Requested entity was not found.');
     if (rest === '') {
       return sendJson(response, {
-        sheets: titles.map((title, sheetId) => ({ properties: { title, ...(sheetId && { sheetId }) } })),
+        sheets: titles.map((title, sheetId) => ({
+          properties: {
+            title,
+            ...(sheetId && { sheetId }),
+            gridProperties: { rowCount: Math.max(1000, sheets[title].length) },
+          },
+        })),
       });
     }
     if (rest === ':batchUpdate' && method === 'POST') {
@@ -56,7 +62,8 @@ export async function fakeSheets(sheets: Record<string, unknown[][]>) {
       return sendJson(response, { spreadsheetId: id, replies: requests.map(() => ({})) });
     }
     const range = decodeURIComponent(rest.replace('/values/', ''));
-    const rows = sheets[/^'((?:[^']|'')*)'$/.exec(range)?.[1].replaceAll("''", "'")];
+    const [, title, last] = /^'((?:[^']|'')*)'(?:!1:(\d+))?$/.exec(range) ?? [];
+    const rows = sheets[title?.replaceAll("''", "'")]?.slice(0, last);
     if (!rows) return no(400, `Unable to parse range: ${range}`);
     const values = valuesOf(rows);
     sendJson(response, { range, majorDimension: 'ROWS', ...(values.length > 0 && { values }) });

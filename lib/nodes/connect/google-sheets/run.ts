@@ -9,8 +9,15 @@ import { type Cells, givenRows, Table } from './table';
 
 type Config = ConfigOf<typeof googleSheets>;
 
+const TOP_ROWS = 200;
+
 // Google leaves out what is zero, false or empty.
-const properties = z.object({ sheetId: z.number().default(0), title: z.string(), hidden: z.boolean().optional() });
+const properties = z.object({
+  sheetId: z.number().default(0),
+  title: z.string(),
+  hidden: z.boolean().optional(),
+  gridProperties: z.object({ rowCount: z.number().default(0) }).optional(),
+});
 const listing = z.object({ sheets: z.array(z.object({ properties })) });
 const contents = z.object({ values: z.array(z.array(z.union([z.string(), z.number(), z.boolean()]))).default([]) });
 
@@ -62,10 +69,17 @@ export const runGoogleSheets = implement(googleSheets, async (config, step) => {
   const service = signedService('Google Sheets', config.credential, step);
 
   const listed = await callService(service, { url: `${base}?fields=sheets.properties`, answer: listing });
-  const { sheetId, title } = chooseSheet(listed, config);
-  const range = encodeURIComponent(`'${title.replaceAll("'", "''")}'`);
-  const url = `${base}/values/${range}?valueRenderOption=UNFORMATTED_VALUE&dateTimeRenderOption=FORMATTED_STRING`;
-  const existing = new Table((await callService(service, { url, answer: contents })).values, config.headerRow);
+  const { sheetId, title, gridProperties } = chooseSheet(listed, config);
+  async function tableOf(rows = '') {
+    const range = encodeURIComponent(`'${title.replaceAll("'", "''")}'${rows}`);
+    const url = `${base}/values/${range}?valueRenderOption=UNFORMATTED_VALUE&dateTimeRenderOption=FORMATTED_STRING`;
+    return new Table((await callService(service, { url, answer: contents })).values, config.headerRow);
+  }
+  // An append needs only the header, however long the sheet has grown.
+  const topRows = (config.headerRow ?? 0) + TOP_ROWS;
+  const isLong = config.operation === 'append' && (gridProperties?.rowCount ?? 0) > topRows;
+  const top = isLong ? await tableOf(`!1:${topRows}`) : undefined;
+  const existing = top?.columns.size ? top : await tableOf();
   if (config.operation === 'read')
     return { rows: existing.objects(), columns: [...existing.columns.keys()], sheet: title };
 
@@ -81,7 +95,11 @@ export const runGoogleSheets = implement(googleSheets, async (config, step) => {
       },
     })),
   );
-  if (added.length > 0) requests.push({ appendCells: { sheetId, rows: [...header, ...added].map(rowData), fields } });
+  if (added.length > 0) {
+    const start = { sheetId, rowIndex: (config.headerRow ?? 1) - 1, columnIndex: 0 };
+    if (header.length > 0) requests.push({ updateCells: { start, rows: header.map(rowData), fields } });
+    requests.push({ appendCells: { sheetId, rows: added.map(rowData), fields } });
+  }
   if (requests.length > 0) {
     await callService(service, { url: `${base}:batchUpdate`, body: { requests }, writes: true, answer: z.object({}) });
   }
