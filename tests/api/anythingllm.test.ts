@@ -94,6 +94,8 @@ describeOnSqlite('AnythingLLM flows', (fresh) => {
     const headers = [
       { key: 'Authorization', value: 'Bearer ${api_token}' },
       { key: 'X-Api-Key', value: 'k-0123456789abcdef' },
+      { key: 'X-Pasted-Token', value: 'k-0123456789abcdef ' },
+      { key: 'X-Other-Token', value: 'Bearer p-0123456789 ' },
     ];
     const steps = [
       start({ name: 'api_token', value: 't-0123456789' }),
@@ -101,7 +103,7 @@ describeOnSqlite('AnythingLLM flows', (fresh) => {
     ];
     const [imported, again] = [await bring(steps), await bring(steps)];
     expect(JSON.stringify(await fileOf(imported))).not.toContain('0123456789');
-    expect(new Set([...imported.report.credentials, ...again.report.credentials]).size).toBe(4);
+    expect(new Set([...imported.report.credentials, ...again.report.credentials]).size).toBe(6);
     expect((await suite.api.ok('GET', '/credentials')).items.at(-1).hosts).toEqual([`127.0.0.1:${target.port}`]);
     await run(imported);
     expect(target.calls[0]).toMatchObject({

@@ -198,7 +198,9 @@ class Lifter extends Scrubber {
   protected override replacer(site: Site): Replace {
     const { node, place: labels, field } = site;
     const lift: Replace = (secret) => {
-      if (secret === REMOVED || secret.trim() !== secret || LIFTED.test(secret)) return secret;
+      const bare = secret.trim();
+      if (bare === '' || secret === REMOVED || LIFTED.test(secret)) return secret;
+      if (bare !== secret) return secret.replace(bare, () => lift(bare));
       if (isTemplate(secret)) return replaceIssuedKeys(secret, lift);
       const credential = this.found.get(secret) ?? this.nameFor(node, labels.at(-1));
       this.found.set(secret, credential);
