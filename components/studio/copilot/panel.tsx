@@ -1,20 +1,14 @@
-import { Sparkles, SquarePen, X } from 'lucide-react';
+import { Sparkles } from 'lucide-react';
 import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
-import { useEffect, useState } from 'react';
-import { useStore } from 'zustand';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/queries';
-import { openChatSession } from '@/components/chat/chat-session';
 import { Composer } from '@/components/chat/composer';
-import { Typing } from '@/components/chat/message';
+import { ChatHeader, PendingTurn, useRunChat } from '@/components/chat/run-chat';
 import { Transcript } from '@/components/chat/transcript';
-import { Question, Turn } from '@/components/chat/turn';
+import { Turn } from '@/components/chat/turn';
 import { useDefaultModel } from '@/components/models/default-model';
-import { FactList } from '@/components/runs/fact-list';
-import { addUsage } from '@/components/runs/facts';
-import { useRun } from '@/components/runs/use-run';
-import { Button, IconButton } from '@/components/ui/button';
+import { Button } from '@/components/ui/button';
 import { EmptyState, Notice } from '@/components/ui/states';
 import type { RunView } from '@/lib/services/runs/schema';
 import { SIDE_PANEL } from '../dock/playground-panel';
@@ -51,17 +45,11 @@ function Introduction() {
 
 export function Panel() {
   const { workflowId, store, autosave } = useSession();
-  const [session] = useState(() => openChatSession(`copilot.${workflowId}`));
-  useEffect(() => session.shareWithOtherTabs(), [session]);
-  const { sessionId, turns } = useStore(session.store);
+  const { session, sessionId, turns, last, underWay, stop } = useRunChat(`copilot.${workflowId}`);
   const model = useDefaultModel();
   const prepared = useSearchParams().get('ask') ?? '';
 
-  const lastId = turns.at(-1)?.runId;
-  const last = useRun(lastId);
-  const underWay = lastId !== undefined && !last.run?.endedAt && last.error?.status !== 404;
   const proposal = useProposal(last);
-  const stop = useAction(() => api.post(`/runs/${lastId}/cancel`));
   const send = useAction(
     async (message: string) => {
       await autosave.settle();
@@ -74,30 +62,21 @@ export function Panel() {
 
   return (
     <aside aria-label="Copilot" data-form className={SIDE_PANEL}>
-      <header className="flex h-11 shrink-0 items-center gap-1 border-b pr-2 pl-4">
-        <h2 className="font-semibold">Copilot</h2>
-        <span title="This conversation’s total" className="flex-1 truncate px-1 text-faint text-xs tabular-nums">
-          <FactList usage={turns.map(({ usage }) => usage).reduce(addUsage, null)} />
-        </span>
-        <IconButton
-          icon={SquarePen}
-          label="New conversation"
-          disabled={!lastId || underWay}
-          onClick={session.restart}
-        />
-        <IconButton icon={X} label="Close Copilot" onClick={closeCopilot} />
-      </header>
+      <ChatHeader
+        title="Copilot"
+        noun="conversation"
+        turns={turns}
+        busy={underWay}
+        closeLabel="Close Copilot"
+        onRestart={session.restart}
+        onClose={closeCopilot}
+      />
       <Transcript anchor={`${sessionId} ${send.submittedAt}`}>
-        {!lastId && !send.isPending && <Introduction />}
+        {turns.length === 0 && !send.isPending && <Introduction />}
         {turns.slice(-TURNS_SHOWN).map(({ runId }) => (
           <Turn key={runId} runId={runId} sent={undefined} onChange={session.update} />
         ))}
-        {send.isPending && !underWay && (
-          <div className="grid grid-cols-1 gap-3">
-            <Question input={{ message: send.variables }} />
-            <Typing />
-          </div>
-        )}
+        {send.isPending && !underWay && <PendingTurn message={send.variables} />}
       </Transcript>
       <div className="grid grid-cols-1 gap-2 px-3 pb-3">
         <Changes proposal={proposal} held={underWay} />
@@ -115,7 +94,7 @@ export function Panel() {
           initial={prepared}
           held={model === null || send.isPending}
           onSend={send.mutateAsync}
-          onStop={underWay ? () => stop.mutate() : undefined}
+          onStop={stop}
         >
           {model && <span className="truncate px-1.5 text-faint text-xs">Model: {String(model.model)}</span>}
         </Composer>
