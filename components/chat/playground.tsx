@@ -1,24 +1,17 @@
-import { MessagesSquare, SquarePen, X } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
-import { useStore } from 'zustand';
+import { MessagesSquare } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { type InputField, isRequired } from '@/lib/graph/inputs';
 import { fieldOf, type JsonObject } from '@/lib/json';
 import type { RunView } from '@/lib/services/runs/schema';
-import { api } from '../api/client';
 import { uploadFile } from '../api/files';
 import { useAction } from '../api/queries';
-import { FactList } from '../runs/fact-list';
-import { addUsage } from '../runs/facts';
-import { useRun } from '../runs/use-run';
 import { ShowMore } from '../runs/value-parts';
-import { IconButton } from '../ui/button';
 import { EmptyState, Notice } from '../ui/states';
-import { openChatSession } from './chat-session';
 import { Composer } from './composer';
 import { Attachment, OtherInputs } from './extras';
-import { Typing } from './message';
+import { ChatHeader, PendingTurn, useRunChat } from './run-chat';
 import { Transcript } from './transcript';
-import { Question, Turn } from './turn';
+import { Turn } from './turn';
 
 const TURNS_AT_ONCE = 12;
 const GIVEN_BY_A_TURN = ['message', 'sessionId', 'attachment'];
@@ -36,9 +29,7 @@ interface PlaygroundProps {
 
 /** A chat with the draft, in which each turn is a test run. */
 export function Playground({ workflowId, inputs, obstacle, start, onShow, onClose }: PlaygroundProps) {
-  const [session] = useState(() => openChatSession(workflowId));
-  useEffect(() => session.shareWithOtherTabs(), [session]);
-  const { sessionId, turns, inputs: others } = useStore(session.store);
+  const { session, sessionId, turns, inputs: others, underWay, stop } = useRunChat(workflowId);
   const [earlier, setEarlier] = useState({ sessionId, hidden: Math.max(turns.length - TURNS_AT_ONCE, 0) });
   const hidden = earlier.sessionId === sessionId ? earlier.hidden : 0;
   const [sent] = useState(new Map<string, JsonObject>());
@@ -46,10 +37,6 @@ export function Playground({ workflowId, inputs, obstacle, start, onShow, onClos
   const [asking, setAsking] = useState(false);
   const otherFields = inputs.filter(({ name }) => !GIVEN_BY_A_TURN.includes(name));
 
-  const lastId = turns.at(-1)?.runId;
-  const last = useRun(lastId);
-  const underWay = lastId !== undefined && !last.run?.endedAt && last.error?.status !== 404;
-  const stop = useAction((runId: string) => api.post(`/runs/${runId}/cancel`));
   const send = useAction(
     async (message: string) => {
       const uploaded = file && (await uploadFile(file));
@@ -72,24 +59,24 @@ export function Playground({ workflowId, inputs, obstacle, start, onShow, onClos
   }
 
   function restart() {
-    if (underWay) stop.mutate(lastId);
+    stop?.();
     session.restart();
     send.reset();
   }
 
-  const usage = turns.map((turn) => turn.usage).reduce(addUsage, null);
   return (
     <>
-      <header className="flex h-11 shrink-0 items-center gap-1 border-b pr-2 pl-4">
-        <h2 className="font-semibold">Playground</h2>
-        <span title="This session’s total" className="flex-1 truncate px-1 text-faint text-xs tabular-nums">
-          <FactList usage={usage} />
-        </span>
-        <IconButton icon={SquarePen} label="New session" disabled={!lastId || send.isPending} onClick={restart} />
-        <IconButton icon={X} label="Close the Playground" onClick={onClose} />
-      </header>
+      <ChatHeader
+        title="Playground"
+        noun="session"
+        turns={turns}
+        busy={send.isPending}
+        closeLabel="Close the Playground"
+        onRestart={restart}
+        onClose={onClose}
+      />
       <Transcript anchor={`${sessionId} ${send.submittedAt}`}>
-        {!lastId && !send.isPending && (
+        {turns.length === 0 && !send.isPending && (
           <EmptyState icon={MessagesSquare} title="Chat with the draft">
             Each message is a test run, with real requests and model calls. The session stays the same, so memory works.
           </EmptyState>
@@ -102,20 +89,11 @@ export function Playground({ workflowId, inputs, obstacle, start, onShow, onClos
         {turns.slice(hidden).map(({ runId }) => (
           <Turn key={runId} runId={runId} sent={sent.get(runId)} onChange={session.update} onShow={onShow} />
         ))}
-        {send.isPending && !underWay && (
-          <div className="grid grid-cols-1 gap-3">
-            <Question input={{ message: send.variables }} />
-            <Typing />
-          </div>
-        )}
+        {send.isPending && !underWay && <PendingTurn message={send.variables} />}
       </Transcript>
       <div className="grid grid-cols-1 gap-2 px-3 pb-3">
         {obstacle || (send.error && <Notice>{send.error.message}</Notice>)}
-        <Composer
-          held={Boolean(obstacle) || send.isPending}
-          onSend={trySend}
-          onStop={underWay ? () => stop.mutate(lastId) : undefined}
-        >
+        <Composer held={Boolean(obstacle) || send.isPending} onSend={trySend} onStop={stop}>
           {otherFields.length > 0 && (
             <OtherInputs
               fields={otherFields}
