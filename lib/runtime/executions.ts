@@ -73,6 +73,10 @@ export class Executions implements Host {
     return this.live.has(runId) || this.isAdvancing(runId);
   }
 
+  historyHeld(runId: string): Execution['history'] | undefined {
+    return this.live.get(runId)?.history;
+  }
+
   open(opening: Opening): Execution {
     return this.admit(new Execution(this, opening));
   }

@@ -158,6 +158,11 @@ export class Runtime {
     });
   }
 
+  /** The history of a run that this process is driving. */
+  historyHeld(runId: string): History | undefined {
+    return this.executions.historyHeld(runId);
+  }
+
   get news() {
     return this.executions.news;
   }

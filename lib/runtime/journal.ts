@@ -94,7 +94,10 @@ export function insertSegment({ id, workspaceId }: RunIdentity, sequence: number
 }
 
 /** A key that is taken fails a guard and raises no error, so that one pass over a commit finds all such keys. */
-export function insertIdempotencyKey({ id, workspaceId, workflowId }: RunIdentity, key: string): Statement {
+export function insertIdempotencyKey(
+  { id, workspaceId, workflowId }: Pick<RunIdentity, 'id' | 'workspaceId' | 'workflowId'>,
+  key: string,
+): Statement {
   return {
     sql: 'INSERT INTO "IdempotencyKey" ("workspaceId", "workflowId", "key", "runId") VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING',
     params: [workspaceId, workflowId, key, id],
@@ -139,7 +142,11 @@ export function insertNotices(
   approvalId: string,
   { assignees, slack }: Question,
 ): Statement[] {
-  const places = trigger === 'test' ? {} : { ...(assignees?.length && { mail: null }), ...(slack && { slack }) };
+  // Whoever began a test, or asked Copilot, sees the question in the Studio.
+  const places =
+    trigger === 'test' || trigger === 'copilot'
+      ? {}
+      : { ...(assignees?.length && { mail: null }), ...(slack && { slack }) };
   return Object.entries(places).map(([medium, place]) => ({
     sql: 'INSERT INTO "ApprovalNotice" ("approvalId", "medium", "workspaceId", "place", "dueAt") VALUES (?, ?, ?, ?, ?)',
     params: [approvalId, medium, workspaceId, JSON.stringify(place), new Date()],
