@@ -4,7 +4,7 @@ import type {
   LanguageModelV4StreamPart,
 } from '@ai-sdk/provider';
 import { UnansweredError } from '@/lib/errors';
-import { ThinkSplitter } from './thinking';
+import { OPEN, ThinkSplitter } from './thinking';
 import type { Emit } from './types';
 
 type Block = Extract<LanguageModelV4Content, { type: 'text' | 'reasoning' }>;
@@ -17,10 +17,12 @@ export function cutShort(): UnansweredError {
 export async function gather(
   stream: ReadableStream<LanguageModelV4StreamPart>,
   emit: Emit,
+  opensInPrompt = false,
 ): Promise<LanguageModelV4GenerateResult> {
   const content: LanguageModelV4Content[] = [];
   const open = new Map<string, Block>();
   const splitter = new ThinkSplitter(emit);
+  let mayBeReasoning = opensInPrompt;
   let warnings: LanguageModelV4GenerateResult['warnings'] = [];
   let finish: Extract<LanguageModelV4StreamPart, { type: 'finish' }> | undefined;
 
@@ -47,6 +49,10 @@ export async function gather(
         break;
       case 'text-delta':
         block('text', part).text += part.delta;
+        if (mayBeReasoning && part.delta.trim() !== '') {
+          mayBeReasoning = false;
+          if (!part.delta.trimStart().startsWith(OPEN)) splitter.write(OPEN);
+        }
         splitter.write(part.delta);
         break;
       case 'reasoning-start':
@@ -55,7 +61,10 @@ export async function gather(
         break;
       case 'reasoning-delta':
         block('reasoning', part).text += part.delta;
-        if (part.delta) emit('reasoning', part.delta);
+        if (!part.delta) break;
+        // This server sets the reasoning apart itself.
+        mayBeReasoning = false;
+        emit('reasoning', part.delta);
         break;
       case 'tool-call':
         content.push(part);

@@ -1,5 +1,5 @@
-const OPEN = '<think>';
-const CLOSE = '</think>';
+export const OPEN = '<think>';
+export const CLOSE = '</think>';
 
 /** How many characters at the end of the text could be the start of the tag. */
 function overlap(text: string, tag: string): number {
@@ -47,6 +47,12 @@ export class ThinkSplitter {
   }
 }
 
+/** Some chat templates open the tag in the prompt, so the model only closes it, on a line of its own. */
+export function closesOnly(text: string): boolean {
+  const [open, close] = [text.indexOf(OPEN), text.indexOf(CLOSE)];
+  return (open < 0 || open > close) && text[close - 1] === '\n';
+}
+
 export function splitThinking(text: string): { reply: string; reasoning: string } {
   const parts = { reply: '', reasoning: '' };
   const [open, close] = [text.indexOf(OPEN), text.indexOf(CLOSE)];
@@ -56,8 +62,7 @@ export function splitThinking(text: string): { reply: string; reasoning: string 
   const splitter = new ThinkSplitter((channel, piece) => {
     parts[channel] += piece;
   });
-  // Some chat templates open the tag in the prompt, so the model only closes it, on a line of its own.
-  if ((open < 0 || open > close) && text[close - 1] === '\n') splitter.write(OPEN);
+  if (closesOnly(text)) splitter.write(OPEN);
   splitter.write(text);
   splitter.end();
   return parts;
