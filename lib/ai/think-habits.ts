@@ -1,0 +1,51 @@
+import type { LanguageModelV4GenerateResult } from '@ai-sdk/provider';
+import { LRUCache } from 'lru-cache';
+import type { Outbound } from '@/lib/platform/outbound';
+import type { Endpoint } from './endpoint';
+import { CLOSE, closesOnly, OPEN } from './thinking';
+
+/** Families with a chat template that opens `<think>` in the prompt. */
+const FAMILIES =
+  /(?<![a-z\d])r1(?!\d)|qwq|think|reason|qwen-?3\.[5-9]|deepseek-?v(?:3\.[1-9]|[4-9])|glm-?(?:z1|4\.[7-9]|[5-9])|minimax-?m|nemotron|exaone/i;
+
+/** By whoever reaches the model, since one address can be another server for another workspace. */
+const seen = new WeakMap<Outbound, LRUCache<string, boolean>>();
+
+/**
+ * Whether a model's text begins in the middle of its reasoning. The text gives no sign of that until the tag closes,
+ * so it is told from the model's name and from its earlier replies.
+ */
+export class ThinkHabit {
+  private readonly key: string;
+  private readonly isOfFamily: boolean;
+  private readonly known: LRUCache<string, boolean> | undefined;
+  readonly opensInPrompt: boolean;
+
+  constructor(outbound: Outbound, { provider, baseUrl, model }: Endpoint) {
+    this.key = `${provider} ${baseUrl} ${model}`;
+    if (!seen.has(outbound)) seen.set(outbound, new LRUCache({ max: 100 }));
+    // Anthropic's protocol always sets reasoning apart.
+    this.known = provider === 'anthropic' ? undefined : seen.get(outbound);
+    this.isOfFamily = this.known !== undefined && FAMILIES.test(model);
+    this.opensInPrompt = this.known?.get(this.key) ?? this.isOfFamily;
+  }
+
+  /** Learns from a reply, and gives it with the tag that the prompt had opened. A forced format may suppress reasoning. */
+  read(result: LanguageModelV4GenerateResult, hasFormat: boolean): LanguageModelV4GenerateResult {
+    const { content, finishReason } = result;
+    const first = content.find((part) => part.type === 'text');
+    if (!first || content.some((part) => part.type === 'reasoning' && part.text !== '')) return result;
+    const { text } = first;
+    if (text.trimStart().startsWith(OPEN)) return result;
+
+    const isCutOff = finishReason.unified === 'length' && !hasFormat;
+    if (closesOnly(text) || (this.opensInPrompt && (text.includes(CLOSE) || isCutOff))) {
+      if (text.includes(CLOSE)) this.known?.set(this.key, true);
+      return { ...result, content: content.map((part) => (part === first ? { ...first, text: OPEN + text } : part)) };
+    }
+    const isPlain = finishReason.unified === 'stop' && !hasFormat && content.length === 1;
+    // Some of the families reason in one reply and not in the next.
+    if (isPlain && !(this.isOfFamily && this.known?.get(this.key))) this.known?.set(this.key, false);
+    return result;
+  }
+}
