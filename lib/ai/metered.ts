@@ -8,6 +8,7 @@ import type { Connection } from './providers';
 import { departuresUnder, EVENT_STREAM } from './providers/transport';
 import { inputSize } from './size';
 import { gather } from './stream';
+import { ThinkHabit } from './think-habits';
 import type { Caller, Emit, Usage } from './types';
 
 /** The longest reply under a budget or a cap, when the model has none of its own. Every chat model accepts this much. */
@@ -98,7 +99,11 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
     if (squeezed && provider === 'openai' && cap < LEAST_OPENAI_CAP) throw noRoomToReply();
     const options = { ...call.options, maxOutputTokens: cap, abortSignal: caller.signal };
     const streaming = stream && (await connection.model.doStream({ ...options, headers: { accept: EVENT_STREAM } }));
-    const result = await (streaming ? gather(streaming.stream, emit) : connection.model.doGenerate(options));
+    const habit = new ThinkHabit(caller.outbound, endpoint);
+    const replying = streaming
+      ? gather(streaming.stream, emit, habit.opensInPrompt)
+      : connection.model.doGenerate(options);
+    const result = habit.read(await replying, options.responseFormat?.type === 'json');
     const tokens = counted(result.usage);
     if (tokens) outcome = chargeFor(tokens, tariff);
     answer = { result, usage: usageOf(outcome === 'lost' ? estimate : outcome), squeezed };
