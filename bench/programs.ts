@@ -57,6 +57,8 @@ export async function measurePrograms(modelHost: string, seconds: number): Promi
       ...product.headers,
       'content-type': 'application/json',
       accept: 'application/json, text/event-stream',
+      // As the official clients do, whose requests are stored for their retries.
+      'x-stainless-retry-count': '0',
     };
     const chat = (stream: boolean): Call => ({
       origin,

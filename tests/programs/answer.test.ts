@@ -12,8 +12,8 @@ const say = (config = {}, rest?) => node('say', 'ai-prompt', { prompt: 'Hi', ...
 const message = (id, text) => node(id, 'message', { text });
 
 /** Runs a workflow whose `llm` plays the script. Gives each thing that the listener was told, and the outcome. */
-async function heard({ app, api }, nodes, edges, script, { retracts = true, onText = (_) => {} } = {}) {
-  const { config } = await streamingModel(script);
+async function heard({ app, api }, nodes, edges, script, { retracts = true, onText = (_) => {}, llm = {} } = {}) {
+  const config = { ...(await streamingModel(script)).config, ...llm };
   const id = await api.publish(flow([...nodes, node('llm', 'ai-model', config)], edges));
   const { services, runtime } = app.server;
   const workspace = services.workspace(api.id);
@@ -43,6 +43,20 @@ describeOnSqlite("a run's answer", (fresh) => {
     const script = () => ['<th', 'ink>Hm', 'm</thi', 'nk>', 'First', go, ' and last'];
     const { told, answer } = await heard(await scenario(fresh), nodes, edges, script, { onText: go.open });
     expect([told, answer]).toEqual([['First', ' and last'], 'First and last']);
+  });
+
+  test('reasoning whose tag was opened in the prompt is kept back, by the name of the model or its last reply', async () => {
+    const world = await scenario(fresh);
+    const told = async (llm, ...parts) =>
+      (await heard(world, [say()], 'begin>say llm>say@model', () => parts, { llm })).told;
+    const reasoned = ['The user', ' wants</th', 'ink>\n\n', 'a', 'b'];
+    expect(await told({ model: 'DeepSeek-R1-Distill' }, ...reasoned)).toEqual(['a', 'b']);
+    expect(await told({ model: 'qwq' }, '<think>', ...reasoned)).toEqual(['a', 'b']);
+    expect(await told({ model: 'qwq' }, 'a', 'b')).toEqual(['ab']);
+
+    const alias = { ...(await streamingModel(() => ['Hm', 'm\n</think>', 'a', 'b'])).config, model: 'local' };
+    await told(alias);
+    expect(await told(alias)).toEqual(['a', 'b']);
   });
 
   test('it streams only where the reply is sure to stand in it unchanged', async () => {

@@ -63,6 +63,8 @@ describeOnBothDatabases('Copilot', (fresh) => {
     const shop = await service();
     const { app, api, editor, ask, draft } = await withCopilot(fresh, line([post('buy', shop)]));
     const refused = await ask(['test_workflow', {}]);
+    // It is assigned to the member, who gets no e-mail about a question in their own panel.
+    expect(await app.server.platform.database.sql.query('SELECT 1 FROM "ApprovalNotice"', [])).toEqual([]);
     await expect((await addMember(api, 'approver')).decide(refused, 'approve')).rejects.toThrow('403');
     await editor.decide(refused, 'reject');
     expect(shop.calls).toHaveLength(0);

@@ -64,6 +64,24 @@ describeOnSqlite("OpenAI's client", (fresh) => {
     expect(JSON.parse(parts.choices[0].message.content)).toEqual({ reply: HI });
   });
 
+  test("gives the last message's picture to a workflow that takes attachments", async () => {
+    const { api, chat } = await withClient(fresh);
+    const { config, requests } = await fakeCompletions();
+    const look = node('look', 'ai-prompt', { prompt: '{{ begin.message }}', image: '{{ sys.attachment }}' });
+    const variables = [{ name: 'attachment', type: 'file', default: '' }];
+    const model = await api.publish(withModel(look, config, { variables }));
+    const showing = (url) => [
+      user([
+        { type: 'text', text: 'What?' },
+        { type: 'image_url', image_url: { url } },
+      ]),
+    ];
+    const url = `data:image/gif;base64,${btoa('GIF89a and the rest')}`;
+    await chat({ model, messages: showing(url) });
+    expect(requests[0].messages[0].content).toMatchObject([{ image_url: { url } }, { text: 'What?' }]);
+    await expect(chat({ model, messages: showing('data:,') })).rejects.toMatchObject({ status: 400 });
+  });
+
   test('sees the first token before the model ends, and a caller who leaves does not stop the run', async () => {
     const { api, openai } = await withClient(fresh);
     let go = latch();
@@ -97,7 +115,10 @@ describeOnSqlite("OpenAI's client", (fresh) => {
     expect(await refusal({ model: 'gpt-4o' })).toMatchObject({ status: 404, code: 'model_not_found', param: 'model' });
     expect(await refusal({ model: 'Flow' })).toMatchObject({ status: 400, message: /Several/ });
     expect(await refusal({ messages: [] })).toMatchObject({ type: 'invalid_request_error', param: 'messages' });
-    expect(await refusal({ messages: picture })).toMatchObject({ status: 400, param: 'messages[0].content[0].type' });
+    expect(await refusal({ messages: picture })).toMatchObject({
+      status: 400,
+      message: expect.stringMatching(/takes no picture/),
+    });
     expect(await refusal({ n: 2 })).toMatchObject({ status: 400, param: 'n' });
     const as = (key) => refusal({}, { headers: { authorization: `Bearer ${key}` } });
     expect(await as('wrong')).toMatchObject({ status: 401, type: 'invalid_request_error', param: null });
@@ -160,6 +181,11 @@ describeOnBothDatabases("the client's own retries", (fresh) => {
     // The same words, sent on purpose, are a new request.
     await chat(order);
     expect(shop.calls).toHaveLength(3);
+
+    // Where nothing can be written twice, a retry never takes the answer of a request that has ended.
+    const harmless = { model: await api.publish(line([done])), messages: HI };
+    const first = await chat(harmless);
+    expect((await chat(harmless, { headers: { 'x-stainless-retry-count': '1' } })).id).not.toBe(first.id);
 
     let tries = 0;
     const counting = (...args) => ++tries && fetch(...args);

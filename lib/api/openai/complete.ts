@@ -7,14 +7,15 @@ import { newId } from '@/lib/platform/ids';
 import type { Runtime } from '@/lib/runtime';
 import { type Followed, followAnswer } from '@/lib/runtime/answer';
 import { shuttingDown } from '@/lib/runtime/executions';
-import type { WorkspaceServices } from '@/lib/services';
+import { insertIdempotencyKey } from '@/lib/runtime/journal';
 import { hasEnded, type RunView } from '@/lib/services/runs/schema';
 import { sendJson } from '../answer';
 import type { Caller } from '../caller';
 import { failureOf } from '../run-failure';
 import { Chunks } from './chunks';
 import { openAiError } from './errors';
-import { digestOf, isOfEarlierTry, newKey, triesBefore } from './retries';
+import { attachmentOf } from './picture';
+import { countsTries, digestOf, isOfEarlierTry, newKey, triesBefore } from './retries';
 import type { Completion, CompletionRequest, completionHeaders } from './schema';
 
 interface Call extends Pick<Caller, 'workspace' | 'keyId'> {
@@ -28,22 +29,30 @@ interface Call extends Pick<Caller, 'workspace' | 'keyId'> {
 async function runFor({ workspace, keyId, runtime, body, headers, incoming }: Call): Promise<RunView> {
   const version = await workspace.offerings.find(body.model);
   const session = headers['x-session-id'] ?? body.metadata?.session_id;
-  const digest = digestOf([keyId, session, body]);
-  if (!headers['idempotency-key'] && triesBefore(incoming.headers) > 0) {
-    const earlier = await workspace.runs.lastUnder(version.workflowId, digest);
-    if (earlier && isOfEarlierTry(earlier, incoming.headers)) return earlier;
+  const { workflowId, graph } = version;
+  const idempotencyKey = headers['idempotency-key'];
+  const digest = !idempotencyKey && countsTries(incoming.headers) ? digestOf([keyId, session, body]) : undefined;
+  if (digest && triesBefore(incoming.headers) > 0) {
+    const earlier = await workspace.runs.lastUnder(workflowId, digest);
+    if (earlier && isOfEarlierTry(earlier, incoming.headers)) {
+      // A run that has ended may be another request's, so it stands in only where a second one could do harm.
+      if (!hasEnded(earlier.status) || session || (await workspace.tools.canWrite(graph.reach))) return earlier;
+    }
   }
   const messages = body.messages.map(({ role, content }) => ({
     role,
-    content: content.map(({ text }) => text).join('\n'),
+    content: content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n'),
   }));
-  const message = messages.findLast(({ role }) => role === 'user')?.content;
-  const input = { message, messages, sessionId: session ?? newId('ses') };
-  const entry = chatEntry(version.graph)?.node.id;
+  const last = messages.findLastIndex(({ role }) => role === 'user');
+  const attachment = await attachmentOf(body.messages[last]?.content ?? [], graph, workspace);
+  const input = { message: messages[last]?.content, messages, sessionId: session ?? newId('ses'), attachment };
+  const entry = chatEntry(graph)?.node.id;
+  const alongside = (id: string) =>
+    digest ? [insertIdempotencyKey({ id, workspaceId: workspace.id, workflowId }, newKey(digest))] : [];
   return runtime.start(
     workspace,
     { version, trigger: 'openai', source: keyId, entry, input, stream: body.stream === true },
-    { idempotencyKey: headers['idempotency-key'] ?? newKey(digest), awaited: true },
+    { idempotencyKey, alongside, awaited: true },
   );
 }
 
@@ -52,11 +61,6 @@ function faultOf({ run, garbled }: Followed): MillraceError | undefined {
   if (!garbled) return failureOf(run);
   const message = `The reply broke off, and its replacement differs. Run ${run.id} has the whole answer.`;
   return new MillraceError('RUN_FAILED', message, { details: { runId: run.id } });
-}
-
-async function usageOf({ runs }: WorkspaceServices, { id, usage: { totalTokens } }: RunView) {
-  const inputTokens = totalTokens && (await runs.history(id)).history.spending.inputTokens;
-  return { prompt_tokens: inputTokens, completion_tokens: totalTokens - inputTokens, total_tokens: totalTokens };
 }
 
 /** Holds the answer for as long as the caller stays, through any wait for a person. */
@@ -78,8 +82,9 @@ export async function complete(call: Call): Promise<void> {
     if (!outgoing.headersSent) throw fault;
     return chunks?.fail(openAiError({ code: fault.code, message: fault.message, ...fault.details }, 500));
   }
-  const { run, answer = '' } = followed;
-  const usage = await usageOf(workspace, run);
+  const { run, answer = '', inputTokens = 0 } = followed;
+  const { totalTokens } = run.usage;
+  const usage = { prompt_tokens: inputTokens, completion_tokens: totalTokens - inputTokens, total_tokens: totalTokens };
   const finish_reason = fieldOf(run.output, 'finishReason') === 'length' ? 'length' : 'stop';
   if (chunks) return chunks.finish(finish_reason, usage);
   const message = { role: 'assistant', content: answer, refusal: null } as const;

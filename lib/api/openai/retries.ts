@@ -13,7 +13,11 @@ export const digestOf = (request: unknown) =>
 
 export const newKey = (digest: string) => `${digest}${Date.now()}${randomInt(1e9, 1e10)}`;
 
-export const triesBefore = (headers: IncomingHttpHeaders) => Number(headers['x-stainless-retry-count']) || 0;
+const COUNT = 'x-stainless-retry-count';
+
+export const countsTries = (headers: IncomingHttpHeaders) => COUNT in headers;
+
+export const triesBefore = (headers: IncomingHttpHeaders) => Number(headers[COUNT]) || 0;
 
 /** Whether the run can be that of an earlier try, rather than of an earlier request with the same words. */
 export function isOfEarlierTry({ createdAt, endedAt }: RunView, headers: IncomingHttpHeaders): boolean {

@@ -1,16 +1,20 @@
 import { z } from 'zod';
 
-const textPart = z.object({
-  type: z.literal('text', 'Only text can be sent here. Upload a file, and run the workflow through /api/v1'),
-  text: z.string(),
-});
+const part = z.discriminatedUnion(
+  'type',
+  [
+    z.object({ type: z.literal('text'), text: z.string() }),
+    z.object({ type: z.literal('image_url'), image_url: z.object({ url: z.string() }) }),
+  ],
+  'Only text and pictures can be sent here. Upload a file, and run the workflow through /api/v1',
+);
 
 const message = z.object({
   role: z.enum(['system', 'developer', 'user', 'assistant', 'tool', 'function']),
   content: z
     .preprocess(
       (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? [])),
-      z.array(textPart),
+      z.array(part),
     )
     .meta({ anyOf: [{ type: 'string' }, { type: 'array', items: { type: 'object' } }, { type: 'null' }] }),
 });

@@ -1,3 +1,4 @@
+import type { History } from '@/lib/engine/history';
 import { asText, fieldOf, isObject } from '@/lib/json';
 import type { WorkspaceServices } from '@/lib/services';
 import { hasEnded, type RunView } from '@/lib/services/runs/schema';
@@ -8,10 +9,11 @@ type Runs = Pick<WorkspaceServices, 'runs'>;
 
 type Succeeded = Pick<RunView, 'id' | 'output'>;
 
+const mainIn = ({ main }: History, output: unknown) => (main === undefined ? output : fieldOf(output, main));
+
 /** The main value of a succeeded run's result. */
 export async function mainOf({ runs }: Runs, { id, output }: Succeeded): Promise<unknown> {
-  const main = isObject(output) ? (await runs.history(id)).history.main : undefined;
-  return main === undefined ? output : fieldOf(output, main);
+  return isObject(output) ? mainIn((await runs.history(id)).history, output) : output;
 }
 
 /** With no `text`, only the whole answer is wanted, and the run's models need not stream. */
@@ -27,6 +29,8 @@ export interface Followed {
   run: RunView;
   /** Of a run that succeeded. */
   answer?: string;
+  /** Of a run that succeeded: how many of its tokens the models read. */
+  inputTokens?: number;
   /** A listener with no `retract` was shown part of a reply that then failed, and the answer is another. */
   garbled?: boolean;
 }
@@ -45,12 +49,15 @@ export async function followAnswer(
   const { signal, text } = following;
   const audience = text && new Audience(following as Listener);
   let latest: RunView | undefined;
+  // Reading the journal back would cost about as much as a short run does.
+  let held = runtime.historyHeld(runId);
   let stop = () => {};
   const stopped = new Promise<void>((resolve) => {
     stop = resolve;
   });
   const changed = (run: RunView) => {
     latest = run;
+    held = runtime.historyHeld(runId) ?? held;
     following.changed?.(run);
     if (hasEnded(run.status)) stop();
   };
@@ -81,6 +88,9 @@ export async function followAnswer(
     if (hasEnded(run.status)) audience?.withdraw();
     return { run };
   }
-  const answer = asText((await mainOf(workspace, run)) ?? '');
-  return { run, answer, garbled: audience?.finish(answer) === false };
+  // It is out of date if another process took the run over.
+  const isCurrent = held?.run.endedAt === Date.parse(run.endedAt ?? '');
+  const history = held && isCurrent ? held : (await workspace.runs.history(runId)).history;
+  const answer = asText(mainIn(history, run.output) ?? '');
+  return { run, answer, inputTokens: history.spending.inputTokens, garbled: audience?.finish(answer) === false };
 }
