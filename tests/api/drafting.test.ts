@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { listedIn } from '@/lib/graph/node';
 import { LIMITS } from '@/lib/limits';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { EXAMPLE } from '@/lib/services/drafting/prompt';
@@ -73,7 +74,7 @@ describeOnBothDatabases('drafting', (fresh) => {
     const pasted = `sk-${'a1'.repeat(12)}`;
     expect(await draft(`Call the shop with ${pasted} or ${KEY}`)).toMatchObject({ type: 'drafted' });
     const [system] = server.requests[0].messages;
-    for (const type of catalogue.keys()) expect(system.content).toContain(`\n${type}: `);
+    for (const { type } of listedIn(catalogue)) expect(system.content).toContain(`\n${type}: `);
     expect(system.content).toMatch(/ports: one named for each of cases, default[\s\S]*MODEL_KEY[\s\S]*TONE/);
     expect(JSON.stringify(server.requests)).not.toMatch(new RegExp(`${KEY}|${pasted}|a private value`));
   });

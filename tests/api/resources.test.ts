@@ -77,7 +77,7 @@ describeOnBothDatabases("a workspace's resources", (fresh) => {
   it('shows a key once, and refuses it as soon as it is revoked', async () => {
     const { id, key } = await suite.api.ok('POST', '/keys', { name: 'Billing' });
     const holder = suite.app.as({ authorization: `Bearer ${key}` });
-    expect(await holder.ok('GET', '/me')).toEqual({ user: null, workspace: { id: suite.api.id, name: 'Ours' } });
+    expect(await holder.ok('GET', '/me')).toMatchObject({ user: null, workspace: { id: suite.api.id, name: 'Ours' } });
     expect(
       JSON.stringify([await holder.ok('GET', '/keys'), await sql().query('SELECT * FROM "ApiKey"', [])]),
     ).not.toContain(key);

@@ -46,7 +46,9 @@ describeOnPostgresql('the Inngest driver', (fresh) => {
     const { first, here, there } = await pair(fresh);
     const run = await here.runOnce(line([ask('ask')]));
     const [{ id }] = await here.approvals(run);
-    await first.server.services.workspace(here.id).approvals.decide(id, { decision: 'approve' }, 'someone');
+    await first.server.services
+      .workspace(here.id)
+      .approvals.decide(id, { decision: 'approve' }, { actor: 'someone', user: null, role: null, rights: ['approve'] });
     await first.stop();
     outputOf(await ended(there, run));
   });

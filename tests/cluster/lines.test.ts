@@ -39,7 +39,9 @@ describeOnPostgresql('a line of queued runs', (fresh) => {
     inngest.losing = true;
     const run = await here.runOnce(line([ask('ask')]));
     const [{ id }] = await here.approvals(run);
-    await first.server.services.workspace(here.id).approvals.decide(id, { decision: 'approve' }, 'someone');
+    await first.server.services
+      .workspace(here.id)
+      .approvals.decide(id, { decision: 'approve' }, { actor: 'someone', user: null, role: null, rights: ['approve'] });
     await until(async () => (await here.settled(run)).status === 'succeeded', 'the decided run');
   });
 });

@@ -93,7 +93,9 @@ describeOnBothDatabases('waiting', (fresh) => {
     const { api, app } = await scenario(fresh);
     const run = await api.runOnce(line([ask('ask')]));
     const [{ id }] = await api.approvals(run);
-    await app.server.services.workspace(api.id).approvals.decide(id, { decision: 'approve' }, 'someone');
+    await app.server.services
+      .workspace(api.id)
+      .approvals.decide(id, { decision: 'approve' }, { actor: 'someone', user: null, role: null, rights: ['approve'] });
     await app.restart();
     outputOf(await ended(api, run));
   });

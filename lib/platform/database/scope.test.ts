@@ -3,7 +3,7 @@ import { describeOnBothDatabases } from '@/tests/support/database';
 import { readSettings } from '../settings';
 import { type Database, openDatabase, type WorkspaceTables } from '.';
 
-const key = (id, workspaceId) => ({ id, workspaceId, name: id, hash: id, prefix: id });
+const key = (id, workspaceId) => ({ id, workspaceId, name: id, hash: id, prefix: id, scopes: 'read' });
 
 describeOnBothDatabases('a workspace’s tables', (fresh) => {
   let database: Database;
