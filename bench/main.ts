@@ -22,6 +22,7 @@ async function measure(modelHost: string, names: string[]): Promise<void> {
       if (names.length > 0 && !names.includes(name)) continue;
       const { id } = await product.call<{ id: string }>('POST', '/workflows', workload.workflow);
       await product.call('POST', `/workflows/${id}/publish`);
+      if (workload.cap) await product.call('PUT', `/caps/${id}`, workload.cap);
       const target = { ...product, path: `/api/v1/workflows/${id}/runs?wait=60` };
       const warmUp = await load(target, workload, workload.clients, SECONDS / 2);
       const cpuBefore = product.cpuMs();

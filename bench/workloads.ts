@@ -7,6 +7,8 @@ export interface Workload {
   title: string;
   workflow: WorkflowFile;
   clients: number;
+  /** A monthly cap for the workflow. */
+  cap?: { tokens: number };
   input(n: number): unknown;
   isRight(n: number, output: unknown): boolean;
 }
@@ -73,6 +75,7 @@ export function workloads(modelHost: string): Record<string, Workload> {
       isRight: gives((n) => ({ n: n + 20 })),
     },
     model: { ...usual, title: 'A model call and a condition', ...prompting('instant') },
+    capped: { ...usual, title: 'The same, under a cap', ...prompting('instant'), cap: { tokens: 1e12 } },
     agent: {
       ...usual,
       title: 'An agent with one tool call',
