@@ -15,7 +15,7 @@ export const rowsOf = <Shape extends z.ZodRawShape>(shape: Shape) => listOf(z.ob
 /** An object that may be missing or null, and then has no members. */
 export const group = <Shape extends z.ZodRawShape>(shape: Shape) =>
   z.preprocess((members) => members ?? {}, z.object(shape));
-export const toggle = group({ enabled: flag });
+const toggle = group({ enabled: flag });
 
 /** A node's id, then the path to one of its outputs. */
 export const selector = listOf(text, 12);
