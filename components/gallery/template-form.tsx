@@ -86,7 +86,7 @@ export function TemplateForm({ template, model, isDefault }: TemplateFormProps) 
             </details>
           </li>
         )}
-        <li>What you leave empty shows under Checks, to fill in later.</li>
+        <li>What you leave empty can be filled in on the canvas.</li>
       </ul>
       {error && !error.field?.startsWith('answers.') && <Notice>{error.message}</Notice>}
       <Button variant="primary" className="justify-self-start" busy={isPending || isSuccess} onClick={() => mutate()}>

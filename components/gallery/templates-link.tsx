@@ -3,9 +3,9 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { Button } from '../ui/button';
 
-export function TemplatesLink({ children }: { children: ReactNode }) {
+export function TemplatesLink({ className, children }: { className?: string; children: ReactNode }) {
   return (
-    <Button asChild icon={LayoutTemplate}>
+    <Button asChild icon={LayoutTemplate} className={className}>
       <Link href="/templates" prefetch={false}>
         {children}
       </Link>

@@ -177,6 +177,7 @@ export const evaluate: Demo = (servers) => ({
     node('failed', 'message', 'Gave up', { text: 'No slogan passed. {{ judge.reason }}' }),
     chatModel(servers),
   ],
+  places: { begin: [0, 0.2], draft: [1, 0.2], judge: [2, 0.2], passed: [3, 0.2], failed: [3, 0.9], llm: [1.5, 1.5] },
   edges: [
     path('begin', 'draft', 'judge.pass', 'passed'),
     path('judge.fail', 'failed'),

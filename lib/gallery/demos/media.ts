@@ -37,6 +37,7 @@ export const transcribe: Demo = (servers) => ({
     voice(servers),
     ear(servers),
   ],
+  places: { begin: [0, 0], given: [1, 0], say: [2, 0.9], hear: [3, 0.36], voice: [2, 1.8], ear: [3, 1.8] },
   edges: [
     path('begin', 'given.true', 'hear'),
     path('given.false', 'say', 'hear'),
@@ -69,6 +70,17 @@ export const voiceChat: Demo = (servers) => ({
     chatModel(servers),
     voice(servers),
   ],
+  places: {
+    begin: [0, 0.5],
+    spoken: [1, 0.5],
+    hear: [2, 0],
+    answer: [3, 0.98],
+    show: [4, 0.3],
+    say: [4, 0.98],
+    ear: [2, 1.9],
+    llm: [3, 1.9],
+    voice: [4, 1.9],
+  },
   edges: [
     path('begin', 'spoken.true', 'hear', 'answer', 'show'),
     path('spoken.false', 'answer', 'say'),

@@ -18,11 +18,16 @@ export const invoiceIntake = defineTemplate({
   needs: {
     books: {
       kind: 'url',
-      label: 'Address for postings',
+      label: 'Accounting API',
       example: 'https://books.example.com/api/bills',
       help: 'It takes a POST of JSON, and must honour the Idempotency-Key header. If not, turn off “Safe to repeat”.',
     },
-    booksKey: { kind: 'credential', label: 'Credential for it', types: HTTP_CREDENTIALS, help: 'Signs each posting.' },
+    booksKey: {
+      kind: 'credential',
+      label: 'Accounting credential',
+      types: HTTP_CREDENTIALS,
+      help: 'Signs each posting, if the API needs that.',
+    },
   },
   next: [
     'Test it with one invoice. A test posts too.',

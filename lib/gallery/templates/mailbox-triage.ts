@@ -73,6 +73,17 @@ export const mailboxTriage = defineTemplate({
       node('left', 'message', 'Leave it', { text: 'Left in the inbox, as {{ kind.category }}.' }),
       node('llm', 'ai-model', 'Model', model),
     ],
+    places: {
+      begin: [0, 0],
+      kind: [1, 0],
+      find: [2, 0],
+      draft: [3, 0],
+      review: [4, 0],
+      send: [5, 0],
+      unsent: [5, 0.75],
+      left: [2, 0.65],
+      llm: [2, 1.9],
+    },
     edges: [
       path('begin', 'kind.question', 'find', 'draft', 'review.approved', 'send'),
       path('kind.complaint', 'find'),

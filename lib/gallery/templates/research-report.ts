@@ -81,6 +81,17 @@ export const researchReport = defineTemplate({
       }),
       node('llm', 'ai-model', 'Model', model),
     ],
+    places: {
+      begin: [0, 0],
+      page: [1.12, 0.52],
+      summary: [2.12, 0.52],
+      any: [3.25, 0],
+      report: [4.25, 0],
+      whole: [5.25, 0],
+      post: [6.25, 0],
+      nothing: [5.25, 0.75],
+      llm: [3.25, 1.8],
+    },
     edges: [
       path('begin', 'pages', 'any.true', 'report', 'whole', 'post'),
       path('any.false', 'nothing'),

@@ -50,7 +50,12 @@ export const supportAgent = defineTemplate({
       example: 'https://shop.example.com/api',
       help: 'It answers GET /customers/ID/orders/ID, only for that customer’s order, and POST to /refunds below that.',
     },
-    shopKey: { kind: 'credential', label: 'Shop credential', types: HTTP_CREDENTIALS, help: 'Signs those requests.' },
+    shopKey: {
+      kind: 'credential',
+      label: 'Shop credential',
+      types: HTTP_CREDENTIALS,
+      help: 'Signs those requests, if the API needs that.',
+    },
   },
   store: 'The help pages that the support agent cites. Any visitor can be told what they say.',
   next: [
@@ -83,6 +88,15 @@ export const supportAgent = defineTemplate({
       node('llm', 'ai-model', 'Model', model),
       node('memory', 'agent-memory', 'Conversation'),
     ],
+    places: {
+      begin: [0, 0],
+      trial: [0, 0.75],
+      known: [1, 0.3],
+      customer: [2, 0],
+      guest: [3, 0.78],
+      llm: [2, 1.9],
+      memory: [3, 1.9],
+    },
     edges: [
       path('begin', 'known.true', 'customer'),
       path('trial', 'known.false', 'guest'),
