@@ -62,9 +62,7 @@ function CreateButtons({ folder }: Shelf) {
   });
   return (
     <>
-      <TemplatesLink>
-        <span className="max-sm:sr-only">Templates</span>
-      </TemplatesLink>
+      <TemplatesLink className="max-sm:hidden">Templates</TemplatesLink>
       <Import folder={folder} />
       <Button icon={Bot} {...making(createAgent)}>
         New agent
