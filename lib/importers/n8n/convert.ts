@@ -12,7 +12,8 @@ import { DATA } from './translators/data';
 import { FLOW } from './translators/flow';
 import { httpRequest } from './translators/http';
 import { OPENAI } from './translators/openai';
-import { respond, TRIGGERS } from './translators/triggers';
+import { respond } from './translators/respond';
+import { TRIGGERS } from './translators/triggers';
 import { lacks } from './values';
 
 const TRANSLATORS: Record<string, Translator> = {

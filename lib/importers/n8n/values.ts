@@ -4,7 +4,7 @@ import { type Meanings, translateExpression } from './expression';
 import { braced, sourceOf } from './shape';
 
 /** A choice from a list is saved with how it was chosen. */
-export const chosen = (raw: unknown) => (fieldOf(raw, '__rl') ? fieldOf(raw, 'value') : raw);
+const chosen = (raw: unknown) => (fieldOf(raw, '__rl') ? fieldOf(raw, 'value') : raw);
 
 /** Texts at the even places, and expressions between them. Only a text that begins with = holds any. */
 export function piecesOf(raw: unknown): string[] {
