@@ -133,14 +133,12 @@ describeOnSqlite('npm run seed:all', (fresh) => {
 
     const app = await startApp(env);
     onTestFinished(app.stop);
-    const { workspace } = await app
-      .as({ origin: app.server.url })
-      .ok('POST', '/setup', {
-        name: 'Operator',
-        email: 'operator@example.com',
-        password: 'a long enough password',
-        token: app.server.setupUrl.split('=')[1],
-      });
+    const { workspace } = await app.as({ origin: app.server.url }).ok('POST', '/setup', {
+      name: 'Operator',
+      email: 'operator@example.com',
+      password: 'a long enough password',
+      token: app.server.setupUrl.split('=')[1],
+    });
     expect((await seed()).stdout).toContain(`(${workspace.id})\nFolder: AI demo\nNothing to add. Left 15 demos`);
 
     const second = await app.workspace('Second');
