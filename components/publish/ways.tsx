@@ -80,13 +80,13 @@ export function Ways({ channels, ...live }: ProgramPanelProps & { channels: Chan
   const chosen = all.find(({ id }) => id === wanted) ?? all[0];
   return (
     <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[15rem_minmax(0,1fr)] lg:gap-6">
-      <nav aria-label="Ways in" className="relative flex gap-4 max-lg:overflow-x-auto max-lg:p-0.5 lg:flex-col">
+      <nav aria-label="Ways in" className="flex flex-wrap gap-x-4 gap-y-2 lg:flex-col lg:flex-nowrap lg:gap-4">
         {groups.map(([name, ways]) => (
-          <div key={name} className="shrink-0">
+          <div key={name} className="min-w-0">
             <p className="px-2 pb-1 text-faint text-xs">{name}</p>
-            <ul className="flex gap-0.5 lg:flex-col">
+            <ul className="flex gap-0.5 max-lg:flex-wrap lg:flex-col">
               {ways.map(({ id, title, icon: Icon, badge }) => (
-                <li key={id}>
+                <li key={id} className="min-w-0">
                   <button
                     type="button"
                     aria-current={id === chosen?.id}

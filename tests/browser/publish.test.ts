@@ -52,10 +52,10 @@ describeInBrowser(
 
       await page.locator('.react-flow__node[data-id=daily]').click();
       await page.getByRole('list', { name: 'Next runs' }).getByText(/8:30/).first().waitFor();
-      await page.getByLabel('Time zone').fill('Mars/Olympus');
+      await page.getByRole('textbox', { name: 'Time zone' }).fill('Mars/Olympus');
       await page.getByText('There is no time zone').first().waitFor();
       await page.getByRole('button', { name: 'Checks 1 blocking' }).waitFor();
-      await page.getByLabel('Time zone').fill('Europe/Warsaw');
+      await page.getByRole('textbox', { name: 'Time zone' }).fill('Europe/Warsaw');
       await press('Test');
       for (const [trigger, said] of [
         ['daily', /Got .*scheduledAt/],
@@ -113,6 +113,8 @@ describeInBrowser(
       const formUrl = await snippet('/forms/');
       await page.setViewportSize(PHONE.viewport);
       expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
+      const ways = page.getByRole('navigation', { name: 'Ways in' });
+      expect(await ways.evaluate((nav) => nav.scrollWidth - nav.clientWidth)).toBe(0);
 
       await page.goto(formUrl);
       await page.getByLabel('E-mail address').fill('customer@example.com');
