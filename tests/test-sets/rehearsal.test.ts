@@ -205,6 +205,72 @@ describeOnBothDatabases('a rehearsal', (fresh) => {
     expect([model.requests.length, world.calls.length]).toEqual([3, 2]);
   });
 
+  it('does not call a run the same whose response, shape or budget would differ', async () => {
+    const { api } = suite;
+    const model = await modelThat(() => 'Hi');
+    const file = ({ status = 200, end = node('end', 'message', { text: 'Done' }), ...options } = {}) =>
+      flow(
+        [
+          node('hook', 'webhook'),
+          node('reply', 'respond', { body: 'ok', status }),
+          prompt('ask', 'Hi'),
+          end,
+          node('llm', 'ai-model', priced(model, { maxTokens: 5 })),
+        ],
+        'begin>reply hook>reply reply>ask ask>end llm>ask@model',
+        options,
+      );
+    const reasonsFor = async (id, draft) => {
+      await api.ok('PUT', `/workflows/${id}`, draft);
+      return (await replayed(api, id)).reasons.flat();
+    };
+    const id = await api.publish(file());
+    await api.run(id);
+    expect(await reasonsFor(id, file())).toEqual([]);
+    expect(await reasonsFor(id, file({ status: 500 }))).toEqual(['The caller would get another response.']);
+    const bare = node('end', 'output', { value: 'Done' });
+    expect(await reasonsFor(id, file({ end: bare }))).toEqual(['The result would be different.']);
+    expect(await reasonsFor(id, file({ budgetUsd: 0.001 }))).toEqual([
+      "It cost $0.015, and the draft's budget is $0.001.",
+    ]);
+
+    const short = await api.publish(file({ budgetUsd: 0.001 }));
+    await api.run(short);
+    expect(await reasonsFor(short, file({ budgetUsd: 0.001 }))).toEqual([]);
+    expect(await reasonsFor(short, file())).toEqual(['It would succeed, where it failed with BUDGET_EXCEEDED.']);
+  });
+
+  it('fails a case that names what is not there, and knows a workflow by its name as a tool', async () => {
+    const { api } = suite;
+    const inner = await api.publish(line([get('read', await service()), set('done', {})], { name: 'Look up' }));
+    const model = await callsOnce(['look_up', {}]);
+    const id = await draftWith(
+      api,
+      withModel(agent({ tools: [{ type: 'workflow', workflow: inner }] }), model.config),
+      [
+        { expect: { visits: ['look_up'] }, mocks: [{ step: 'agent[1.1]/read' }] },
+        { expect: { avoids: ['look_up', 'lok_up', 'read.eror'] } },
+        { mocks: [{ step: 'raed' }, { step: 'done' }, { step: 'look_up' }, { step: 'read', port: 'left' }] },
+        { approvals: [{ step: 'agnet', decision: 'reject' }] },
+      ],
+    );
+    expect((await tried(api, id)).reasons).toEqual([
+      [],
+      [
+        'The case avoids "lok_up", but no node or tool has that name.',
+        'The case avoids "read.eror", but no node or tool has that name.',
+        'The run must not go through "look_up".',
+      ],
+      [
+        'A mock is for "raed", but no node or tool has that name.',
+        expect.stringContaining('"done" always runs'),
+        expect.stringContaining('"look_up" always runs'),
+        '"read" has no port "left".',
+      ],
+      ['A decision is for "agnet", but no node or tool has that name.'],
+    ]);
+  });
+
   it('replays a failure without meeting it again, or paying for the step that it cut short', async () => {
     const { api } = suite;
     const model = await modelThat(() => new Promise(() => {}));

@@ -5,6 +5,7 @@ import type { Mock, Script, ScriptedApproval } from '@/lib/engine/script';
 import { MillraceError } from '@/lib/errors';
 import { acceptInput } from '@/lib/graph/inputs';
 import type { JsonObject } from '@/lib/json';
+import { safeName } from '@/lib/nodes/ai/ai-agent/tool-names';
 import type { Execution } from '../execution';
 import type { RunningStep } from '../running-step';
 import { Replay } from './replay';
@@ -41,12 +42,18 @@ export class Rehearsal {
 
     const isWrite = writes(placed(task), config);
     // A replay's mocks are all of writes, and the draft may have made a read of one.
-    const mock = isWrite || !this.replay ? (this.mocks.get(task.address) ?? this.mocks.get(task.node.id)) : undefined;
+    const mock = isWrite || !this.replay ? this.mockOf(task, config) : undefined;
     if (!mock && !isWrite) return undefined;
     step.note({ notSent: shownConfig(task.node, config) });
     if (mock?.error) throw new MillraceError(mock.error.code, mock.error.message);
     const output = mock?.output === undefined ? step.masked(standInOutput(task.node.definition, config)) : mock.output;
     return { origin: 'mocked', output, port: mock?.port ?? task.node.firstPort, notes: step.notes };
+  }
+
+  /** One inner node makes the calls of all an MCP server's tools, so those go by the name in its config. */
+  private mockOf({ address, node }: Task, { tool }: JsonObject): Mock | undefined {
+    const served = node.id.startsWith('mcp.') && typeof tool === 'string' ? this.mocks.get(safeName(tool)) : undefined;
+    return this.mocks.get(address) ?? served ?? this.mocks.get(node.id);
   }
 
   /** `key` is the question's within its step. */

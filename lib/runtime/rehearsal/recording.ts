@@ -3,6 +3,7 @@ import { type CalleeMark, calleeKey } from '@/lib/engine/call';
 import type { History, StepRecord } from '@/lib/engine/history';
 import type { Body, Environment, Graph, GraphNode, Scope } from '@/lib/graph/graph';
 import type { WorkspaceServices } from '@/lib/services';
+import type { RunView } from '@/lib/services/runs/schema';
 
 /** A step as it stood in its run, so that its config can be filled in again as it was then. */
 export interface RecordedStep extends Scope {
@@ -29,7 +30,8 @@ export class Recording {
 
   private constructor(
     readonly history: History,
-    private readonly graph: Graph,
+    readonly graph: Graph,
+    readonly usage: RunView['usage'],
     private readonly environment: Environment,
   ) {}
 
@@ -42,7 +44,11 @@ export class Recording {
     const [run, { history }] = await Promise.all([runs.get(runId), runs.history(runId)]);
     const { values } = await variables.at(history.variablesRevision);
     const { graph } = await versions.get(run.versionId);
-    const recording = new Recording(history, graph, { runId, credential, variable: (name) => values.get(name) });
+    const recording = new Recording(history, graph, run.usage, {
+      runId,
+      credential,
+      variable: (name) => values.get(name),
+    });
     let place = 0;
     for (const [address, record] of history.records) {
       if (address === RUN) continue;

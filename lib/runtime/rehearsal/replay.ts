@@ -5,7 +5,7 @@ import { Fault } from '@/lib/engine/fault';
 import type { Task } from '@/lib/engine/frame';
 import type { StepRecord } from '@/lib/engine/history';
 import { MillraceError } from '@/lib/errors';
-import type { GraphNode, Scope } from '@/lib/graph/graph';
+import type { Graph, GraphNode, Scope } from '@/lib/graph/graph';
 import type { Execution } from '../execution';
 import { cancelled } from '../step-errors';
 import { Recording } from './recording';
@@ -23,6 +23,9 @@ function inputOf({ definition, config, carriers }: GraphNode, scope: Scope): unk
 const holdsSteps = ({ definition }: GraphNode) =>
   definition.inner !== undefined || definition.fields.some(({ editor }) => editor === 'workflow');
 
+const budgetOf = ({ file }: Graph) => [file.budgetUsd, file.budgetTokens];
+const rootOf = (task: Task): Task => (task.owner ? rootOf(task.owner) : task);
+
 /** A failure is a recorded result like any other. It is not worth a retry, which would meet it again. */
 function failAgain({ status, error }: StepRecord): void {
   if (status === 'failed' && error) throw new Fault(error, { transient: false, retryAfterMs: undefined });
@@ -34,6 +37,7 @@ export class Replay {
   /** The records of the agents that were given what they were given then. */
   private readonly agents = new WeakMap<Task, StepRecord>();
   private holdingBack = 0;
+  private hasSameBudget = true;
 
   constructor(
     private readonly execution: Execution,
@@ -48,6 +52,7 @@ export class Replay {
       this.agents.set(task, record);
       return undefined;
     }
+    if (this.mayNowFit(record)) return undefined;
     failAgain(record);
     if (record.port !== undefined) return record;
     await this.holdBack(task);
@@ -61,8 +66,13 @@ export class Replay {
       if (!name.endsWith(calleeKey('')) && !isDeepStrictEqual(value, record.memory?.get(name))) return undefined;
     }
     if (record.memory?.has(key)) return record.memory.get(key);
+    if (this.mayNowFit(record)) return undefined;
     if (record.error?.code !== 'MAX_ITERATIONS') failAgain(record);
     await this.holdBack(task);
+  }
+
+  private mayNowFit({ error }: StepRecord): boolean {
+    return error?.code === 'BUDGET_EXCEEDED' && !this.hasSameBudget;
   }
 
   private async ifUnchanged(task: Task): Promise<StepRecord | undefined> {
@@ -74,6 +84,7 @@ export class Replay {
     });
     const then = recording.steps.get(task.address);
     if (!then) return undefined;
+    this.hasSameBudget = isDeepStrictEqual(budgetOf(recording.graph), budgetOf(rootOf(task).frame.call.graph));
     try {
       const isSame = isDeepStrictEqual(inputOf(then.node, { ...then, memory: task.memory }), inputOf(task.node, task));
       return isSame ? then.record : undefined;

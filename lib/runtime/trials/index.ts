@@ -8,7 +8,8 @@ import type { OpenTrial } from './turn';
 /** A run that takes longer is found by the regular looks. */
 const WATCH_SECONDS = 10;
 
-const OPEN = `SELECT "id", "workspaceId", "versionId", "judgeVersionId", "source" FROM "Trial" WHERE "status" = 'running'`;
+const OPEN = `SELECT "id", "workspaceId", "workflowId", "versionId", "version", "judgeVersionId", "source"
+  FROM "Trial" WHERE "status" = 'running'`;
 
 /** Keeps the trials going. Their rows say what is left, so any process can, and a restart loses nothing. */
 export class Trials extends Sweeper {

@@ -1,3 +1,4 @@
+import type { History } from '@/lib/engine/history';
 import { MillraceError } from '@/lib/errors';
 import { fieldOf } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
@@ -10,6 +11,7 @@ import { endTrial } from '@/lib/services/test-sets/trials';
 import type { Runtime } from '..';
 import { Recording } from '../rehearsal/recording';
 import { halt } from './halt';
+import { Names } from './names';
 import { caseRequest, nameOf, type Rehearsed, replayRequest } from './requests';
 import { answerIn, brokenExpectations, differences, durationOf } from './verdicts';
 
@@ -31,7 +33,9 @@ const TALLY = `UPDATE "Trial" SET "done" = "done" + 1, "passed" = "passed" + ?, 
 export interface OpenTrial {
   id: string;
   workspaceId: string;
+  workflowId: string;
   versionId: string;
+  version: number | null;
   judgeVersionId: string | null;
   source: string | null;
 }
@@ -126,21 +130,36 @@ export class Turn {
       return this.record(row, verdict, nameOf(real));
     }
     stopAtCap(run);
-    const { expect }: TestCase = JSON.parse(row.body);
+    const testCase: TestCase = JSON.parse(row.body);
+    const { expect } = testCase;
     const { history } = await workspace.runs.history(run.id);
     const answer = answerIn(history);
-    const broken = [...brokenExpectations(run, history, expect)];
+    const broken = [...(await this.misnamed(testCase, history)), ...brokenExpectations(run, history, expect)];
     const reasons = broken.length === 0 && expect.rubric ? await this.objections(row, answer, expect.rubric) : broken;
     if (reasons) await this.record(row, { ...figures, reasons, answer });
+  }
+
+  private async misnamed(testCase: TestCase, history: History): Promise<string[]> {
+    const { workspace, trial } = this;
+    const names = new Names(workspace);
+    const faults = () => [...names.faultsIn(testCase)];
+    if (faults().length === 0) return [];
+    await names.learn((await workspace.versions.get(trial.versionId)).graph);
+    if (trial.version !== null && faults().length > 0) await names.learnDraft(trial.workflowId);
+    await names.learnFrom(history);
+    return faults();
   }
 
   /** What the judge holds against the answer. Nothing while it has yet to say. */
   private async objections(row: Row, answer: string, rubric: string): Promise<string[] | undefined> {
     const { runs, versions } = this.workspace;
-    const { judgeVersionId } = this.trial;
+    const { judgeVersionId, workflowId } = this.trial;
     if (judgeVersionId === null) return [NO_JUDGE];
     if (row.judgeRunId === null) {
-      await this.start(row, 'judgeRunId', { version: await versions.get(judgeVersionId), input: { answer, rubric } });
+      // It is a run of the workflow on trial, so that it counts under that one's cap.
+      const version = { ...(await versions.get(judgeVersionId)), workflowId };
+      const script = { approvals: [], mocks: [] };
+      await this.start(row, 'judgeRunId', { version, input: { answer, rubric }, script });
       return undefined;
     }
     const judged = await runs.get(row.judgeRunId);

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { nodeIdOf, RUN } from '@/lib/engine/address';
-import type { History } from '@/lib/engine/history';
+import { calleeKey } from '@/lib/engine/call';
+import type { History, StepRecord } from '@/lib/engine/history';
 import { MillraceError } from '@/lib/errors';
-import { asText, fieldOf } from '@/lib/json';
+import { asText, fieldOf, isObject } from '@/lib/json';
 import { brokenAssertions } from '@/lib/nodes/ai/ai-eval/assertions';
 import type { RunView } from '@/lib/services/runs/schema';
 import type { Expectations } from '@/lib/services/test-sets/schema';
@@ -16,11 +17,21 @@ export const answerIn = (history: History) => history.run.error?.message ?? asTe
 
 export const durationOf = ({ createdAt, endedAt }: RunView) => Date.parse(endedAt ?? createdAt) - Date.parse(createdAt);
 
+/** The tools that an agent called. A workflow or a server's tool has no node of its name. */
+const toolsCalled = ({ memory }: StepRecord) =>
+  [...(memory ?? [])].flatMap(([key, use]) => {
+    const isCall = key.startsWith('tool:') && memory?.has(calleeKey(key.slice('tool:'.length)));
+    return isCall ? asText(fieldOf(use, 'name')) : [];
+  });
+
 /** Each step that ran, by its address and by its node's id, with and without its port. */
 function pathOf({ records }: History): Set<string> {
   const ran = [...records].filter(([address]) => address !== RUN);
   return new Set(
-    ran.flatMap(([address, { port }]) => [address, nodeIdOf(address)].flatMap((name) => [name, `${name}.${port}`])),
+    ran.flatMap(([address, record]) => [
+      ...[address, nodeIdOf(address)].flatMap((name) => [name, `${name}.${record.port}`]),
+      ...toolsCalled(record),
+    ]),
   );
 }
 
@@ -53,6 +64,28 @@ export function* brokenExpectations(run: RunView, history: History, expect: Expe
     yield `The run may take ${maxSeconds} s, and took ${seconds} s.`;
 }
 
+/** These say how a node came by its result, and are seldom the same twice. */
+const INCIDENTAL = ['usage', 'toolCalls', 'headers'];
+
+function resultOf({ run: { output }, main }: History): unknown {
+  if (main === undefined || !isObject(output)) return output;
+  return Object.fromEntries(Object.entries(output).filter(([name]) => !INCIDENTAL.includes(name)));
+}
+
+/** What the caller of a webhook or a form got, wherever the run went afterwards. */
+const responseOf = ({ steps }: Recording) =>
+  [...steps.values()].find(
+    ({ node, owner, record }) => node.definition.role === 'respond' && !owner && record.status === 'succeeded',
+  )?.record.output;
+
+/** Reused steps cost nothing, so the replay itself does not meet a budget that has been lowered. */
+function* overBudget({ usage: { costUsd, totalTokens } }: Recording, { graph: { file } }: Recording) {
+  if (file.budgetUsd !== undefined && costUsd !== null && costUsd > file.budgetUsd)
+    yield `It cost $${costUsd}, and the draft's budget is $${file.budgetUsd}.`;
+  if (file.budgetTokens !== undefined && totalTokens > file.budgetTokens)
+    yield `It used ${totalTokens} tokens, and the draft's budget is ${file.budgetTokens}.`;
+}
+
 /** How a replay ended otherwise than the real run: in its result, or in what it would have written. */
 export function* differences(real: Recording, replayed: Recording): Generator<string> {
   const [before, after] = [real.history.run, replayed.history.run];
@@ -60,7 +93,13 @@ export function* differences(real: Recording, replayed: Recording): Generator<st
   if (after.error && after.error.code !== before.error?.code) yield `It would fail with ${after.error.code}.`;
   else if (after.error?.node !== before.error?.node && after.error) yield `It would fail at "${after.error.node}".`;
   else if (before.error && !after.error) yield `It would succeed, where it failed with ${before.error.code}.`;
-  else if (!isDeepStrictEqual(mainOf(real.history), mainOf(replayed.history))) yield 'The result would be different.';
+  else if (after.error?.message !== before.error?.message) yield 'It would fail with another message.';
+  else if (!isDeepStrictEqual(resultOf(real.history), resultOf(replayed.history)))
+    yield 'The result would be different.';
+  if (!isDeepStrictEqual(responseOf(real), responseOf(replayed))) yield 'The caller would get another response.';
+  const { entry } = real.history;
+  if (entry !== undefined && entry !== replayed.history.entry) yield `It began at "${entry}", which the draft lacks.`;
+  if (!before.error && !after.error) yield* overBudget(real, replayed);
 
   const wrote = new Map(writesIn(real));
   for (const [address, { record }] of writesIn(replayed)) {

@@ -34,6 +34,20 @@ function number(cell: unknown): number {
   throw invalid(`"${cell}" is not a plain number. Write it as 1234.5, with no unit or grouping.`);
 }
 
+/** Beside `1,5`, `1.200` is more likely twelve hundred. */
+function refuseMixedMarks(rows: JsonObject[], columns: [string, Column][]): void {
+  const numeric = columns.filter(([, [, , read]]) => read === number);
+  const cells = rows.flatMap((row, index) =>
+    numeric.map(([heading]) => ({ place: `Case ${index + 1}, column "${heading}"`, cell: row[heading] })),
+  );
+  const first = (pattern: RegExp) => cells.find(({ cell }) => typeof cell === 'string' && pattern.test(cell));
+  const [comma, grouped] = [first(/,/), first(/^\s*[+-]?[1-9]\d{0,2}\.\d{3}\s*$/)];
+  if (comma && grouped)
+    throw invalid(
+      `${grouped.place}: "${grouped.cell}" may group thousands, since the sheet also has "${comma.cell}". Write numbers as 1234.5.`,
+    );
+}
+
 function boolean(cell: unknown): boolean {
   if (!/^(true|yes|1|false|no|0)$/i.test(String(cell).trim())) throw invalid(`"${cell}" is neither true nor false.`);
   return /^[ty1]/i.test(String(cell).trim());
@@ -120,6 +134,7 @@ export async function addSheet(workspace: WorkspaceServices, workflowId: string,
 
   const columns = sheet.columns.map((heading): [string, Column] => [heading, columnOf(heading, declared)]);
   const cases = sheet.rows.map((row, index) => caseOf(row, index + 1, columns));
+  refuseMixedMarks(sheet.rows, columns);
   for (const [index, { input }] of cases.entries()) at(`Case ${index + 1}`, () => acceptInput(declared, input));
   await workspace.testSets.add(workflowId, cases);
   return { added: cases.length, inputs: columns.flatMap(([, [part, member]]) => (part === 'input' ? member : [])) };
