@@ -9,7 +9,7 @@ import { insertInto } from '../knowledge/statements';
 import { type Page, type PageRequest, toPage } from '../paging';
 import { withinSize } from '../size';
 import type { Store } from '../store';
-import { digestOf, LIVE_WORKFLOW } from '../workflows';
+import { LIVE_WORKFLOW } from '../workflows';
 import { standingOf } from './gate';
 import type { TestCase, TestCaseView, TestSetView } from './schema';
 
@@ -50,8 +50,8 @@ export function createTestSets(store: Store, sql: Sql) {
   }
 
   async function standing(workflowId: string): Promise<TestSetView> {
-    const digest = digestOf(await draftOf(store, workflowId));
-    return store.read((tables) => standingOf(tables, workflowId, digest));
+    const draft = await draftOf(store, workflowId);
+    return store.read((tables) => standingOf(tables, workflowId, draft));
   }
 
   return {

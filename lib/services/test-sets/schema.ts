@@ -111,7 +111,9 @@ export const testSetView = z
   .object({
     ...requirement.shape,
     cases: z.int(),
-    trial: trialView.nullable().describe('The latest finished one of exactly this draft and these cases.'),
+    trial: trialView
+      .nullable()
+      .describe('The latest finished one of exactly this draft, its variables and sub-workflows, and these cases.'),
     obstacle: z.string().nullable().describe('Why the draft may not be published.'),
   })
   .meta({ id: 'TestSet' });

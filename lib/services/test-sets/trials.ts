@@ -13,8 +13,8 @@ import type { createModels } from '../models';
 import { type Page, type PageRequest, toPage } from '../paging';
 import type { Store } from '../store';
 import type { CompiledVersion, createVersions } from '../versions';
-import { digestOf } from '../workflows';
 import { draftOf } from '.';
+import { footingOf } from './footing';
 import { judgeWorkflow, withChatModel } from './models';
 import type { Outcome, ResultView, TrialRequest, TrialView } from './schema';
 import { toTrialView } from './views';
@@ -63,7 +63,8 @@ export function createTrials(store: Store, sql: Sql, { versions, models, admitRu
     const { workflowId, graph } = version;
     const id = newId('trial');
     const fresh = { status: 'running', total: 0, setRevision: 0, costNanos: 0n, createdAt: new Date() };
-    const trial = { id, workspaceId, workflowId, versionId: version.id, digest: digestOf(graph.file) };
+    const digest = await store.read((tables) => footingOf(tables, workflowId, graph.file));
+    const trial = { id, workspaceId, workflowId, versionId: version.id, digest };
     await sql.transact([
       { sql: LOCK_SET, params: [workflowId] },
       ...insertInto('Trial', [{ ...trial, ...fresh, ...more }]),

@@ -2,6 +2,7 @@ import { MillraceError } from '@/lib/errors';
 import type { Body, Reach } from '@/lib/graph/graph';
 import type { InputField } from '@/lib/graph/inputs';
 import { describeMissing } from '@/lib/graph/problems';
+import type { WorkflowFile } from '@/lib/graph/workflow';
 import { publishedIds } from '../offerings';
 import type { Store } from '../store';
 import type { CompiledVersion } from '../versions';
@@ -19,6 +20,8 @@ function readsMessage({ nodes }: Body): boolean {
       (children !== undefined && readsMessage(children)),
   );
 }
+
+export const isActiveTool = (file: WorkflowFile) => file.description.trim() !== '' && file.activeAsTool !== false;
 
 export function asTool({ workflowId, graph: { file, body, inputs: declared } }: CompiledVersion) {
   // A chat agent declares no variables, and a supervisor must still be able to tell it something.
@@ -43,9 +46,7 @@ export function createTools(store: Store, versions: { published(id: string): Pro
 
     async active() {
       const published = await Promise.all((await publishedIds(store)).map(callable));
-      return published
-        .filter(({ graph: { file } }) => file.description.trim() !== '' && file.activeAsTool !== false)
-        .map(asTool);
+      return published.filter(({ graph }) => isActiveTool(graph.file)).map(asTool);
     },
 
     /** Follows calls to the end. A workflow that cannot be looked at may do anything. */

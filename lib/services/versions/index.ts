@@ -104,9 +104,8 @@ export function createVersions(store: Store, variables: Variables) {
         const select = { publishedVersionId: true };
         const workflow = await tables.workflow.findFirst({ where: { id: workflowId }, select });
         const live = await tables.version.findFirst({ where: { id: workflow?.publishedVersionId ?? '' } });
-        const digest = digestOfStored(draft);
-        const isLive = live && digestOfStored(live) === digest;
-        if (!isLive) await demandPassRate(tables, workflowId, digest);
+        const isLive = live && digestOfStored(live) === digestOfStored(draft);
+        if (!isLive) await demandPassRate(tables, workflowId, JSON.parse(draft.file));
         const version = isLive
           ? live
           : await tables.version.create({
