@@ -6,6 +6,7 @@ import { removeConversations } from './conversations';
 import { removeFiles } from './files';
 import { paced } from './pace';
 import { removeRuns } from './runs';
+import { emptyResults } from './trials';
 
 const DAY_MS = 86_400_000;
 const PASS_EVERY_MS = DAY_MS / 4;
@@ -35,6 +36,7 @@ export async function prune({ settings, database: { sql }, files }: Platform, si
   await removeExpired(sql, 'StoredValue', 'value', signal);
   const runs = keepRunsDays ? await removeRuns(sql, daysAgo(keepRunsDays), signal) : 0;
   if (keepRunsDays) await removeConversations(sql, daysAgo(keepRunsDays), signal);
+  if (keepRunsDays) await emptyResults(sql, signal);
   return {
     runs,
     files: keepFilesDays ? await removeFiles(sql, files, daysAgo(keepFilesDays), signal) : 0,
