@@ -18,8 +18,12 @@ import { RunDuration } from './run-duration';
 import { isBuiltIn, TRIGGER_NAMES } from './triggers';
 import { reopenRun } from './use-run';
 
-function Controls({ run }: { run: RunView }) {
-  const isOwn = !isBuiltIn(run.trigger);
+/** The judging of a test's rubric counts as a run of the workflow, but its steps are Millrace's own. */
+const isJudgement = (run: RunView, version: VersionView | undefined) =>
+  run.trigger === 'trial' && version?.workflowId !== run.workflowId;
+
+function Controls({ run, version }: Pick<RunHeaderProps, 'run' | 'version'>) {
+  const isOwn = !isBuiltIn(run.trigger) && !isJudgement(run, version);
   const [canRun, canEdit] = [useCan('run'), useCan('edit')];
   const refresh = ['/runs', '/approvals'];
   const cancel = useAction(() => api.post(`/runs/${run.id}/cancel`), { refresh });
@@ -31,7 +35,7 @@ function Controls({ run }: { run: RunView }) {
   }
   return (
     <div className="flex flex-wrap gap-2 max-sm:w-full max-sm:*:flex-1">
-      {run.trigger !== 'copilot' && (
+      {(isOwn || run.trigger === 'ingestion') && (
         <Button asChild icon={isOwn ? Pencil : BookOpen}>
           <Link href={isOwn ? `/workflows/${run.workflowId}?run=${run.id}` : '/knowledge'} prefetch={false}>
             {!isOwn ? 'Open Knowledge' : canEdit ? 'Debug in the editor' : 'Open the workflow'}
@@ -126,7 +130,7 @@ export function RunHeader({ run, version, basedOn }: RunHeaderProps) {
         </p>
       </div>
       <Figures run={run} />
-      <Controls run={run} />
+      <Controls run={run} version={version} />
     </header>
   );
 }
