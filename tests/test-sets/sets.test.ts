@@ -1,11 +1,12 @@
 import { expect, it, onTestFinished } from 'vitest';
+import { prune } from '@/lib/operations/retention';
 import { Trials } from '@/lib/runtime/trials';
 import { useApp } from '../api/suite';
 import { describeOnBothDatabases } from '../support/database';
 import { flow, line, node, withModel } from '../support/flows';
 import { latch } from '../support/scenario';
 import { until } from '../support/until';
-import { addSheet, draftWith, ended, modelThat, priced, tried } from './trials';
+import { addSheet, draftWith, ended, modelThat, priced, replayed, tried } from './trials';
 
 const say = (id, text) => node(id, 'message', { text });
 const asking = (model) => withModel(node('ask', 'ai-prompt', { prompt: '{{ begin.message }}' }), priced(model));
@@ -84,6 +85,9 @@ describeOnBothDatabases('a set of tests', (fresh) => {
     ]);
     const { reasons } = await tried(suite.api, id, { model: { ...model.config, model: 'b' } });
     expect(reasons).toEqual([[], ['a objects.'], [expect.stringContaining('may take 0.001 s')]]);
+    const { items } = await suite.api.ok('GET', `/runs?workflowId=${id}&trigger=trial`);
+    expect(items).toHaveLength(5);
+    expect((await suite.api.ok('PUT', `/caps/${id}`, { usd: 1 })).used.usd).toBe(0.03);
   });
 
   it('stops at a cap, and can be cancelled', async () => {
@@ -154,6 +158,41 @@ describeOnBothDatabases('a set of tests', (fresh) => {
     expect(await publish()).toContain('1 of 2 did');
   });
 
+  it('asks for a new trial when a variable or a sub-workflow that the draft uses has changed', async () => {
+    const api = await suite.app.workspace();
+    const put = (name, value) => api.ok('PUT', `/variables/${name}`, { type: 'text', value });
+    await put('WORD', 'Hello');
+    const inner = await api.publish(line([say('say', '${variable.WORD}')]));
+    const id = await draftWith(api, line([node('sub', 'call-workflow', { workflow: inner })]), [{}]);
+    await api.ok('PUT', `/workflows/${id}/test-set`, { requiredPassRate: 100 });
+    const refusal = async () => (await api.request('POST', `/workflows/${id}/publish`)).body.error?.code;
+    await tried(api, id);
+    await put('WORD', 'Bye');
+    expect(await refusal()).toBe('TESTS_NOT_PASSED');
+    await tried(api, id);
+    await api.ok('PUT', `/workflows/${inner}`, line([say('say', 'Other')]));
+    await api.ok('POST', `/workflows/${inner}/publish`);
+    expect(await refusal()).toBe('TESTS_NOT_PASSED');
+    await tried(api, id);
+    await put('WORD', 'Unused now');
+    expect(await refusal()).toBeUndefined();
+  });
+
+  it('quotes a real run no longer than that run is kept', async () => {
+    const { api, app } = suite;
+    const id = await api.publish(line([say('say', '{{ begin.message }}')]));
+    const old = await api.run(id, { message: 'Private' });
+    await api.run(id, { message: 'Recent' });
+    const trial = await replayed(api, id);
+    const { platform } = app.server;
+    const backdate = { sql: 'UPDATE "Run" SET "createdAt" = ?, "endedAt" = ? WHERE "id" = ?' };
+    await platform.database.sql.transact([{ ...backdate, params: [new Date(1), new Date(1), old.id] }]);
+    await prune({ ...platform, settings: { ...platform.settings, keepRunsDays: 30 } });
+    const { results } = await ended(api, trial);
+    expect(results).toMatchObject([{ status: 'passed' }, { name: 'Recent', before: 'Recent' }]);
+    expect(JSON.stringify(results)).not.toContain('Private');
+  });
+
   it('reads a sheet by the types of the inputs, and adds nothing from one with a wrong row', async () => {
     const { api } = suite;
     const variables = [
@@ -166,6 +205,7 @@ describeOnBothDatabases('a set of tests', (fresh) => {
     expect((await addSheet(api, id, 'name,count\nAda,2\n,2\n')).body.error.message).toContain(
       'Case 2: "name" is required',
     );
+    expect((await addSheet(api, id, 'name;count\nAda;1,5\nBo;1.200\n')).body.error.message).toContain('may group');
     expect((await addSheet(api, id, 'name,regex\nAda,(\n')).body.error.message).toContain('Case 1, expect.regex');
     expect((await addSheet(api, id, new Uint8Array([0x50, 0x4b, 3, 4, 0, 0]))).status).toBe(400);
 
