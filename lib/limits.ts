@@ -41,6 +41,8 @@ export const LIMITS = {
   workflowBytes: 4 * MIB,
   /** A file to import, which may be indented or in UTF-16. */
   importBytes: 16 * MIB,
+  /** The time to translate it. */
+  importSeconds: 30,
   /** A YAML file to import. */
   yamlBytes: 4 * MIB,
   /** Lines in a YAML file. */

@@ -17,8 +17,11 @@ export class ParserProcess {
   readonly #ready: Promise<unknown>;
   #said = '';
 
-  constructor(private readonly bounds: Bounds) {
-    this.#child = fork(new URL('./document-parser.js', import.meta.url), [String(bounds.memoryBytes)], {
+  constructor(
+    program: URL,
+    private readonly bounds: Bounds,
+  ) {
+    this.#child = fork(program, [String(bounds.memoryBytes)], {
       execArgv: [`--max-old-space-size=${Math.floor((bounds.memoryBytes * 0.75) / 2 ** 20)}`],
       env: { NODE_ENV: 'production', TZ: 'UTC' },
       serialization: 'advanced',

@@ -3,6 +3,7 @@ import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import { Slots } from '@/lib/platform/slots';
 import type { Reader } from '../types';
+import type { jobs } from './jobs';
 import { type Bounds, ParserProcess } from './parser-process';
 import type { Jobs } from './protocol';
 
@@ -18,29 +19,36 @@ async function parse(json: string) {
 }
 
 /** Processes start on demand, and end when they have had nothing to do for a while. */
-export class ParserPool {
+export class ParserPool<Offered extends Jobs = typeof jobs> {
   readonly #slots = new Slots(LIMITS.parsers, LIMITS.parsersPerWorkspace);
   readonly #idle = new Map<ParserProcess, NodeJS.Timeout>();
 
-  constructor(private readonly bounds: Bounds) {}
+  /** `program` is one that calls `serve` with the jobs. */
+  constructor(
+    private readonly bounds: Bounds,
+    private readonly program = new URL('./document-parser.js', import.meta.url),
+  ) {}
 
-  run<Job extends keyof Jobs>(
+  run<Job extends keyof Offered & string>(
     job: Job,
-    input: Parameters<Jobs[Job]>[0] & { name: string },
+    input: Parameters<Offered[Job]>[0] & { name: string },
     reader: Reader,
-  ): Promise<Awaited<ReturnType<Jobs[Job]>>> {
+  ): Promise<Awaited<ReturnType<Offered[Job]>>> {
+    const { name }: { name: string } = input;
     return this.#slots.run(reader, async () => {
       const parser = this.#take();
-      const outcome = await parser.run({ job, name: input.name, input }, reader.signal);
+      const outcome = await parser.run({ job, name, input }, reader.signal);
       if (!parser.ended) this.#rest(parser);
-      if ('failure' in outcome) throw new MillraceError(outcome.failure.code, outcome.failure.message);
+      if ('failure' in outcome)
+        throw new MillraceError(outcome.failure.code, outcome.failure.message, { details: outcome.details });
       return 'bytes' in outcome ? outcome.bytes : parse(outcome.json);
     });
   }
 
   /** The one that was used last, so that the others can time out. */
   #take(): ParserProcess {
-    const parser = [...this.#idle.keys()].findLast(({ ended }) => !ended) ?? new ParserProcess(this.bounds);
+    const parser =
+      [...this.#idle.keys()].findLast(({ ended }) => !ended) ?? new ParserProcess(this.program, this.bounds);
     clearTimeout(this.#idle.get(parser));
     this.#idle.delete(parser);
     return parser;

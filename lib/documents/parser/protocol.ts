@@ -1,17 +1,17 @@
 import type { Failure } from '@/lib/errors';
-import type { jobs } from './jobs';
 
-export type Jobs = typeof jobs;
+export type Jobs = Record<string, (input: never) => unknown>;
 
 export interface Request {
-  job: keyof Jobs;
+  job: string;
   /** What errors call the file. */
   name: string;
   input: unknown;
 }
 
 /** A value travels as JSON, which the main thread parses faster than it clones. */
-export type Outcome = { json: string } | { bytes: Uint8Array } | { failure: Failure };
+export type Outcome =
+  { json: string } | { bytes: Uint8Array } | { failure: Failure; details?: Record<string, unknown> };
 
 /** `spent` says that the process holds so much memory that its next job could be blamed for it. */
 export type Reply = 'ready' | (Outcome & { spent: boolean });
