@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { z } from 'zod';
+import { listedIn } from '@/lib/graph/node';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { newServer, saying } from '../mcp/servers';
 import { describeInBrowser, expectAccessible } from '../support/browser';
@@ -40,7 +41,7 @@ describeInBrowser(
     });
 
     it('shows a form for every node type', async () => {
-      const nodes = [...catalogue.keys()].map((type, index) => node(`n${index}`, type));
+      const nodes = listedIn(catalogue).map(({ type }, index) => node(`n${index}`, type));
       const { page } = await openEditor(site, flow(nodes, ''));
       for (const { id, type } of nodes) {
         await page.keyboard.press('Control+k');
