@@ -31,6 +31,7 @@ const PROGRAMS = {
       'sandbox-worker': 'lib/platform/sandbox/sandbox-worker.js',
       'index-worker': 'lib/knowledge/memory/worker.ts',
       'document-parser': 'lib/documents/parser/main.ts',
+      'workflow-importer': 'lib/services/workflows/importer/main.ts',
     }),
 };
 const WIDGET = {
