@@ -6,6 +6,7 @@ import { formatBytes, LIMITS } from '@/lib/limits';
 import { catalogue } from '@/lib/nodes/catalogue';
 import type { Right } from '@/lib/rights';
 import type { WorkspaceServices } from '..';
+import { translateFile } from './importer';
 import type { ExportView, ImportView } from './schema';
 
 export const exported = (file: WorkflowFile): ExportView => withoutSecrets(file, catalogue);
@@ -36,18 +37,17 @@ export async function readImport(content: AsyncIterable<Uint8Array>): Promise<Ui
   return Buffer.concat(chunks);
 }
 
-type Workspace = Pick<WorkspaceServices, 'models' | 'vault' | 'workflows'>;
+type Workspace = Pick<WorkspaceServices, 'id' | 'models' | 'vault' | 'workflows'>;
 
 /** Makes a draft, and a credential of each secret in the file. If it fails, it leaves neither. */
 export async function importInto(
-  { models, vault, workflows }: Workspace,
+  { id, models, vault, workflows }: Workspace,
   bytes: Uint8Array,
   folder?: string | null,
 ): Promise<ImportView> {
-  const { importWorkflow } = await import('@/lib/importers');
   const taken = new Set((await vault.list()).map(({ name }) => name));
-  const { file, report, credentials } = importWorkflow(bytes, {
-    catalogue,
+  const { file, report, credentials } = await translateFile(id, {
+    bytes,
     defaultModel: (await models.getDefault()).model,
     credentials: taken,
   });
