@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { useApp } from '../api/suite';
+import { oldServer, saying } from '../mcp/servers';
 import { agent, callsOnce, scriptedModel } from '../support/agent';
 import { describeOnBothDatabases } from '../support/database';
 import { ask, flow, get, line, node, post, set, withModel } from '../support/flows';
@@ -269,6 +270,41 @@ describeOnBothDatabases('a rehearsal', (fresh) => {
       ],
       ['A decision is for "agnet", but no node or tool has that name.'],
     ]);
+  });
+
+  it("mocks and follows an MCP server's tools by name, and lets no agent pass over a question", async () => {
+    const inputSchema = { type: 'object' };
+    const offered = [{ name: 'orders.cancel', inputSchema }];
+    const server = await oldServer({ 'tools/list': () => ({ tools: offered }), 'tools/call': () => saying('real') });
+    const model = await callsOnce(['confirm', {}], ['orders_cancel', {}]);
+    const inner = await suite.api.publish(line([ask('check')]));
+    const tools = [
+      { type: 'mcp', url: server.url },
+      { type: 'workflow', name: 'confirm', workflow: inner },
+    ];
+    const approvals = [{ step: '*', decision: 'approve' }];
+    const id = await draftWith(suite.api, withModel(agent({ tools }), model.config), [
+      { approvals, mocks: [{ step: 'orders_cancel', output: { text: 'mock' } }], expect: { exact: 'GOT:mock' } },
+      { approvals, expect: { avoids: ['orders_cancle', 'orders_cancel'] } },
+      { approvals: [{ step: 'orders_cancel', decision: 'reject' }], expect: { avoids: ['orders_cancel'] } },
+    ]);
+    expect((await tried(suite.api, id)).reasons).toEqual([
+      [],
+      [expect.stringContaining('"orders_cancle", but no'), 'The run must not go through "orders_cancel".'],
+      ['"agent[1.1]/check" asks a person, and no decision is scripted.'],
+    ]);
+    expect(server.received('tools/call')).toEqual([]);
+  });
+
+  it('tells of a run whose trigger the draft has lost', async () => {
+    const { api, app } = suite;
+    const end = node('end', 'message', { text: 'Done' });
+    const id = await api.publish(flow([node('hook', 'webhook'), end], 'begin>end hook>end'));
+    const workspace = app.server.services.workspace(api.id);
+    const request = { version: await workspace.versions.published(id), trigger: 'webhook', entry: 'hook', input: {} };
+    await api.settled(await app.server.runtime.start(workspace, request, {}));
+    await api.ok('PUT', `/workflows/${id}`, line([end]));
+    expect((await replayed(api, id)).reasons).toEqual([['It began at "hook", which the draft lacks.']]);
   });
 
   it('replays a failure without meeting it again, or paying for the step that it cut short', async () => {

@@ -44,12 +44,20 @@ function* brokenByText(text: string, expect: Expectations): Generator<string> {
   }
 }
 
+/** An error policy or an agent may go on from this failure, where a real run would have waited for a person. */
+function* unanswered({ records, run }: History): Generator<string> {
+  if (run.error?.code === 'UNSCRIPTED_APPROVAL') return;
+  const [address] = [...records].findLast(([, { error }]) => error?.code === 'UNSCRIPTED_APPROVAL') ?? [];
+  if (address) yield `"${address}" asks a person, and no decision is scripted.`;
+}
+
 /** Why a run fails its case, short of the rubric. */
 export function* brokenExpectations(run: RunView, history: History, expect: Expectations): Generator<string> {
   const { visits = [], avoids = [], maxCostUsd, maxSeconds, failsWith } = expect;
   if (run.status === 'cancelled') return yield 'The run was cancelled.';
   if (run.error && run.error.code !== failsWith) return yield `The run failed with ${run.error.code}.`;
   if (!run.error && failsWith !== undefined) yield `The run must fail with ${failsWith}, and succeeded.`;
+  yield* unanswered(history);
   yield* brokenByText(answerIn(history), expect);
 
   const path = pathOf(history);
@@ -97,6 +105,7 @@ export function* differences(real: Recording, replayed: Recording): Generator<st
   else if (!isDeepStrictEqual(resultOf(real.history), resultOf(replayed.history)))
     yield 'The result would be different.';
   if (!isDeepStrictEqual(responseOf(real), responseOf(replayed))) yield 'The caller would get another response.';
+  yield* unanswered(replayed.history);
   const { entry } = real.history;
   if (entry !== undefined && entry !== replayed.history.entry) yield `It began at "${entry}", which the draft lacks.`;
   if (!before.error && !after.error) yield* overBudget(real, replayed);
