@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { compile } from '@/lib/graph/compile';
 import { type WorkflowFile, workflowFile } from '@/lib/graph/workflow';
 import { fieldOf } from '@/lib/json';
 import { damaged, type Format } from './format';
@@ -57,7 +58,7 @@ export const millrace: Format = {
     const [format, nodes] = ['format', 'nodes'].map((name) => fieldOf(unwrapped(document), name));
     return typeof format === 'number' || (format !== undefined && nodes !== undefined);
   },
-  convert(document, { catalogue }) {
+  convert(document, { catalogue, credentials }) {
     const file = readOwnFile(document);
     const unsupported = file.nodes
       .filter(({ type }) => type === 'placeholder' || !catalogue.has(type))
@@ -65,6 +66,12 @@ export const millrace: Format = {
         node: id,
         reason: type === 'placeholder' ? String(config.reason) : `This Millrace has no node of type "${type}".`,
       }));
-    return { file, unsupported, remarks: [], secrets: new Map() };
+    const used = compile(file, catalogue).resources.filter(
+      ({ kind, name }) => kind === 'credential' && credentials.has(name),
+    );
+    const remarks = [...new Set(used.map(({ name }) => name))].map((name) => ({
+      text: `It uses this workspace's credential ${name}. See where it sends that before you run it.`,
+    }));
+    return { file, unsupported, remarks, secrets: new Map() };
   },
 };

@@ -1,4 +1,5 @@
 import { RESOURCE_REFERENCE } from '@/lib/expression/bindings';
+import { compile } from '@/lib/graph/compile';
 import { freshId } from '@/lib/graph/editing/names';
 import { layOut } from '@/lib/graph/layout';
 import { credentialName } from '@/lib/graph/secrets';
@@ -13,6 +14,7 @@ import {
 import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { type Converted, damaged, type Surroundings, shaped } from './format';
+import { withoutKeys } from './originals';
 
 /** Thrown while a node is translated, to make it a placeholder. The message is the reason, as a sentence. */
 export class Untranslatable extends Error {}
@@ -36,6 +38,8 @@ export class Translation {
   private readonly remarks = new Map<string, Converted['remarks'][number]>();
   private readonly secrets = new Map<string, string>();
   private readonly names = new Set<string>();
+  /** The credentials and variables that the workflow may name, each as `kind.NAME`. */
+  private readonly issued = new Set<string>();
   private readonly models = new Map<string, string>();
 
   constructor(
@@ -95,19 +99,53 @@ export class Translation {
     config: { kind: string; reason: string; original: unknown; ports?: string[] },
   ): WorkflowNode {
     this.unsupported.push({ node: place.id, reason: config.reason });
-    return this.add({ ...place, type: 'placeholder', config });
+    const original = withoutKeys(config.original, (label, value) => {
+      const name = this.store(label, value);
+      this.remark(place.id, `Its ${label} held a secret, which is in the vault as ${name}.`);
+      return `[vault:${name}]`;
+    });
+    return this.add({ ...place, type: 'placeholder', config: { ...config, original } });
   }
 
   remark(node: string | undefined, text: string): void {
     this.remarks.set(`${node} ${text}`, { node, text });
   }
 
+  /** A new name for a credential, so that a file cannot pick one from the vault. */
+  credential(label: string, prefix = this.name): string {
+    const isTaken = (name: string) => this.issued.has(`credential.${name}`) || this.surroundings.credentials.has(name);
+    const name = credentialName([prefix, label], isTaken);
+    this.issued.add(`credential.${name}`);
+    return name;
+  }
+
+  /** The reference to a variable. Its name should be marked, so that a file cannot pick just any. */
+  variable(name: string): string {
+    this.issued.add(`variable.${name}`);
+    return `\${variable.${name}}`;
+  }
+
+  private store(label: string, value: string): string {
+    const name = this.credential(label);
+    this.secrets.set(name, value);
+    return name;
+  }
+
   /** The reference that stands for a secret. Those in a node's config are also found afterwards, without this. */
   secret(label: string, value: string): string {
-    const isTaken = (name: string) => this.secrets.has(name) || this.surroundings.credentials.has(name);
-    const name = credentialName([this.name, label], isTaken);
-    this.secrets.set(name, value);
-    return `\${credential.${name}}`;
+    return `\${credential.${this.store(label, value)}}`;
+  }
+
+  /** `verbatim` cannot see a reference that is put together of pieces, or that stands in a setting which is no text. */
+  private refuseForeignNames(file: WorkflowFile): void {
+    const { catalogue, defaultModel } = this.surroundings;
+    const ours = this.models.get(JSON.stringify(defaultModel));
+    for (const { kind, name, node } of compile(file, catalogue).resources) {
+      if (/^(?:credential|variable)$/.test(kind) && node !== ours && !this.issued.has(`${kind}.${name}`))
+        throw damaged(
+          `The node "${node}" names Millrace's ${kind} ${name}, as another tool's file may not. Remove that.`,
+        );
+    }
   }
 
   finish({ description = '', ...settings }: Partial<Omit<WorkflowFile, 'nodes' | 'edges'>> = {}): Converted {
@@ -122,6 +160,7 @@ export class Translation {
       nodes,
       edges,
     });
+    this.refuseForeignNames(file);
     return {
       file: layOut(file, this.surroundings.catalogue),
       unsupported,

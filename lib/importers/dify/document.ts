@@ -27,7 +27,7 @@ const node = z.object({
   id,
   type: text,
   parentId: text,
-  data: z.looseObject({ type: text, title: text, iteration_id: text, loop_id: text }),
+  data: z.looseObject({ type: text, title: text, desc: text, iteration_id: text, loop_id: text }),
 });
 const variables = listOf(
   z.object({ name: text, value_type: text, value: z.unknown().optional() }).transform((variable) => {
@@ -49,6 +49,7 @@ export const workflow = z.object({
     suggested_questions: listOf(text),
     file_upload: group({ enabled: flag, image: toggle }),
     sensitive_word_avoidance: toggle,
+    annotation_reply: toggle,
     speech_to_text: toggle,
     text_to_speech: toggle,
     suggested_questions_after_answer: toggle,

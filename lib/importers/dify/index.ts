@@ -20,6 +20,7 @@ const FEATURES = [
   ['speech_to_text', 'Speech to text was on, and is not carried over. Add an AI Transcribe node.'],
   ['text_to_speech', 'Text to speech was on, and is not carried over. Add an AI Speak node.'],
   ['suggested_questions_after_answer', 'Follow-up questions are not suggested here.'],
+  ['annotation_reply', 'Annotated replies were on, and are not carried over. Put them in a store.'],
 ] as const;
 
 export const dify: Format = {
@@ -38,13 +39,12 @@ export const dify: Format = {
     const made = new Translation(name, surroundings);
     const scope = new Scope(made, workflow, isChat);
     addStart(order, scope, name);
-    new Builder(scope).build(order, scope.addEnvironment(name));
+    new Builder(scope).build(order, scope.addEnvironment());
 
     if (strayEdges > 0) made.remark(undefined, `Edges that join no two nodes are left out: ${strayEdges}.`);
     if (scope.conversation.size > 0)
       made.remark(undefined, `Conversation variables are kept in the Key-Value Store, under ${scope.keyPrefix}/.`);
     for (const [feature, remark] of FEATURES) if (workflow.features[feature].enabled) made.remark(undefined, remark);
-    const notes = notesOf(workflow.graph.nodes, made);
-    return made.finish({ description, ...(notes.length > 0 && { notes }) });
+    return made.finish({ description, ...notesOf(workflow.graph.nodes, made) });
   },
 };

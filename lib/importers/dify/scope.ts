@@ -1,4 +1,3 @@
-import { credentialName } from '@/lib/graph/secrets';
 import { isSecretName } from '@/lib/graph/secrets/text';
 import { asText } from '@/lib/json';
 
@@ -49,13 +48,15 @@ export class Scope {
   }
 
   /** Secrets become credentials, and other environment variables a Set after the trigger. Gives the last node's id. */
-  addEnvironment(app: string): string {
+  addEnvironment(): string {
     const { made, settings } = this;
     const id = made.id('env');
     const values: [string, unknown][] = [];
+    const inProse = readingsIn(this.workflow.graph.nodes.filter(({ data }) => data.type !== 'http-request'));
     for (const { name, value_type: type, value } of this.workflow.environment_variables) {
-      const isSecret = type === 'secret' || (type === 'string' && isSecretName(name, 'prose'));
-      settings.set(name, isSecret ? this.secret(app, name, value) : typed(type, id + member(name)));
+      const isOnlySent = !inProse.has(`env.${name}`) && /^(?!https?:)\S{8,}$/.test(asText(value ?? ''));
+      const isSecret = type === 'secret' || (type === 'string' && isSecretName(name, isOnlySent ? 'request' : 'prose'));
+      settings.set(name, isSecret ? this.secret(name, value) : typed(type, id + member(name)));
       if (!isSecret) values.push([name, constant(value)]);
     }
     if (values.length === 0) return 'begin';
@@ -64,13 +65,10 @@ export class Scope {
     return id;
   }
 
-  private secret(app: string, name: string, value: unknown): Value {
+  private secret(name: string, value: unknown): Value {
     const { made } = this;
     if (value) return typed('secret', made.secret(name, asText(value)));
-    const isTaken = (candidate: string) =>
-      made.surroundings.credentials.has(candidate) ||
-      [...this.settings.values()].some(({ source }) => source === `\${credential.${candidate}}`);
-    const credential = credentialName([app, name], isTaken);
+    const credential = made.credential(name);
     made.remark(undefined, `The file leaves out the secret ${name}. Add it to Credentials as ${credential}.`);
     return typed('secret', `\${credential.${credential}}`);
   }

@@ -11,6 +11,7 @@ const node = z.object({
   typeVersion: z.number().default(1),
   parameters: members.default({}),
   credentials: members.nullish(),
+  notes: z.unknown().optional(),
   disabled: z.boolean().nullish(),
   onError: z.string().nullish(),
   continueOnFail: z.boolean().nullish(),
@@ -27,6 +28,7 @@ const workflow = z.object({
     .min(1, 'There are no nodes')
     .max(LIMITS.nodes + LIMITS.notes, `A workflow may have ${LIMITS.nodes} nodes`),
   connections: z.record(z.string(), z.record(z.string(), z.array(outlet).max(100))),
+  pinData: z.unknown().optional(),
   settings: z.object({ timezone: z.string().nullish(), errorWorkflow: z.unknown().optional() }).nullish(),
 });
 
@@ -64,7 +66,7 @@ export function isSource(document: unknown): boolean {
 export function readSource(document: unknown) {
   if (Array.isArray(document) && document.length > 1)
     throw damaged(`The file holds ${document.length} workflows. Export each to a file of its own.`);
-  const { name, nodes: written, connections, settings } = shaped(workflow, unwrapped(document));
+  const { name, nodes: written, connections, settings, pinData } = shaped(workflow, unwrapped(document));
   const nodes = new Map<string, SourceNode>();
   for (const [index, one] of written.entries()) {
     const field = `nodes[${index}].name`;
@@ -90,7 +92,13 @@ export function readSource(document: unknown) {
       }
     }
   }
-  return { name: name ?? '', nodes: [...nodes.values()], absent, settings };
+  return {
+    name: name ?? '',
+    nodes: [...nodes.values()],
+    absent,
+    settings,
+    isPinned: Object.keys(pinData ?? {}).length > 0,
+  };
 }
 
 export const isMain = ({ kind }: Wire) => kind === 'main';

@@ -1,7 +1,7 @@
 import type { Note } from '@/lib/graph/workflow';
 import { asText } from '@/lib/json';
-import { LIMITS } from '@/lib/limits';
 import type { Format } from '../format';
+import { notesAbove } from '../notes';
 import { Translation } from '../translation';
 import { Conversion, placeholderOf } from './convert';
 import { isMain, isSource, readSource, type SourceNode } from './document';
@@ -36,26 +36,16 @@ function addLeftOvers(job: Job, conversion: Conversion, nodes: SourceNode[]): vo
 }
 
 const COLOURS: Record<string, Note['colour']> = { 3: 'red', 4: 'green', 5: 'blue', 6: 'blue', 7: 'grey' };
-const NOTE = { width: 360, height: 240, gap: 24, perRow: 4 };
 
-/** The nodes are laid out anew, so the notes stand in rows above them. */
-function notesOf(made: Translation, stickies: SourceNode[]): Note[] {
-  const written = stickies.filter(({ parameters }) => parameters.content);
-  const texts = written.map(({ parameters }) => asText(parameters.content));
-  if (written.length > LIMITS.notes || texts.some((text) => text.length > LIMITS.noteCharacters))
-    made.remark(undefined, `Only ${LIMITS.notes} notes were kept, and ${LIMITS.noteCharacters} characters of each.`);
-  const { width, height, gap, perRow } = NOTE;
-  const rows = Math.ceil(Math.min(written.length, LIMITS.notes) / perRow);
-  return written.slice(0, LIMITS.notes).map(({ parameters }, index) => ({
-    id: `note_${index + 1}`,
-    text: (texts[index] ?? '').slice(0, LIMITS.noteCharacters),
-    colour: COLOURS[Number(parameters.color)] ?? 'yellow',
-    position: {
-      x: (index % perRow) * (width + gap),
-      y: (Math.floor(index / perRow) - rows) * (height + gap) - 2 * gap,
-    },
-    size: { width, height },
-  }));
+function notesOf(made: Translation, nodes: SourceNode[]) {
+  const stickies = nodes
+    .filter(({ kind }) => kind === 'stickyNote')
+    .map(({ parameters }) => ({ text: asText(parameters.content ?? ''), colour: COLOURS[Number(parameters.color)] }));
+  return notesAbove(
+    made,
+    stickies,
+    nodes.map(({ name, notes }) => [name, asText(notes ?? '')]),
+  );
 }
 
 export const n8n: Format = {
@@ -65,7 +55,6 @@ export const n8n: Format = {
   convert(document, surroundings) {
     const source = readSource(document);
     const made = new Translation(source.name, surroundings);
-    const stickies = source.nodes.filter(({ kind }) => kind === 'stickyNote');
     const nodes = source.nodes.filter(({ kind }) => kind !== 'stickyNote');
     const text = JSON.stringify(nodes.map(({ parameters }) => parameters));
     const read = new Set(text.match(/(?<=\.)\w+|(?<=\[(?:'|\\"))[\w ]+/g));
@@ -78,8 +67,7 @@ export const n8n: Format = {
       credentials: new Map(),
       mentions: (name) => read.has(name),
     };
-    const notes = notesOf(made, stickies);
-    for (const { id } of notes) made.reserve(id);
+    if (source.isPinned) made.remark(undefined, 'Its pinned data is left out.');
     for (const name of source.absent)
       made.remark(undefined, `A connection names "${name.slice(0, 200)}", which is not in the file.`);
     if (source.settings?.errorWorkflow)
@@ -91,6 +79,6 @@ export const n8n: Format = {
     if (made.nodes.length === 0) conversion.entry();
     addEndings(job, conversion);
     job.streams.close();
-    return made.finish(notes.length > 0 ? { notes } : {});
+    return made.finish(notesOf(made, source.nodes));
   },
 };

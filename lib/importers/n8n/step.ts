@@ -1,4 +1,3 @@
-import { credentialName } from '@/lib/graph/secrets';
 import { DEFAULT_PORT, ERROR_PORT, type ErrorPolicy } from '@/lib/graph/workflow';
 import { asText, fieldOf, type JsonObject } from '@/lib/json';
 import { type ForeignModel, wireForeignModel } from '../models';
@@ -39,8 +38,10 @@ export class Step {
     item: (name) => (name === undefined ? this.item : pairedItem(this.at, name)),
     all: (name) => allItems(this.job.streams, this.at, name),
     variable: (name) => {
-      this.remark(`Add the variable ${name}, which n8n had in its environment.`);
-      return `\${variable.${name}}`;
+      this.remark(
+        `Add the variable N8N_${name}, which was ${name} in n8n. If it is a secret, use a credential instead.`,
+      );
+      return this.job.made.variable(`N8N_${name}`);
     },
   };
   readonly read = new Values(this.meanings);
@@ -139,15 +140,13 @@ export class Step {
     for (const node of this.absorbed) absorbed.add(node);
   }
 
-  /** An export names its credentials and holds none. The name is a new one, so a file cannot pick one from the vault. */
+  /** An export names its credentials and holds none. */
   credential(what: string, { credentials, kind }: SourceNode = this.node): string {
     const { job } = this;
     const [type = kind, given] = Object.entries(credentials ?? {})[0] ?? [];
     const title = asText(fieldOf(given, 'name') ?? type);
     const key = `${type} ${title}`;
-    const isTaken = (name: string) =>
-      job.made.surroundings.credentials.has(name) || [...job.credentials.values()].includes(name);
-    const name = job.credentials.get(key) ?? credentialName(['n8n', title], isTaken);
+    const name = job.credentials.get(key) ?? job.made.credential(title, 'n8n');
     job.credentials.set(key, name);
     this.remark(`Add ${what} as the credential ${name}, or choose another.`);
     return name;

@@ -77,8 +77,10 @@ export function requestOf(step: Step, node: SourceNode, read: Values): JsonObjec
   const given = node.parameters;
   if (node.typeVersion < 3) throw lacks(`version ${node.typeVersion} of this node`);
   if (given.provideSslCertificates) throw lacks('client certificates');
-  const { timeout, response } = optionsOf(given.options, 'timeout', 'response', 'lowercaseHeaders');
+  const { timeout, response, redirect } = optionsOf(given.options, 'timeout', 'response', 'lowercaseHeaders');
   optionsOf(objectAt(response, 'response'), 'fullResponse', 'responseFormat', 'outputPropertyName');
+  if (objectAt(redirect, 'redirect').followRedirects === false) throw lacks('a request that follows no redirect');
+  if (node.typeVersion < 4) step.remark('It follows redirects, which this version did not in n8n.');
   const method = fixed(given.method, 'GET');
   const query = pairsOf(given.sendQuery, given.specifyQuery, given.queryParameters, given.jsonQuery);
   const pairs = pairsOf(given.sendHeaders, given.specifyHeaders, given.headerParameters, given.jsonHeaders);

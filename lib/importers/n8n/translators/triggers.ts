@@ -10,6 +10,12 @@ function begin(step: Step, type: string, config: JsonObject): string {
   return step.id;
 }
 
+/** For a trigger, which is still of use without the options that it loses. */
+function remarkOn(step: Step, left: JsonObject): void {
+  const names = Object.keys(left).filter((name) => left[name] !== undefined && left[name] !== '');
+  if (names.length > 0) step.remark(`These options are not carried over: ${names.join(', ')}.`);
+}
+
 const hasStart = ({ job }: Step) => job.made.nodes.some(({ type }) => type === 'start');
 
 const manual: Translator = (step) => {
@@ -36,7 +42,8 @@ function refuseSignIn({ parameters }: Step): void {
 const chat: Translator = (step) => {
   refuseSignIn(step);
   const { initialMessages, options } = step.parameters;
-  const { title, allowedOrigins, allowFileUploads } = objectAt(options);
+  const { title, allowedOrigins, allowFileUploads, ...left } = objectAt(options);
+  remarkOn(step, left);
   const id = begin(step, 'web-chat', {
     ...(title !== undefined && { title: fixed(title, '') }),
     ...(initialMessages !== undefined && { greeting: fixed(initialMessages, '') }),
@@ -66,7 +73,7 @@ const webhook: Translator = (step) => {
     !/^(firstEntryJson|allEntries)$/.test(fixed(responseData, 'allEntries'))
   )
     throw lacks('this way to respond');
-  optionsOf(options, 'binaryPropertyName', 'allowedOrigins');
+  remarkOn(step, { allowedOrigins: optionsOf(options, 'binaryPropertyName', 'allowedOrigins').allowedOrigins });
   if (['headers', 'query'].some(step.job.mentions))
     step.remark(
       'Headers and parameters that are named like credentials read as [secret]. List any that it needs under "Leave unmasked".',
@@ -161,8 +168,10 @@ const form: Translator = (step) => {
     const choices = rowsAt(row.fieldOptions, 'values').map(({ option }) => fixed(option, ''));
     return { name, label, type, ...(type === 'choice' && { choices }), ...(!row.requiredField && { optional: true }) };
   });
-  const thanks =
-    objectAt(options).formSubmittedText ?? objectAt(options, 'respondWithOptions', 'values').formSubmittedText;
+  const { formSubmittedText, respondWithOptions, appendAttribution, path, ...left } = objectAt(options);
+  const response = objectAt(respondWithOptions, 'values');
+  remarkOn(step, { ...left, redirectUrl: response.redirectUrl });
+  const thanks = formSubmittedText ?? response.formSubmittedText;
   const texts = {
     title: fixed(formTitle, ''),
     description: fixed(formDescription, ''),

@@ -1,0 +1,109 @@
+import { describe, expect, it } from 'vitest';
+import { compile } from '@/lib/graph/compile';
+import { importWorkflow } from '@/lib/importers';
+import { catalogue } from '@/lib/nodes/catalogue';
+import { app, llm, start } from '../support/dify';
+import { base, manual, set, workflow } from './n8n/files';
+
+const bring = (document, defaultModel = null as Record<string, string> | null) =>
+  importWorkflow(Buffer.from(typeof document === 'string' ? document : JSON.stringify(document)), {
+    catalogue,
+    defaultModel,
+    credentials: new Set(['KEY']),
+  });
+const namesIn = ({ file }) => [...new Set(compile(file, catalogue).resources.map(({ name }) => name))];
+const dify = (node, more?) => app({ s: start(), x: node }, undefined, more);
+const request = (parameters) =>
+  workflow([manual, base('It', 'httpRequest', 4.2, { url: 'https://a.test', ...parameters })]);
+const pair = (name, value) => ({ parameters: [{ name, value }] });
+
+describe("the workspace's credentials and variables", () => {
+  it.each([
+    ['is put together of pieces', dify(llm([['user', '${var{{#context#}}iable.V}']]))],
+    [
+      'stands in a role',
+      dify(
+        llm([
+          ['${variable.V}', 'a'],
+          ['user', 'b'],
+        ]),
+      ),
+    ],
+    ['stands in a method', request({ method: '${credential.KEY}' })],
+  ])('refuse a foreign file whose reference %s', (_, document) => {
+    expect(() => bring(document)).toThrow(/names Millrace's (variable V|credential KEY)/);
+  });
+
+  it("are not what n8n's environment reads", () => {
+    expect(namesIn(bring(workflow([manual, set('It', { v: '={{ $env.HOST }}' })])))).toEqual(['N8N_HOST']);
+  });
+
+  it('serve the default model', () => {
+    const steps = [{ type: 'llmInstruction', config: { instruction: 'Hi' } }];
+    expect(namesIn(bring({ steps }, { provider: 'openai', model: 'o3', apiKey: '${credential.KEY}' }))).toEqual([
+      'KEY',
+    ]);
+  });
+
+  it('are reported where a Millrace workflow uses one', () => {
+    const nodes = [
+      { id: 'begin', type: 'start' },
+      { id: 'call', type: 'http', config: { url: 'https://a.test/?k=${credential.KEY}' } },
+    ];
+    const { report } = bring({ format: 1, name: 'Mill', nodes, edges: [{ from: 'begin', to: 'call' }] });
+    expect(report.remarks).toEqual([{ text: expect.stringContaining('credential KEY') }]);
+  });
+});
+
+describe('a key goes to the vault', () => {
+  const call = { type: 'http-request', method: 'get', url: 'https://a.test' };
+  const kept = { ...call, body: { type: 'binary' } };
+  const proxied = (parameters) => request({ ...parameters, options: { proxy: 'https://proxy.test' } });
+  const environment_variables = [{ name: 'MAP_KEY', value_type: 'string', value: 'swordfish' }];
+
+  it.each([
+    ["a Dify placeholder's headers", dify({ ...kept, headers: 'Accept:text/html\nX-Api-Key:swordfish' })],
+    ['its parameters', dify({ ...kept, params: 'key:swordfish' })],
+    ['its form', dify({ ...call, body: { type: 'form-data', data: [{ key: 'password', value: 'swordfish' }] } })],
+    ['a tool', dify({ type: 'tool', tool_parameters: { key: { type: 'mixed', value: 'swordfish' } } })],
+    ['a variable that only requests read', dify({ ...call, params: 'k:{{#env.MAP_KEY#}}' }, { environment_variables })],
+    ["an n8n placeholder's headers", proxied({ headerParameters: pair('Cookie', '=swordfish') })],
+    ['its query', proxied({ queryParameters: pair('key', 'swordfish') })],
+    ['its headers in JSON', proxied({ jsonHeaders: '{"X-Auth": "swordfish"}' })],
+    [
+      "an AnythingLLM placeholder's headers",
+      { steps: [{ type: 'x', config: { headers: [{ key: 'X-Key', value: 'swordfish' }] } }] },
+    ],
+  ])('from %s', (_, document) => {
+    const { file, report, credentials } = bring(document);
+    expect(JSON.stringify([file, report])).not.toContain('swordfish');
+    expect(credentials).toMatchObject([{ value: 'swordfish' }]);
+  });
+
+  it('but an expression stays in its placeholder', () => {
+    expect(bring(proxied({ headerParameters: pair('X-Key', '={{ $json.key }}') })).credentials).toEqual([]);
+  });
+});
+
+describe('nothing is lost silently', () => {
+  it('keeps what was written on nodes', () => {
+    const noted = workflow([manual, set('It', { v: 'a' }, {}, { notes: 'Mind the wheel' })]);
+    expect(bring(noted).file.notes).toMatchObject([{ text: 'It: Mind the wheel' }]);
+    expect(bring(dify(llm([['user', 'Hi']], { desc: 'Greets' }))).file.notes).toMatchObject([{ text: 'x: Greets' }]);
+  });
+
+  it.each([
+    ['pinned data', { ...workflow([manual]), pinData: { Go: [{ json: {} }] } }],
+    [
+      'redirectUrl',
+      workflow([
+        base('It', 'formTrigger', 2, {
+          options: { respondWithOptions: { values: { redirectUrl: 'https://a.test' } } },
+        }),
+      ]),
+    ],
+    ['follows no redirect', request({ options: { redirect: { redirect: { followRedirects: false } } } })],
+  ])('reports %s', (words, document) => {
+    expect(JSON.stringify(bring(document).report)).toContain(words);
+  });
+});
