@@ -95,7 +95,7 @@ describeOnBothDatabases('the library', (fresh) => {
     ['repeats an id', TEXT.replace('"say"', '"begin"'), 'DAMAGED_FILE', /Two nodes are named "begin"/],
     ['has no format', TEXT.replace('1,', 'null,'), 'DAMAGED_FILE', /At format: It is empty/],
     ['is from a later release', '{"format":2}', 'DAMAGED_FILE', /newer Millrace/],
-    ['is of another tool', '{"nodes":[],"connections":{}}', 'UNKNOWN_FORMAT', /not a Millrace workflow/],
+    ['is of another tool', '{"flows":[]}', 'UNKNOWN_FORMAT', /not a Millrace workflow/],
     ['is a table', 'a,b\n1,2', 'UNKNOWN_FORMAT', /not JSON/],
     ['is nested without end', '['.repeat(1e5), 'DAMAGED_FILE', /brackets/],
     ['is too large', ' '.repeat(LIMITS.importBytes + 1), 'FILE_TOO_LARGE', /16 MiB/],
