@@ -33,7 +33,7 @@ export function wireForeignModel(made: Translation, to: string, { vendor, ...giv
   } else if (provider === 'generic-url' && !settings.baseUrl) {
     made.remark(
       carrier,
-      `Fill in "Base URL" and "API key" for ${vendor}'s OpenAI-compatible API, or choose another model.`,
+      `Fill in "Base URL" and "API key" of an OpenAI-compatible API (it was ${vendor}), or choose another model.`,
     );
   } else {
     made.remark(carrier, `Fill in "API key" for ${vendor}, or choose another model.`);

@@ -93,6 +93,11 @@ describe('nothing is lost silently', () => {
   });
 
   it.each([
+    ['at the same time', workflow([manual, set('A', {}), set('B', {})], 'Go > A, Go > B')],
+    [
+      'leaves out the secret K',
+      dify(llm([['user', 'Hi']]), { environment_variables: [{ name: 'K', value_type: 'secret', value: ' ' }] }),
+    ],
     ['pinned data', { ...workflow([manual]), pinData: { Go: [{ json: {} }] } }],
     [
       'redirectUrl',

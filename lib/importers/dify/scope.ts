@@ -67,7 +67,7 @@ export class Scope {
 
   private secret(name: string, value: unknown): Value {
     const { made } = this;
-    if (value) return typed('secret', made.secret(name, asText(value)));
+    if (asText(value ?? '').trim()) return typed('secret', made.secret(name, asText(value)));
     const credential = made.credential(name);
     made.remark(undefined, `The file leaves out the secret ${name}. Add it to Credentials as ${credential}.`);
     return typed('secret', `\${credential.${credential}}`);

@@ -15,6 +15,11 @@ const isSubNode = (node: SourceNode) =>
     !node.incoming.some(isMain) &&
     /^lc\.(lm|memory(?!Manager)|tool|embeddings|outputParser)|Tool$/.test(node.kind));
 
+function forks({ outgoing }: SourceNode): boolean {
+  const outlets = outgoing.filter(isMain).map(({ output }) => output);
+  return new Set(outlets).size < outlets.length;
+}
+
 /** The sub-nodes that no node took in. */
 function addLeftOvers(job: Job, conversion: Conversion, nodes: SourceNode[]): void {
   const { made, streams } = job;
@@ -67,6 +72,8 @@ export const n8n: Format = {
       credentials: new Map(),
       mentions: (name) => read.has(name),
     };
+    if (nodes.some(forks))
+      made.remark(undefined, 'Branches from one outlet run at the same time, where n8n ran one after the other.');
     if (source.isPinned) made.remark(undefined, 'Its pinned data is left out.');
     for (const name of source.absent)
       made.remark(undefined, `A connection names "${name.slice(0, 200)}", which is not in the file.`);

@@ -2,6 +2,7 @@ import { MillraceError } from '@/lib/errors';
 import { credentialInput } from '@/lib/graph/credentials/shapes';
 import { withoutSecrets } from '@/lib/graph/secrets';
 import type { WorkflowFile } from '@/lib/graph/workflow';
+import { damaged } from '@/lib/importers/format';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { catalogue } from '@/lib/nodes/catalogue';
 import type { Right } from '@/lib/rights';
@@ -54,7 +55,12 @@ export async function importInto(
   const made: string[] = [];
   try {
     for (const { name, value, hosts } of credentials) {
-      await vault.put(name, credentialInput.parse({ type: 'secret', value, hosts }), { onlyNew: true });
+      const { data, error } = credentialInput.safeParse({ type: 'secret', value, hosts });
+      if (error)
+        throw damaged(
+          `The secret for ${name} cannot be kept for the hosts that it goes to. ${error.issues[0]?.message}.`,
+        );
+      await vault.put(name, data, { onlyNew: true });
       made.push(name);
     }
     return { workflowId: (await workflows.create(file, folder)).id, report };

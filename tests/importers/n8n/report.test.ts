@@ -60,6 +60,11 @@ describeOnSqlite('the import of an n8n workflow', (fresh) => {
     expect(report).toMatchObject({ source: 'n8n', unsupported: [{ node: 'mail' }], credentials: [] });
   });
 
+  it('refuses a key that goes to what is no host', async () => {
+    const call = base('It', 'httpRequest', 4.2, { url: 'https://a!b.test/?key=swordfish' });
+    expect((await upload(workflow([manual, call]))).body.error).toMatchObject({ code: 'DAMAGED_FILE' });
+  });
+
   it('keeps notes, retries and nodes that never run, and plain steps stay plain', async () => {
     const stray = base('Stray', 'stopAndError', 1);
     const note = base('Note', 'stickyNote', 1, { content: '## Read me', color: 4 });

@@ -118,6 +118,7 @@ const slack: Translator = (step) => {
     'thread_ts',
     'replyValues',
   ).thread_ts;
+  if (objectAt(otherOptions).mrkdwn === false) step.remark('Its text is read as markup, which was off in n8n.');
   step.each();
   if (isDynamic(text)) step.remark('What an expression puts into the message stays text, and mentions nobody.');
   const id = step.add('slack', {
