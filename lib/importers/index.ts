@@ -1,6 +1,6 @@
 import { MillraceError } from '@/lib/errors';
 import { hostsOf } from '@/lib/graph/credentials/destinations';
-import { liftSecrets } from '@/lib/graph/secrets';
+import { liftSecrets } from '@/lib/graph/secrets/lift';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import { anythingLlm } from './anythingllm';
 import { dify } from './dify';

@@ -2,7 +2,7 @@ import { RESOURCE_REFERENCE } from '@/lib/expression/bindings';
 import { compile } from '@/lib/graph/compile';
 import { freshId } from '@/lib/graph/editing/names';
 import { layOut } from '@/lib/graph/layout';
-import { credentialName } from '@/lib/graph/secrets';
+import { credentialName } from '@/lib/graph/secrets/scrubber';
 import {
   DEFAULT_PORT,
   IDENTIFIER,

@@ -47,9 +47,9 @@ describeInBrowser(
       await expectAccessible(page);
       expect((await site.api.ok('GET', `/runs/${run.id}`)).status).toBe('waiting');
       await page.getByRole('button', { name: 'Approve' }).tap();
-      await page.getByText('Approved by A link in Slack').waitFor();
+      await page.getByText('Approved by a link in Slack').waitFor();
       await second.getByRole('button', { name: 'Reject' }).tap();
-      await second.getByText('Approved by A link in Slack').waitFor();
+      await second.getByText('Approved by a link in Slack').waitFor();
       expect((await site.api.ok('GET', `/runs/${run.id}?wait=10`)).output).toEqual({ values: { amount: 12 } });
       await page.goto('/decide#changed');
       await page.getByText('This link does not work').waitFor();

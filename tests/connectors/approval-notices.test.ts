@@ -91,7 +91,7 @@ describeWithProgram('mailpit', 'approvals that reach people', (program) => {
       expect(tokenIn(assigned)).toBeUndefined();
       expect((await byLink('decision', { token: tokenIn(open), decision: 'reject' })).body).toMatchObject({
         status: 'rejected',
-        decidedBy: 'A link in Slack',
+        decidedBy: 'a link in Slack',
       });
       expect(slack.messages).toHaveLength(2);
     });

@@ -17,6 +17,7 @@ const node = z.object({
   continueOnFail: z.boolean().nullish(),
   retryOnFail: z.boolean().nullish(),
   maxTries: z.number().nullish(),
+  waitBetweenTries: z.number().nullish(),
   executeOnce: z.boolean().nullish(),
   alwaysOutputData: z.boolean().nullish(),
 });

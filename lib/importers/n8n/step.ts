@@ -104,6 +104,8 @@ export class Step {
       ...(goesOn && { then: 'route' }),
     };
     if (node.retryOnFail && (node.maxTries ?? 3) > 4) this.remark('It is tried four times at most.');
+    if (node.retryOnFail && node.waitBetweenTries)
+      this.remark('The pause between tries grows by itself, and is not the one that was set.');
     const place = { id, ...(!part && { label: node.name }), ...(Object.keys(onError).length > 0 && { onError }) };
     const written = Object.fromEntries(Object.entries(config).filter(([, value]) => value !== undefined));
     this.at = job.streams.follow([this.at], { ...place, type, config: written });

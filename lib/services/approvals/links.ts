@@ -42,7 +42,7 @@ export function createApprovalLinks(sql: Sql, secret: string) {
           ? { user: null, role: null, rights: ['approve'] }
           : (await membersOf(sql, workspaceId)).find(({ id }) => id === holder);
       if (!decider?.rights.includes('approve')) throw invalidLink();
-      return { workspaceId, approvalId, decider: { ...decider, actor: decider.user?.email ?? 'A link in Slack' } };
+      return { workspaceId, approvalId, decider: { ...decider, actor: decider.user?.email ?? 'a link in Slack' } };
     },
   };
 }
