@@ -90,7 +90,7 @@ describeInBrowser(
       await press(page, 'Add as a test');
       expect(await page.getByLabel('JSON of mock 1').inputValue()).toContain('"ticket": 7');
       await press(page, 'Save the case');
-      await page.getByText('The case is in').waitFor();
+      await page.getByText('The case is in').first().waitFor();
 
       await site.api.ok(
         'PUT',
