@@ -2,7 +2,15 @@ import { defineConfig } from 'vitest/config';
 
 const BUILT = ['node_modules', '.next', 'dist'];
 /** Ids never go back in time, so a file that sets the clock ahead needs a process of its own. */
-const SETTING_THE_CLOCK = ['lib/platform/ids.test.ts', 'tests/api/account-mail.test.ts', 'tests/billing/*.test.ts'];
+const SETTING_THE_CLOCK = [
+  'lib/platform/ids.test.ts',
+  'tests/api/account-mail.test.ts',
+  'tests/billing/*.test.ts',
+  'tests/browser/billing.test.ts',
+  'tests/cluster/freezing.test.ts',
+  'tests/console/workspace-data.test.ts',
+  'tests/runtime/mishaps.test.ts',
+];
 
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
