@@ -63,3 +63,12 @@ export function asText(value: unknown): string {
   checkLimits(value);
   return JSON.stringify(value);
 }
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,8 +1,7 @@
 import { MillraceError, UnansweredError } from '@/lib/errors';
-import { fieldOf } from '@/lib/json';
+import { fieldOf, parseJson } from '@/lib/json';
 import { excerpt, isTransientStatus, retryAfterMs } from '@/lib/platform/outbound';
 import type { Access } from './endpoint';
-import { parseJson } from './reply';
 import { cutShort } from './stream';
 
 /** An error status from a provider. The message is the whole body, and may hold a secret. */

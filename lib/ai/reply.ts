@@ -1,17 +1,8 @@
 import type { LanguageModelV4Content } from '@ai-sdk/provider';
-import { isObject } from '@/lib/json';
+import { isObject, parseJson } from '@/lib/json';
 import { jsonSpans } from './json-spans';
 import { splitThinking } from './thinking';
 import type { ChatResult } from './types';
-
-/** Undefined for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** The JSON in a reply: all of it, or what a code fence holds, or its first object or list. */
 export function findJson(reply: string): { text: string; value: unknown } | undefined {

@@ -1,10 +1,9 @@
 import type { LanguageModelV4 } from '@ai-sdk/provider';
 import { LRUCache } from 'lru-cache';
-import { isObject } from '@/lib/json';
+import { isObject, parseJson } from '@/lib/json';
 import type { Outbound } from '@/lib/platform/outbound';
 import { type Access, accessOf, bearer, type Endpoint } from '../endpoint';
 import { listedTariff, type Tariff } from '../prices';
-import { parseJson } from '../reply';
 import { providerFetch } from './transport';
 
 /** One model, ready to be called. */

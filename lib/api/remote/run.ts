@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseJson } from '@/lib/ai/reply';
 import { MillraceError } from '@/lib/errors';
+import { parseJson } from '@/lib/json';
 import { hasEnded, type RunView } from '@/lib/services/runs/schema';
 import { failureOf } from '../run-failure';
 import { pushed } from './push';

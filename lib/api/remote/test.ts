@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseJson } from '@/lib/ai/reply';
 import { MillraceError } from '@/lib/errors';
+import { parseJson } from '@/lib/json';
 import { meets, passRateOf } from '@/lib/pass-rate';
 import type { Page } from '@/lib/services/paging';
 import type { ResultView, TestSetView, TrialView } from '@/lib/services/test-sets/schema';

@@ -36,6 +36,15 @@ export function findHeader(grid: Grid): number {
   );
 }
 
+/** The columns that hold something from this row down, in order. */
+export function usedColumns(grid: Grid, firstRow: number): number[] {
+  const used = new Set<number>();
+  for (const { number, cells } of grid) {
+    if (number >= firstRow) cells.forEach((cell, column) => void (isFilled(cell) && used.add(column)));
+  }
+  return [...used].sort((a, b) => a - b);
+}
+
 function letters(column: number): string {
   return (column < 26 ? '' : letters(Math.floor(column / 26) - 1)) + String.fromCharCode(65 + (column % 26));
 }

@@ -6,7 +6,7 @@ import { detectFormat } from '../formats/detect';
 import { markdownTable } from '../formats/table';
 import type { Cell, Contents, Grid, Source } from '../types';
 import { type CsvOptions, readCsv } from './csv';
-import { columnNames, findHeader, isFilled } from './header';
+import { columnNames, findHeader, isFilled, usedColumns } from './header';
 import { openXlsx, type Sheet } from './xlsx';
 
 interface SheetRequest extends Source, CsvOptions {
@@ -21,13 +21,9 @@ const open = (source: Source & CsvOptions, format: 'xlsx' | 'csv'): Sheet[] =>
 
 /** Without the rows above the header, or the columns that hold nothing. */
 function tableOf(name: string, grid: Grid, headerRow = grid[findHeader(grid)]?.number ?? 0) {
-  const used = new Set<number>();
-  for (const { number, cells } of grid) {
-    if (number >= headerRow) cells.forEach((cell, column) => void (isFilled(cell) && used.add(column)));
-  }
-  if (used.size * grid.length > LIMITS.sheetCells)
+  const columns = usedColumns(grid, headerRow);
+  if (columns.length * grid.length > LIMITS.sheetCells)
     throw tooLarge(name, `a sheet has more than ${LIMITS.sheetCells} cells`);
-  const columns = [...used].sort((a, b) => a - b);
   return {
     above: grid.filter(({ number }) => number < headerRow).map(({ cells }) => cells.filter(isFilled).join(' ')),
     names: columnNames(grid.find(({ number }) => number === headerRow)?.cells ?? [], columns),

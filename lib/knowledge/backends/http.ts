@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson } from '@/lib/ai';
+import { parseJson } from '@/lib/json';
 import type { Backend } from './types';
 import { backendError, post, type Reach, requestsOf } from './wire';
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { MillraceError, UnansweredError } from '@/lib/errors';
-import { fieldOf } from '@/lib/json';
+import { fieldOf, parseJson } from '@/lib/json';
 import {
   excerpt,
   isTransientStatus,
@@ -42,14 +42,6 @@ interface Call<Answer> {
   answer: z.ZodType<Answer>;
 }
 
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** A 429 says that nothing was done, so even a write may wait and go again. */
 async function sendPatiently({ send, signal }: Service, request: OutboundRequest): Promise<OutboundResponse> {
   for (let waited = 0; ; ) {
@@ -77,10 +69,10 @@ async function exchange<Answer>(service: Service, { url, headers, body, answer }
   });
   const { status } = response;
   const content = (await readBody(response.body)).toString();
-  const result = status < 300 ? answer.safeParse(parse(content)) : undefined;
+  const result = status < 300 ? answer.safeParse(parseJson(content)) : undefined;
   if (result?.success) return result.data;
   const text = service.mask(content);
-  const value = parse(text);
+  const value = parseJson(text);
   if (status < 300)
     throw new UnansweredError('INVALID_ANSWER', `${service.title} gave an answer of an unknown form: ${excerpt(text)}`);
   const message = `${service.title} answered ${status}. ${excerpt(String(fieldOf(fieldOf(value, 'error'), 'message') ?? text))}`;

@@ -1,9 +1,8 @@
-import { parseJson } from '@/lib/ai/reply';
 import { parsers } from '@/lib/documents/parser/pool';
 import { MillraceError } from '@/lib/errors';
 import { compile } from '@/lib/graph/compile';
 import { acceptInput, type InputField } from '@/lib/graph/inputs';
-import { asText, isObject, type JsonObject } from '@/lib/json';
+import { asText, isObject, type JsonObject, parseJson } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { catalogue } from '@/lib/nodes/catalogue';
 import type { WorkspaceServices } from '..';

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
 import type { Credential } from '@/lib/graph/credentials/shapes';
+import { parseJson } from '@/lib/json';
 import { excerpt, isTransientStatus, type Outbound, readBody, retryAfterMs } from '@/lib/platform/outbound';
 import { Secrets } from '@/lib/platform/secrets';
 import type { Tokens } from './rows';
@@ -17,14 +18,6 @@ const granted = z.object({
   expires_in: z.coerce.number().positive().optional().catch(undefined),
 });
 const refused = z.object({ error: z.string(), error_description: z.string().catch('') });
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** RFC 6749, 2.3.1: both parts are form-encoded before they are joined. */
 function basic(clientId: string, clientSecret: string): string {
@@ -67,7 +60,7 @@ export async function askForTokens(
     throw error instanceof MillraceError ? failure(error.message, error) : error;
   });
 
-  const answer = parsed(text);
+  const answer = parseJson(text);
   const tokens = granted.safeParse(answer).data;
   if (tokens) {
     const lifeMs = tokens.expires_in && tokens.expires_in * 1000;

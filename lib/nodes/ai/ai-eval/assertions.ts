@@ -1,5 +1,5 @@
-import { parseJson } from '@/lib/ai';
 import type { ConfigOf } from '@/lib/graph/node';
+import { parseJson } from '@/lib/json';
 import { describeViolations, matchesPattern, validateJson } from '@/lib/schema';
 import type { aiEval } from './definition';
 

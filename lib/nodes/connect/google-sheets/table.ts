@@ -1,4 +1,4 @@
-import { columnNames, findHeader, isFilled } from '@/lib/documents/sheets/header';
+import { columnNames, findHeader, isFilled, usedColumns } from '@/lib/documents/sheets/header';
 import type { Cell } from '@/lib/documents/types';
 import { MillraceError } from '@/lib/errors';
 import { asText, isObject, type JsonObject } from '@/lib/json';
@@ -20,11 +20,7 @@ export class Table {
       .map((cells, index) => ({ number: index + 1, cells }))
       .filter(({ cells }) => cells.some(isFilled));
     const top = headerRow ?? (grid.length > 0 ? grid[findHeader(grid)]?.number : undefined) ?? 1;
-    const used = new Set<number>();
-    for (const { number, cells } of grid) {
-      if (number >= top) cells.forEach((cell, column) => void (isFilled(cell) && used.add(column)));
-    }
-    const places = [...used].sort((a, b) => a - b);
+    const places = usedColumns(grid, top);
     this.columns = new Map(
       columnNames(values[top - 1] ?? [], places).map((name, index) => [name, places[index] as number]),
     );

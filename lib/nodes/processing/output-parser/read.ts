@@ -1,7 +1,7 @@
 import { jsonSpans } from '@/lib/ai/json-spans';
-import { parseJson } from '@/lib/ai/reply';
 import { splitThinking } from '@/lib/ai/thinking';
 import type { JsonObject } from '@/lib/json';
+import { parseJson } from '@/lib/json';
 import { describeViolations, validateJson } from '@/lib/schema';
 import { repairJson } from './repair';
 
