@@ -189,8 +189,9 @@ export class RunningStep implements Step {
   }
 
   get storedValues(): Step['storedValues'] {
-    const { workspace, runId, secrets } = this.execution;
-    return workspace.storedValues.usedBy(this, runId, secrets);
+    const { workspace, runId, secrets, rehearsal } = this.execution;
+    const values = workspace.storedValues.usedBy(this, runId, secrets);
+    return rehearsal ? { ...values, once: (_key, _seconds, work) => work() } : values;
   }
 
   get workflows(): Step['workflows'] {

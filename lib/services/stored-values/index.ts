@@ -8,6 +8,7 @@ import type { Page, PageRequest } from '../paging';
 import { withinSize } from '../size';
 import type { Store } from '../store';
 import { type StoredValueView, storedKey } from './schema';
+import { inTurn, type Taker } from './turn';
 
 interface Row {
   key: string;
@@ -110,11 +111,23 @@ export function createStoredValues(store: Store, sql: Sql) {
     });
   }
 
+  const edit = (key: string, decide: (current: Entry | undefined) => Change) => change(key, decide, newId('edit'));
+
   return {
-    usedBy: (step: { idempotencyKey: string }, runId: string, secrets: Secrets): StoredValues => ({
+    usedBy: (step: Taker, runId: string, secrets: Secrets): StoredValues => ({
       get: async (key) => entryOf(await read(secrets.maskText(key))),
       change: (key, decide) =>
         change(secrets.maskText(key), (current) => secrets.mask(decide(current)), step.idempotencyKey, runId),
+      once(written, keepSeconds, work) {
+        const key = secrets.maskText(written);
+        return inTurn(edit, key, step, async () => {
+          const known = entryOf(await read(key));
+          if (known) return known.value;
+          const value = secrets.mask(await work());
+          const expiresAt = keepSeconds ? Date.now() + Math.ceil(keepSeconds * 1000) : null;
+          return edit(key, () => ({ entry: { value, expiresAt }, result: value }));
+        });
+      },
     }),
 
     /** In the order of their keys. A page goes on from the last key of the one before. */
@@ -130,15 +143,11 @@ export function createStoredValues(store: Store, sql: Sql) {
 
     /** A value that exists keeps its expiry. */
     async put(key: string, value: unknown): Promise<void> {
-      await change(
-        key,
-        (current) => ({ entry: { value, expiresAt: current?.expiresAt ?? null }, result: null }),
-        newId('edit'),
-      );
+      await edit(key, (current) => ({ entry: { value, expiresAt: current?.expiresAt ?? null }, result: null }));
     },
 
     async remove(key: string): Promise<void> {
-      const existed = await change(key, (current) => ({ entry: null, result: current !== undefined }), newId('edit'));
+      const existed = await edit(key, (current) => ({ entry: null, result: current !== undefined }));
       if (!existed) throw notFound('stored value');
     },
   };

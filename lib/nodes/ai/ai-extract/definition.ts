@@ -26,6 +26,23 @@ export const aiExtract = defineNode({
       .default([]),
     schema: schemaField('JSON Schema', { help: 'Used instead of the fields.' }).optional(),
     instructions: field.longText('Instructions', { advanced: true }).optional(),
+    onceFor: field
+      .text('Once for each key', {
+        advanced: true,
+        placeholder: 'company/{{ $json.website }}',
+        help: 'The data is kept under this key in the Key-Value Store, and no run pays for it again.',
+      })
+      .optional(),
+    keepSeconds: field
+      .number('Keep for', {
+        min: 1,
+        max: 1e9,
+        unit: 'seconds',
+        advanced: true,
+        appliesWhen: ({ onceFor }) => Boolean(onceFor),
+        help: 'Without this it is kept for good.',
+      })
+      .optional(),
     ...budgetFields,
   }),
   output: z.object({ data: z.unknown() }),

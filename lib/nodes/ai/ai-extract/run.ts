@@ -1,8 +1,9 @@
 import { MillraceError } from '@/lib/errors';
 import { acceptInput } from '@/lib/graph/inputs';
+import type { ConfigOf } from '@/lib/graph/node';
 import { fieldOf, isObject } from '@/lib/json';
 import { describeViolations, inlineRefs, schemaOfInputs, validateJson } from '@/lib/schema';
-import { implement } from '../../runner';
+import { implement, type Step } from '../../runner';
 import { examine, jsonOf } from '../examine';
 import { aiExtract } from './definition';
 
@@ -15,7 +16,7 @@ function found(value: unknown, fields: { name: string }[]): unknown {
   return Object.fromEntries(entries.filter(([, member]) => member !== null));
 }
 
-export const runAiExtract = implement(aiExtract, async (config, step) => {
+async function extract(config: ConfigOf<typeof aiExtract>, step: Step): Promise<unknown> {
   const { text, fields, instructions = '' } = config;
   const schema = config.schema ?? schemaOfInputs(fields);
   const request = { task: `${TASK}\n${instructions}`, text, json: { schema: inlineRefs(schema) } };
@@ -24,8 +25,15 @@ export const runAiExtract = implement(aiExtract, async (config, step) => {
   const data = config.schema ? value : found(value, fields);
 
   const violations = validateJson(schema, data);
-  if (violations.length === 0) return { data: config.schema ? data : acceptInput(fields, data) };
+  if (violations.length === 0) return config.schema ? data : acceptInput(fields, data);
   step.note({ reply: result.reply });
   const message = `The reply does not fit what was asked for. ${describeViolations(violations)} Allow retries, or make optional what the text may lack.`;
   throw new MillraceError('INVALID_REPLY', message, { transient: true });
+}
+
+// The key is looked up in the step that pays, so a run that is resumed sees what others have stored since it stopped.
+export const runAiExtract = implement(aiExtract, async (config, step) => {
+  const { onceFor, keepSeconds } = config;
+  const work = () => extract(config, step);
+  return { data: await (onceFor ? step.storedValues.once(onceFor, keepSeconds, work) : work()) };
 });
