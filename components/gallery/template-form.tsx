@@ -5,6 +5,7 @@ import { embedderBeside } from '@/lib/gallery/models';
 import type { Template } from '@/lib/gallery/templates/template';
 import { asText, type JsonObject } from '@/lib/json';
 import type { UsedTemplate } from '@/lib/services/gallery/schema';
+import { useCan } from '../accounts/use-can';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { CredentialPicker } from '../credentials/picker';
@@ -24,6 +25,7 @@ interface TemplateFormProps {
 /** It is no form element, since a new credential has one of its own inside. */
 export function TemplateForm({ template, model, isDefault }: TemplateFormProps) {
   const router = useRouter();
+  const setsCaps = useCan('manage');
   const [answers, setAnswers] = useState<Record<string, string>>({});
   const [chosen, setEmbedder] = useState<JsonObject>();
   const embedder = chosen ?? embedderBeside(model);
@@ -72,7 +74,12 @@ export function TemplateForm({ template, model, isDefault }: TemplateFormProps) 
             </>
           )}
         </li>
-        {template.capUsd && <li>It may spend ${template.capUsd} a month, until an admin raises that cap.</li>}
+        {template.capUsd && (
+          <li>
+            It may spend ${template.capUsd}{' '}
+            {setsCaps ? 'a month, until an admin raises that cap.' : 'in each run. An admin can add a monthly cap.'}
+          </li>
+        )}
         {template.store && (
           <li>
             <details>

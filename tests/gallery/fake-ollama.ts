@@ -3,7 +3,7 @@ import { sendJson, serve } from '../support/loopback';
 
 /**
  * Ollama's native API with only the two models that the demos name. `script` gets the `system` text, the `last` message
- * and the whole request, and gives a text, a value to reply as JSON, or `{calls: [[name, args]]}`.
+ * and the whole request, and gives a text, a value to reply as JSON, `{calls: [[name, args]]}`, or an error's `{status}`.
  */
 export async function fakeOllama(script, tokens = { prompt_eval_count: 10, eval_count: 5 }) {
   const chats = [];
@@ -19,6 +19,7 @@ export async function fakeOllama(script, tokens = { prompt_eval_count: 10, eval_
     const chat = { ...request, system, last: request.messages.at(-1) };
     chats.push(chat);
     const said = await script(chat);
+    if (said.status) return sendJson(response, { error: 'unavailable' }, said.status);
     const message = said.calls
       ? { tool_calls: said.calls.map(([name, args]) => ({ function: { name, arguments: args } })) }
       : { content: typeof said === 'string' ? said : JSON.stringify(said) };

@@ -77,6 +77,18 @@ describeOnBothDatabases('using a template', (fresh) => {
     expect(await everything()).toEqual(before);
   });
 
+  it('sets a cap only for someone who may, and gives anyone else a budget for each run', async () => {
+    const { api } = suite;
+    const { key } = await api.ok('POST', '/keys', { name: 'Editor', scopes: ['edit'] });
+    async function bounds(client) {
+      const { workflowId } = (await use({ template: 'lead-enrichment' }, client)).body;
+      const cap = (await api.ok('GET', '/caps')).items.find(({ scope }) => scope === workflowId);
+      return { cap: cap?.usd, budget: (await draftOf(api, workflowId)).budgetUsd };
+    }
+    expect(await bounds(api)).toEqual({ cap: 5 });
+    expect(await bounds(suite.app.as({ authorization: `Bearer ${key}` }))).toEqual({ budget: 5 });
+  });
+
   it('publishes no tool for someone who may not publish', async () => {
     const { api } = suite;
     await api.ok('PUT', '/credentials/SLACK', { type: 'secret', value: 'xoxb-not-a-real-token' });

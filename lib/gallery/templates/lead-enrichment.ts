@@ -5,15 +5,20 @@ import { defineTemplate } from './template';
 const BATCH = 25;
 const REMEMBERED_SECONDS = 90 * 86_400;
 
+const WEBSITE = 'String(loop.item.Website).trim()';
+
 const BATCHES = `{{ open.items
   .filter((row, at) => at % ${BATCH} == 0)
   .map((row, at) => open.items.slice(at * ${BATCH}, (at + 1) * ${BATCH})) }}`;
 
 const ROWS = `{{ leads.items.map((found, at) => ({
   Id: loop.item[at].Id,
-  ...found.value,
+  ...(found.value ?? found.data),
   Status: found.error.message ?? "Done"
 })) }}`;
+
+/** A model that is down, or a wrong key, says nothing about a lead. */
+const OWN_FAULT = '!profile.error || ["INVALID_REPLY", "PROMPT_TOO_LONG"].includes(profile.error.code)';
 
 const FIELDS = [
   { name: 'Industry', type: 'text', description: 'In two or three words' },
@@ -41,15 +46,18 @@ export const leadEnrichment = defineTemplate({
   capUsd: 5,
   next: [
     'Set the schedule’s time zone, and publish. Rows with a Website and no Status are enriched.',
-    'At its cap it stops. Raise the cap under Usage → Caps, and resume the run or wait for the next morning.',
-    'A row that fails gets the reason as its Status. Clear that to try again.',
+    'It stops at its cap, which an admin sets under Usage → Caps, or if the model is down. Resume the run, or wait for the next morning. No row is paid for twice.',
+    'A row whose website cannot be read or described gets the reason as its Status. Clear that to try again.',
     'A dollar cap needs a price. If the model’s is unknown, set it on the AI Model node.',
   ],
   workflow({ answers, model, folder }) {
     const sheet = { credential: answers.google, spreadsheet: answers.sheet };
-    const key = `${folder}/{{ loop.item.Website.trim().toLowerCase() }}`;
+    const key = `${folder}/{{ ${WEBSITE}.toLowerCase().slice(0, 200) }}`;
     const each = { parent: 'leads' };
     const retried = { onError: { retries: 2 } };
+    const routed = { ...each, onError: { retries: 1, then: 'route' } } as const;
+    const text = '{{ site.text.slice(0, 6000) }}';
+    const described = { text, fields: FIELDS, onceFor: key, keepSeconds: REMEMBERED_SECONDS };
     return {
       name: 'Scheduled lead enrichment',
       description: 'Fills in the industry and a summary of each new lead, and pays for each website once.',
@@ -63,37 +71,20 @@ export const leadEnrichment = defineTemplate({
           ],
         }),
         node('batches', 'for-each', `${BATCH} at a time`, { items: BATCHES }),
-        // One at a time, so that a stop at the cap leaves no row paid for and not yet remembered.
-        node(
-          'leads',
-          'for-each',
-          'Each lead',
-          { items: '{{ loop.item }}', onItemError: 'continue' },
-          { parent: 'batches' },
-        ),
+        node('leads', 'for-each', 'Each lead', { items: '{{ loop.item }}' }, { parent: 'batches' }),
         node('known', 'key-value', 'Recall it', { key }, each),
         node('unseen', 'condition', 'Not paid for yet?', { when: '!known.existed' }, each),
         node(
           'site',
           'web-scraping',
           'Read its website',
-          { url: '{{ (loop.item.Website.includes("://") ? "" : "https://") + loop.item.Website.trim() }}' },
-          each,
+          { url: `{{ (${WEBSITE}.includes("://") ? "" : "https://") + ${WEBSITE} }}` },
+          routed,
         ),
-        node(
-          'profile',
-          'ai-extract',
-          'Describe it',
-          { text: '{{ site.text.slice(0, 6000) }}', fields: FIELDS },
-          { ...each, ...retried },
-        ),
-        node(
-          'remember',
-          'key-value',
-          'Remember it',
-          { operation: 'set', key, value: '{{ profile.data }}', keepSeconds: REMEMBERED_SECONDS },
-          each,
-        ),
+        node('profile', 'ai-extract', 'Describe it', described, routed),
+        node('own', 'condition', 'The lead’s fault?', { when: OWN_FAULT }, each),
+        // It has no error policy, so an outage fails the run with the model's own error, at a step that can be resumed.
+        node('again', 'ai-extract', 'Ask again, or stop', described, each),
         node(
           'write',
           'google-sheets',
@@ -108,20 +99,22 @@ export const leadEnrichment = defineTemplate({
         begin: [0, 0],
         sheet: [1, 0],
         open: [2, 0],
-        total: [5.5, 0],
-        known: [0.5, 2],
-        unseen: [1.5, 2],
-        site: [2.5, 2],
-        profile: [3.5, 2],
-        remember: [4.5, 2],
-        write: [5.6, 1.48],
-        llm: [3.5, 3.4],
+        total: [7.5, 0.96],
+        known: [0.25, 2],
+        unseen: [1.25, 2],
+        site: [2.25, 2.4],
+        profile: [3.25, 2],
+        own: [4.25, 2.85],
+        again: [5.25, 2],
+        write: [6.4, 1.48],
+        llm: [4.25, 4.2],
       },
       edges: [
         path('begin', 'sheet', 'open', 'batches', 'total'),
         path('leads', 'write'),
-        path('known', 'unseen.true', 'site', 'profile', 'remember'),
-        wire('llm', 'model', 'profile'),
+        path('known', 'unseen.true', 'site', 'profile.error', 'own.false', 'again'),
+        path('site.error', 'own'),
+        wire('llm', 'model', 'again', 'profile'),
       ],
     };
   },

@@ -30,7 +30,7 @@ export interface Template<Name extends string = string> {
   next: string[];
   /** It gets an empty store, with this description. */
   store?: string;
-  /** The monthly cap that its workflow begins with. */
+  /** The monthly cap that its workflow begins with. For someone who may not set caps, it is each run's budget. */
   capUsd?: number;
   workflow(setting: Setting<Name>): Omit<Sketch, 'note'>;
   /** A second workflow, which the first calls. */

@@ -41,6 +41,9 @@ export async function applyTemplate({ workspace, actor, rights }: User, use: Tem
   const folder = await freeName(workspace, template.title);
   const [workflowId, toolId] = [newId('wf'), newId('wf')];
   const { main, tool } = drawTemplate(template, { answers, model, folder, toolId });
+  // Someone who may not set caps could not raise this one either, so they get a budget for each run, which is theirs to edit.
+  const capUsd = rights.includes('manage') ? template.capUsd : undefined;
+  if (template.capUsd && !capUsd) main.budgetUsd = template.capUsd;
 
   const wanted = { name: folder, description: template.store, model: use.embedder ?? embedderBeside(model) };
   const store = template.store
@@ -52,8 +55,7 @@ export async function applyTemplate({ workspace, actor, rights }: User, use: Tem
     if (store) await knowledge.stores.remove(store.id);
     throw error;
   }
-  // It bounds only the new workflow, so it takes no right to manage caps.
-  if (template.capUsd) await caps.set('workflow', workflowId, { usd: template.capUsd, tokens: null });
+  if (capUsd) await caps.set('workflow', workflowId, { usd: capUsd, tokens: null });
   if (tool && rights.includes('publish')) {
     await versions.publish(toolId, actor).catch((error) => {
       if (!hasCode(error, 'CHECKS_FAILED')) throw error;
