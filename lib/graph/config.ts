@@ -4,6 +4,7 @@ import { type Bindings, compileExpression, compileTemplate, type Evaluate, isTem
 import type { JsonObject } from '@/lib/json';
 import { type Field, withDefaults } from './fields';
 import type { GraphNode, Reach, Resolve, Scope } from './graph';
+import { namedBy } from './named';
 import type { NodeDefinition } from './node';
 import type { Finding, Report, Resource } from './problems';
 import type { Names } from './references';
@@ -82,10 +83,9 @@ class FieldCompiler {
         if (!read || !isDeferred(value, issue.path))
           this.complain({ code: 'INVALID_PARAMETER', message: describeIssue(entry, issue) });
       }
-      if (read) return { read: validated(entry, read) };
-      if (entry.editor === 'workflow' && result.success) this.use('workflow', String(value));
-      if (entry.editor === 'credential' && result.success) this.use('credential', String(value));
-      return { constant: result.data };
+      for (const named of read || result.success ? namedBy(entry, value) : [])
+        this.report.resources.push({ ...named, node: this.owner, field: entry.name });
+      return read ? { read: validated(entry, read) } : { constant: result.data };
     } catch (error) {
       if (!(error instanceof MillraceError)) throw error;
       this.complain({ code: error.code, message: `${entry.label}: ${error.message}` });
@@ -114,8 +114,7 @@ class FieldCompiler {
   }
 
   private use(kind: Resource['kind'], name: string): void {
-    const { name: field, credentialTypes } = this.entry;
-    this.report.resources.push({ kind, name, node: this.owner, field, ...(credentialTypes && { credentialTypes }) });
+    this.report.resources.push({ kind, name, node: this.owner, field: this.entry.name });
   }
 }
 
@@ -144,6 +143,7 @@ export function compileConfig(node: GraphNode, names: Names, report: Report): Re
   const config = withDefaults(fields, source.config);
   for (const finding of definition.check?.(config) ?? []) report.add(id, finding);
 
+  const first = report.resources.length;
   const constants: JsonObject = {};
   const parts: { key: string; read: Read }[] = [];
   for (const entry of fields) {
@@ -151,6 +151,10 @@ export function compileConfig(node: GraphNode, names: Names, report: Report): Re
     const { constant, read } = new FieldCompiler(entry, id, names, report).compile(config);
     constants[entry.name] = constant;
     if (read) parts.push({ key: entry.name, read });
+  }
+  for (const resource of report.resources.slice(first)) {
+    if (resource.kind === 'store' && definition.makesStore?.(config)) resource.made = true;
+    if (resource.kind === 'workflow' && definition.role === 'trigger') resource.kind = 'watched';
   }
   const called = definition.calls?.(config);
   for (const name of called?.workflows ?? [])

@@ -46,6 +46,8 @@ interface FieldOptions {
   advanced?: boolean;
   /** May hold `${credential.NAME}`. */
   secret?: boolean;
+  /** For a list: each e-mail address in it is a member's. */
+  namesMembers?: boolean;
   /** Is taken as written, never as a template, because it shapes the graph or is code. */
   literal?: boolean;
   /** The same for parts of a value, by their paths. */

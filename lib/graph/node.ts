@@ -74,6 +74,8 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
   shields?(config: JsonObject): boolean;
   /** The nodes that its runner may run as steps of its own. */
   inner?(config: JsonObject): InnerNode[];
+  /** Whether it makes the store that it names, if there is none. */
+  makesStore?(config: JsonObject): boolean;
   /** The workflows that it may call, beside any in a `workflow` field. */
   calls?(config: JsonObject): { field: string; workflows: string[]; others: boolean };
 }

@@ -16,12 +16,15 @@ export type Finding = Omit<Problem, 'node' | 'blocking'> & { blocking?: boolean 
 
 /** Something of the workspace's that a node names. */
 export interface Resource {
-  kind: 'workflow' | 'variable' | 'credential' | 'program';
+  /** A `workflow` is called, and so must be published. One that is `watched` need only exist. */
+  kind: 'workflow' | 'watched' | 'variable' | 'credential' | 'program' | 'store' | 'file' | 'member';
   name: string;
   node: string;
   field: string;
   /** Of a `field.credential`. Without it, a credential stands in a template. */
   credentialTypes?: readonly CredentialType[];
+  /** The node makes it if it is not there. */
+  made?: boolean;
 }
 
 /** What the checks have found so far. */
@@ -31,7 +34,8 @@ export class Report {
   private readonly found = new Map<string, Problem>();
 
   add(node: string | undefined, finding: Finding): void {
-    this.found.set(`${node} ${finding.message}`, { blocking: true, ...finding, node });
+    const key = `${node} ${finding.message}`;
+    if (!this.found.has(key)) this.found.set(key, { blocking: true, ...finding, node });
   }
 
   get problems(): Problem[] {
@@ -42,11 +46,18 @@ export class Report {
 const MISSING: Record<Resource['kind'], (name: string) => string> = {
   workflow: (name) =>
     `There is no published workflow "${name}" in this workspace. Choose another, or publish it first.`,
+  watched: (name) => `There is no workflow "${name}" in this workspace, so it starts nothing. Choose another.`,
+  store: (name) => `There is no store named "${name}" in this workspace. Make it under Knowledge, or check the name.`,
+  file: () => 'This file is not in this workspace. Upload it again.',
+  member: (name) => `No member of this workspace has the address ${name}. Invite them, or check the address.`,
   variable: (name) => `There is no variable ${name} in this workspace. Add it under Variables.`,
   credential: (name) => `There is no credential ${name} in this workspace. Add it under Credentials.`,
   program: () =>
     'This server has no browser. The operator installs Chromium (apt-get install chromium), or names one with MILLRACE_CHROMIUM, and starts Millrace again.',
 };
+
+/** Any run may yet make a store, and a person may yet join. A trigger that watches nothing harms no other. */
+const WARNED_OF = new Set<Resource['kind']>(['store', 'member', 'watched']);
 
 export function describeMissing(kind: Resource['kind'], name: string): string {
   return MISSING[kind](name);
@@ -54,8 +65,11 @@ export function describeMissing(kind: Resource['kind'], name: string): string {
 
 export function missingResources(resources: Resource[], exists: (resource: Resource) => boolean): Problem[] {
   const report = new Report();
+  const made = new Set(resources.flatMap(({ kind, name, made }) => (made ? `${kind} ${name}` : [])));
   for (const { kind, name, node, field } of resources.filter((resource) => !exists(resource))) {
-    report.add(node, { code: 'UNKNOWN_RESOURCE', field, message: describeMissing(kind, name) });
+    if (made.has(`${kind} ${name}`)) continue;
+    const message = describeMissing(kind, name);
+    report.add(node, { code: 'UNKNOWN_RESOURCE', field, message, blocking: !WARNED_OF.has(kind) });
   }
   return report.problems;
 }

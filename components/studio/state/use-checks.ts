@@ -6,7 +6,7 @@ import { scheduleProblems } from '@/lib/nodes/trigger/schedule/ticks';
 import { lateFaults } from '@/lib/schema/late-faults';
 import { useSession } from './context';
 import { indexed } from './store';
-import { useCredentials, usePrograms, useVariables, useWorkflows } from './use-resources';
+import { useCredentials, useMembers, usePrograms, useStores, useVariables, useWorkflows } from './use-resources';
 
 const QUIET_MS = 200;
 
@@ -14,16 +14,19 @@ const QUIET_MS = 200;
 export function useChecks(): void {
   const { store, workflowId } = useSession();
   const [credentials, variables, workflows] = [useCredentials(), useVariables(), useWorkflows()];
-  const programs = usePrograms();
+  const [members, programs, stores] = [useMembers(), usePrograms(), useStores()];
   useEffect(() => {
     const callable = workflows?.filter(({ id, publishedVersion }) => publishedVersion !== null || id === workflowId);
-    const names = {
+    const names: Partial<Record<Resource['kind'], string[]>> = {
+      member: members?.map(({ email }) => email),
+      store: stores?.map(({ name }) => name),
+      watched: workflows?.map(({ id }) => id),
       credential: credentials?.map(({ name }) => name),
       program: programs?.map(({ name }) => name),
       variable: variables?.map(({ name }) => name),
       workflow: callable?.map(({ id }) => id),
     };
-    // Nothing is called missing from a list that has not loaded.
+    // Nothing is called missing from a list that has not loaded. Files have no list, so the server finds those.
     const exists = ({ kind, name }: Resource) => names[kind]?.includes(name) ?? true;
     let mistimed: Problem[] = [];
     function check(): void {
@@ -52,5 +55,5 @@ export function useChecks(): void {
       clearTimeout(timer);
       unsubscribe();
     };
-  }, [store, workflowId, credentials, variables, workflows, programs]);
+  }, [store, workflowId, credentials, variables, workflows, programs, members, stores]);
 }

@@ -1,4 +1,5 @@
 import { useApi } from '@/components/api/queries';
+import type { StoreView } from '@/lib/services/knowledge/schema';
 import type { VariableView } from '@/lib/services/variables/schema';
 import type { CredentialView } from '@/lib/services/vault/schema';
 import type { WorkflowSummary } from '@/lib/services/workflows/schema';
@@ -7,6 +8,8 @@ import type { WorkflowSummary } from '@/lib/services/workflows/schema';
 const SHARED = { staleTime: 5000 };
 
 export const useCredentials = () => useApi<{ items: CredentialView[] }>('/credentials', SHARED).data?.items;
+export const useMembers = () => useApi<{ items: { email: string }[] }>('/members', SHARED).data?.items;
+export const useStores = () => useApi<{ items: StoreView[] }>('/stores', SHARED).data?.items;
 export const usePrograms = () => useApi<{ items: { name: string }[] }>('/programs', SHARED).data?.items;
 export const useVariables = () => useApi<{ items: VariableView[] }>('/variables', SHARED).data?.items;
 export const useWorkflows = () => useApi<{ items: WorkflowSummary[] }>('/workflows', SHARED).data?.items;

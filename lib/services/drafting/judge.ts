@@ -42,8 +42,10 @@ function withModel(file: WorkflowFile, config: JsonObject): WorkflowFile {
 
 function faultsOf(file: WorkflowFile, { resources, forAgent }: Setting): string[] {
   const compiled = compile(file, catalogue);
-  const names = { ...resources, workflow: resources.workflow.map(({ id }) => id) };
-  const exists = ({ kind, name }: Resource) => kind === 'program' || names[kind].includes(name);
+  const workflow = resources.workflow.map(({ id }) => id);
+  // The model is told of no file, so any that it names is made up.
+  const names: Partial<Record<Resource['kind'], string[]>> = { ...resources, workflow, file: [] };
+  const exists = ({ kind, name }: Resource) => names[kind]?.includes(name) ?? true;
   const faults = [...compiled.problems, ...missingResources(compiled.resources, exists)]
     .filter(({ blocking }) => blocking)
     .map(({ node, field, message }) => (node ? `Node "${node}"${field ? `, ${field}` : ''}: ${message}` : message));

@@ -23,7 +23,20 @@ export function checksFailed(problems: Problem[]): MillraceError {
   return new MillraceError('CHECKS_FAILED', message, { details: { problems } });
 }
 
-async function resourceNames(store: Store, variables: Variables) {
+const MEMBERS_ADDRESS = '(SELECT "email" FROM "User" WHERE "User"."id" = "userId")';
+const FILES_AT_ONCE = 500;
+
+async function resourceNames(store: Store, variables: Variables, resources: Resource[]) {
+  const wanted = (kind: Resource['kind']) => resources.flatMap((one) => (one.kind === kind ? one.name : []));
+  async function listed(kind: Resource['kind'], table: string, column: string, where?: string, params?: string[]) {
+    if (wanted(kind).length === 0) return [];
+    return (await store.select<{ name: string }>(table, `${column} AS "name"`, where, params)).map(({ name }) => name);
+  }
+  const file = new Set<string>();
+  for (const ids = wanted('file').filter((id) => /^\w+$/.test(id)); ids.length > 0; ) {
+    const some = ids.splice(-FILES_AT_ONCE);
+    for (const id of await listed('file', 'File', '"id"', `"id" IN (${some.map(() => '?')})`, some)) file.add(id);
+  }
   const [workflows, credentials, { values }] = await Promise.all([
     store.select<{ id: string }>('Workflow', '"id"', '"publishedVersionId" IS NOT NULL AND "archivedAt" IS NULL'),
     store.select<{ name: string; type: CredentialType }>('Credential', '"name", "type"'),
@@ -35,6 +48,10 @@ async function resourceNames(store: Store, variables: Variables) {
     credentials,
     variable: values,
     program: new Set(store.programs),
+    watched: new Set(await listed('watched', 'Workflow', '"id"', '"archivedAt" IS NULL')),
+    store: new Set(await listed('store', 'KnowledgeStore', '"name"')),
+    member: new Set(await listed('member', 'Membership', MEMBERS_ADDRESS)),
+    file,
   };
 }
 
@@ -48,11 +65,11 @@ export async function problemsOf(
   const { problems, resources } = compile(file, catalogue);
   problems.push(...(await scheduleProblems(file)));
   if (resources.length > 0) {
-    const names = await resourceNames(store, variables);
+    const names = await resourceNames(store, variables, resources);
     // A workflow that calls itself could otherwise never be published for the first time.
     if (workflowId) names.workflow.add(workflowId);
-    problems.push(...missingResources(resources, ({ kind, name }: Resource) => names[kind].has(name)));
-    problems.push(...wrongCredentials(resources, names.credentials));
+    const missing = missingResources(resources, ({ kind, name }) => names[kind].has(name));
+    return [...problems, ...missing, ...wrongCredentials(resources, names.credentials)];
   }
   return problems;
 }
