@@ -20,6 +20,7 @@ export function reachingFields(applies: (config: JsonObject) => boolean) {
     assignTo: field
       .custom('Assign to', 'list', z.array(assignee).max(100), {
         appliesWhen: applies,
+        namesMembers: true,
         help: "Members' e-mail addresses, or roles. They get an e-mail. Without any, every approver may decide.",
       })
       .optional(),

@@ -27,6 +27,7 @@ export const vectorStore = defineNode({
   effectOf: ({ operation }) => (operation === 'query' ? 'composed' : 'idempotent'),
   slots: { model: (config) => !is('delete')(config) },
   needsSpecialModel: true,
+  makesStore: is('insert'),
   config: z.object({
     store: field.custom('Store', 'store', storeName, { help: 'The first insert makes it. All workflows share it.' }),
     operation: field.choice('Operation', ['query', 'insert', 'delete'], { literal: true }).default('query'),
