@@ -3,8 +3,11 @@
 import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { describeAssignees, whyNotTheirs } from '@/lib/engine/deciders';
+import type { MeView } from '@/lib/services/accounts/schema';
 import type { ApprovalView, Decision } from '@/lib/services/approvals/schema';
 import { fileUrl } from '../api/files';
+import { useApi } from '../api/queries';
 import { formatDateTime } from '../format';
 import { LongText } from '../runs/value-parts';
 import { ValueView } from '../runs/value-view';
@@ -58,11 +61,16 @@ function Answer({ approval: { tool, status, fields, values } }: { approval: Appr
 }
 
 function ForDeciders({ approval, children }: { approval: ApprovalView; children: ReactNode }) {
+  const me = useApi<MeView>('/me').data;
   if (useMayDecide()(approval)) return children;
   return (
     <>
       <Answer approval={approval} />
-      <p className="text-muted text-xs">Waiting for someone who may decide this.</p>
+      <p className="text-muted text-xs">
+        {me?.rights.includes('approve')
+          ? whyNotTheirs(approval.assignees, me)
+          : 'Waiting for someone who may decide this.'}
+      </p>
     </>
   );
 }
@@ -99,7 +107,7 @@ export function ApprovalCard({ approval, inRun, byLink, checkbox, onEdit }: Appr
           )}
           <p className="wrap-anywhere text-faint text-xs leading-5">
             <code>{approval.node}</code> · asked <Time value={approval.createdAt} />
-            {approval.assignees.length > 0 && ` · assigned to ${approval.assignees.join(', ')}`}
+            {approval.assignees.length > 0 && ` · assigned to ${describeAssignees(approval.assignees)}`}
             {status === 'open' && expiresAt && (
               <>
                 {' '}

@@ -40,6 +40,28 @@ function RoleControl({ member, roles, isMe }: { member: MemberView; roles: Role[
   );
 }
 
+/** It matters only for those who may approve what is assigned to them, and nothing else that is assigned. */
+const needsConfirming = ({ emailConfirmed, role }: MemberView) =>
+  !emailConfirmed && (role === 'editor' || role === 'approver');
+
+function ConfirmEmail({ member: { id, name, email } }: { member: MemberView }) {
+  const refresh = useRefresh();
+  const vouch = useAction(async () => {
+    await api.post(`/members/${id}/confirm-email`);
+    await refresh('/members');
+    toast.success(`${email} is confirmed.`);
+  });
+  async function ask() {
+    const description = `${name} typed it when signing up, and nothing has checked it. Once you confirm it, they can decide the approvals that are assigned to it.`;
+    if (await confirm({ title: `Is ${email} theirs?`, description, action: 'Confirm address' })) vouch.mutate();
+  }
+  return (
+    <Button size="sm" className="mt-1" aria-label={`Confirm address of ${name}`} onClick={ask}>
+      Confirm address
+    </Button>
+  );
+}
+
 /** `roles` are those that the reader can give and take. */
 function columnsFor(members: MemberView[], roles: Role[], myId: string | undefined): Column<MemberView>[] {
   const owners = members.filter(({ role }) => role === 'owner').length;
@@ -63,13 +85,14 @@ function columnsFor(members: MemberView[], roles: Role[], myId: string | undefin
     {
       title: 'Name',
       kind: 'main',
-      cell: ({ id, name, email }) => (
+      cell: (member) => (
         <>
           <p className="flex items-center gap-2 font-medium">
-            <span className="truncate">{name}</span>
-            {id === myId && <Badge>You</Badge>}
+            <span className="truncate">{member.name}</span>
+            {member.id === myId && <Badge>You</Badge>}
           </p>
-          <p className="truncate text-faint text-xs">{email}</p>
+          <p className="truncate text-faint text-xs">{member.email}</p>
+          {roles.length > 0 && needsConfirming(member) && <ConfirmEmail member={member} />}
         </>
       ),
     },

@@ -13,6 +13,7 @@ export interface Caller extends Grantor {
   user: UserView | null;
   /** Null for an API key. */
   role: Role | null;
+  emailConfirmed?: boolean;
   /** Undefined for a person. */
   keyId: string | undefined;
 }
@@ -72,6 +73,7 @@ async function byCookie(request: Request, platform: Platform, services: Services
     actor: user.email,
     user,
     role: membership.role,
+    emailConfirmed: membership.emailConfirmed,
     keyId: undefined,
     rights: RIGHTS_OF[membership.role],
     personId: user.id,

@@ -1,4 +1,4 @@
-import { isAssigned, mayDecide } from '@/lib/engine/deciders';
+import { type Decider, isAssigned, mayDecide } from '@/lib/engine/deciders';
 import { MillraceError, UnansweredError } from '@/lib/errors';
 import { asMarkup } from '@/lib/expression';
 import { postMessage } from '@/lib/nodes/connect/slack/api';
@@ -7,7 +7,7 @@ import { ConflictError, type Statement } from '@/lib/platform/database';
 import { Secrets } from '@/lib/platform/secrets';
 import { Sweeper } from '@/lib/platform/sweeper';
 import type { Services } from '@/lib/services';
-import { IN_SLACK, membersOf } from '@/lib/services/approvals/links';
+import { byMail, IN_SLACK, membersOf } from '@/lib/services/approvals/links';
 import type { ApprovalView } from '@/lib/services/approvals/schema';
 
 interface Notice {
@@ -95,20 +95,20 @@ export class ApprovalNotices {
     const { workspaceId } = notice;
     const { id, assignees, workflowName } = approval;
     const members = await membersOf(this.platform.database.sql, workspaceId);
-    const asked = members.filter((member) => isAssigned(assignees, member) && mayDecide(assignees, member));
+    const isAsked = (member: Decider) => mayDecide(assignees, member) && isAssigned(assignees, byMail(member));
+    const asked = ((await this.services.mail.isSetUp()) ? members.map(byMail) : members).filter(isAsked);
     if (asked.length === 0) {
-      await this.alert(
-        notice,
-        approval,
-        `It is assigned to ${assignees.join(', ')}, and no member who can approve is among them.`,
-      );
+      const reason = members.map(byMail).some(isAsked)
+        ? 'who can decide it once you confirm their address under Members'
+        : 'and no member who can approve is among them';
+      await this.alert(notice, approval, `It is assigned to ${assignees.join(', ')}, ${reason}.`);
     }
     const mails = asked.map((member) => ({
       to: member.user.email,
       workspaceId,
       subject: `${workflowName} needs your decision`,
       text: shortened(approval),
-      link: { label: 'Review and decide', path: this.services.approvalLinks.pathTo(workspaceId, id, member.id) },
+      link: { label: 'Review and decide', path: this.services.approvalLinks.pathTo(workspaceId, id, member.user.id) },
     }));
     await this.services.mail.send(mails, [removal(notice)]);
   }

@@ -51,7 +51,7 @@ describeOnBothDatabases('accounts', (fresh) => {
     );
     const { body } = await signUp(colleague);
     const second = await signIn(colleague);
-    expect(await second.ok('GET', '/me')).toEqual(body);
+    expect(await second.ok('GET', '/me')).toEqual({ ...body, emailConfirmed: false });
     expect(body.workspace.id).not.toBe((await first.ok('GET', '/me')).workspace.id);
     expect(await second.request('PUT', '/instance', open)).toMatchObject(refusal(403, 'FORBIDDEN'));
   });

@@ -42,8 +42,20 @@ describeWithProgram('mailpit', 'approvals that reach people', (program) => {
       expect(statuses).toEqual([200, 200, 403, 200]);
     });
 
+    it('takes an address that was only typed at sign-up for nobody, until an admin confirms it', async () => {
+      const member = await addMember(suite.api, 'approver', { emailVerified: false });
+      const [{ id }] = await suite.api.approvals(await asking({ assignTo: [member.email] }));
+      const decide = () => member.request('POST', `/approvals/${id}/decision`, { decision: 'approve' });
+      expect((await decide()).body.error.message).toContain('not yet confirmed');
+      const confirming = ['POST', `/members/${member.id}/confirm-email`] as const;
+      expect((await member.request(...confirming)).status).toBe(403);
+      await suite.api.ok(...confirming);
+      expect((await member.ok('GET', '/me')).emailConfirmed).toBe(true);
+      expect((await decide()).status).toBe(200);
+    });
+
     it('decides nothing when the link is opened, and shows the first decision to a second submit', async () => {
-      const member = await addMember(suite.api, 'editor');
+      const member = await addMember(suite.api, 'editor', { emailVerified: false });
       const run = await asking({ assignTo: [member.email] });
       const token = tokenIn((await mailpit.mailTo(member.email)).text);
       expect((await byLink('question', { token })).body).toMatchObject({ status: 'open', prompt: 'Refund <!here>?' });

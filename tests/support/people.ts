@@ -21,7 +21,7 @@ export async function addMember({ app, id: workspaceId }: Client, role: string, 
   const id = newId('user');
   const account = { id, name: `The ${role}`, email: `${id}@example.com`, passwordHash: null, ...more };
   await app.server.platform.database.unscoped.write(async ({ user, membership }) => {
-    await user.create({ data: account });
+    await user.create({ data: { emailVerified: true, ...account } });
     await membership.create({ data: { workspaceId, userId: id, role } });
   });
   const enter = (workspace?: string) => withSession(app, subjectOf(account), workspace);

@@ -57,8 +57,9 @@ export const accountRoutes = [
   ),
   route(
     { method: 'get', path: '/me', summary: 'Get the caller', needs: 'read', response: meView },
-    async ({ user, workspace, role, rights }) => ({
+    async ({ user, workspace, role, rights, emailConfirmed }) => ({
       user,
+      emailConfirmed,
       role,
       rights: [...rights],
       workspace: await workspace.describe(),

@@ -37,7 +37,7 @@ export const authoringRoutes = [
       const { copilotTools } = await import('../mcp/copilot');
       const version = await workspace.versions.get(await workspace.copilot.versionId(copilotTools(rights)));
       if (!user) throw needsPerson();
-      const input = { ...body, workflowId, member: user.id, email: user.email };
+      const input = { ...body, workflowId, member: user.id };
       return runtime.start(workspace, { version, trigger: 'copilot', input, stream: true });
     },
   ),

@@ -32,6 +32,10 @@ export const memberRoutes = [
     },
   ),
   route(
+    { method: 'post', path: '/members/{id}/confirm-email', summary: "Confirm a member's address", needs: 'manage' },
+    ({ workspace, params }) => workspace.members.confirmEmail(params.id),
+  ),
+  route(
     { method: 'delete', path: '/members/{id}', summary: 'Remove a member', needs: 'manage' },
     async ({ workspace, params, ...caller }) => {
       await workspace.members.remove(params.id, caller);

@@ -9,7 +9,7 @@ const assignee = z
   .trim()
   .toLowerCase()
   .regex(
-    /^(owner|admin|editor|approver|\S+@\S+)$/,
+    /^(owner|admin|editor|approver|user_\w+|\S+@\S+)$/,
     "Write a member's e-mail address, or owner, admin, editor or approver",
   );
 

@@ -38,12 +38,17 @@ export const instanceInput = z.strictObject({ signUpOpen: z.boolean() });
 
 const userView = z.object({ id: z.string(), name: z.string(), email: z.string(), isOperator: z.boolean() });
 
+export const emailConfirmed = z
+  .boolean()
+  .describe('A mailed link, single sign-on or an admin has confirmed the address, so approvals can be assigned to it.');
+
 export const meView = z
   .object({
     user: userView.nullable().describe('Null for an API key.'),
     workspace: workspaceView,
     role: z.enum(ROLES).nullable().describe('Null for an API key.'),
     rights: z.array(z.enum(ALL_RIGHTS)),
+    emailConfirmed: emailConfirmed.optional(),
   })
   .meta({ id: 'Me' });
 

@@ -16,15 +16,18 @@ export type SessionUser = Omit<Account, 'passwordHash'>;
 export interface Session {
   user: UserView;
   /** Undefined unless the person is a member of the workspace that was asked for. */
-  membership: { workspaceId: string; role: Role } | undefined;
+  membership: { workspaceId: string; role: Role; emailConfirmed: boolean } | undefined;
   /** No workspace was asked for, and there was more than one to choose from. */
   isAmbiguous: boolean;
 }
 
-type Row = Account & { isOperator: number; workspaceId: string | null; role: Role };
+type Row = Account & { isOperator: number; workspaceId: string | null; role: Role; confirmed: number };
 
-const READ = `SELECT "id", "name", "email", "isOperator", "passwordHash", "workspaceId", "role" FROM "User"
-  LEFT JOIN "Membership" ON "userId" = "id" AND "workspaceId" = COALESCE(?, "workspaceId")
+/** A column of a query that joins a user and a membership. */
+export const EMAIL_CONFIRMED = 'CASE WHEN "emailVerified" OR "vouched" THEN 1 ELSE 0 END AS "confirmed"';
+
+const READ = `SELECT "id", "name", "email", "isOperator", "passwordHash", "workspaceId", "role", ${EMAIL_CONFIRMED}
+  FROM "User" LEFT JOIN "Membership" ON "userId" = "id" AND "workspaceId" = COALESCE(?, "workspaceId")
   WHERE "id" = ? ORDER BY "Membership"."createdAt", "workspaceId" LIMIT 2`;
 
 /** What a session names its user by. It changes with the password, so a new password ends every session. */
@@ -43,7 +46,10 @@ export async function findSession(sql: Sql, subject: string, workspaceId?: strin
   const { id, name, email, isOperator, role } = row;
   return {
     user: { id, name, email, isOperator: isOperator === 1 },
-    membership: row.workspaceId === null ? undefined : { workspaceId: row.workspaceId, role },
+    membership:
+      row.workspaceId === null
+        ? undefined
+        : { workspaceId: row.workspaceId, role, emailConfirmed: row.confirmed === 1 },
     isAmbiguous: another !== undefined,
   };
 }

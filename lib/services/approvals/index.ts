@@ -1,4 +1,4 @@
-import { type Decider, mayDecide } from '@/lib/engine/deciders';
+import { type Decider, mayDecide, whyNotTheirs } from '@/lib/engine/deciders';
 import type { Answer } from '@/lib/engine/question';
 import { MillraceError, notFound } from '@/lib/errors';
 import { acceptInput } from '@/lib/graph/inputs';
@@ -117,12 +117,8 @@ export function createApprovals(store: Store) {
       decider: Decider & { actor: string },
     ): Promise<ApprovalView> {
       const approval = await get(id);
-      if (!mayDecide(approval.assignees, decider)) {
-        throw new MillraceError(
-          'FORBIDDEN',
-          `This is assigned to ${approval.assignees.join(', ')}. Only they, an admin or an owner can decide it.`,
-        );
-      }
+      if (!mayDecide(approval.assignees, decider))
+        throw new MillraceError('FORBIDDEN', whyNotTheirs(approval.assignees, decider));
       const answer = (): Answer =>
         decision === 'approve'
           ? { status: 'approved', values: approvedValues(approval, values, omit) }

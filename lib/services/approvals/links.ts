@@ -5,19 +5,27 @@ import { LIMITS } from '@/lib/limits';
 import { hashToken } from '@/lib/platform/crypto';
 import type { Sql } from '@/lib/platform/database';
 import { RIGHTS_OF, type Role } from '@/lib/rights';
+import { EMAIL_CONFIRMED } from '../accounts/sessions';
 
 /** In place of a member's id, for a link that a whole channel sees. */
 export const IN_SLACK = 'slack';
 
-const MEMBERS = `SELECT "id", "email", "role" FROM "Membership" JOIN "User" ON "id" = "userId" WHERE "workspaceId" = ?`;
+const MEMBERS = `SELECT "id", "email", "role", ${EMAIL_CONFIRMED}
+  FROM "Membership" JOIN "User" ON "id" = "userId" WHERE "workspaceId" = ?`;
 
-export async function membersOf(
-  sql: Sql,
-  workspaceId: string,
-): Promise<(Decider & { id: string; user: { email: string } })[]> {
-  const rows = await sql.query<{ id: string; email: string; role: Role }>(MEMBERS, [workspaceId]);
-  return rows.map(({ id, email, role }) => ({ id, user: { email }, role, rights: RIGHTS_OF[role] }));
+export async function membersOf(sql: Sql, workspaceId: string) {
+  type Row = { id: string; email: string; role: Role; confirmed: number };
+  const rows = await sql.query<Row>(MEMBERS, [workspaceId]);
+  return rows.map(({ role, confirmed, ...user }) => ({
+    user,
+    role,
+    rights: RIGHTS_OF[role],
+    emailConfirmed: confirmed === 1,
+  }));
 }
+
+/** Whoever reads a member's mail holds their address, whoever made the account. */
+export const byMail = <Member extends Decider>(member: Member): Member => ({ ...member, emailConfirmed: true });
 
 export const invalidLink = () =>
   new MillraceError('NOT_FOUND', 'This link is not valid, or no longer is. Sign in, and look under Approvals.');
@@ -40,7 +48,7 @@ export function createApprovalLinks(sql: Sql, secret: string) {
       const decider: Decider | undefined =
         holder === IN_SLACK
           ? { user: null, role: null, rights: ['approve'] }
-          : (await membersOf(sql, workspaceId)).find(({ id }) => id === holder);
+          : (await membersOf(sql, workspaceId)).map(byMail).find(({ user }) => user.id === holder);
       if (!decider?.rights.includes('approve')) throw invalidLink();
       return { workspaceId, approvalId, decider: { ...decider, actor: decider.user?.email ?? 'a link in Slack' } };
     },

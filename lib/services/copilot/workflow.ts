@@ -40,7 +40,7 @@ export function copilotWorkflow(model: JsonObject, tools: CopilotTool[]): Workfl
     system: SYSTEM,
     tools: tools.map(agentTool),
     approval: 'write',
-    assignTo: ['{{ begin.email }}'],
+    assignTo: ['{{ begin.member }}'],
     approvalTimeoutSeconds: 3600,
     maxIterations: LIMITS.copilotCalls,
     memory: { sessionKey: '{{ [begin.member, begin.workflowId, begin.conversation].join() }}', historyLimit: 10 },

@@ -22,10 +22,17 @@ export function createMembers(store: Store, forgetKeys: ForgetKeys) {
   return {
     async list(): Promise<MemberView[]> {
       const rows = await store.read(({ membership }) =>
-        membership.findMany({ include: { user: { select: { id: true, name: true, email: true } } } }),
+        membership.findMany({
+          include: { user: { select: { id: true, name: true, email: true, emailVerified: true } } },
+        }),
       );
       return rows
-        .map(({ user, role, createdAt }) => ({ ...user, role: role as Role, joinedAt: createdAt.toISOString() }))
+        .map(({ user: { emailVerified, ...user }, vouched, role, createdAt }) => ({
+          ...user,
+          emailConfirmed: emailVerified || vouched,
+          role: role as Role,
+          joinedAt: createdAt.toISOString(),
+        }))
         .sort((a, b) => a.name.localeCompare(b.name));
     },
 
@@ -37,6 +44,12 @@ export function createMembers(store: Store, forgetKeys: ForgetKeys) {
         return keysMadeBy(tables, userId);
       });
       forgetKeys(keys);
+    },
+
+    async confirmEmail(userId: string): Promise<void> {
+      const data = { vouched: true };
+      const { count } = await store.write(({ membership }) => membership.updateMany({ where: { userId }, data }));
+      if (count === 0) throw notFound('member');
     },
 
     /** The keys and invitations that they made here go with them. */

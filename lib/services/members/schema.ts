@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ROLES } from '@/lib/rights';
-import { emailAddress } from '../accounts/schema';
+import { emailAddress, emailConfirmed } from '../accounts/schema';
 import { workspaceView } from '../workspaces/schema';
 
 const role = z.enum(ROLES);
@@ -8,7 +8,7 @@ const role = z.enum(ROLES);
 export const memberInput = z.strictObject({ role });
 
 export const memberView = z
-  .object({ id: z.string(), name: z.string(), email: z.string(), role, joinedAt: z.iso.datetime() })
+  .object({ id: z.string(), name: z.string(), email: z.string(), emailConfirmed, role, joinedAt: z.iso.datetime() })
   .meta({ id: 'Member' });
 
 export const invitationInput = z.strictObject({
