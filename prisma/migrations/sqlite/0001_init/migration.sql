@@ -478,6 +478,7 @@ CREATE TABLE "Membership" (
     "workspaceId" TEXT NOT NULL,
     "userId" TEXT NOT NULL,
     "role" TEXT NOT NULL,
+    "vouched" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" DATETIME NOT NULL DEFAULT (CAST(round(unixepoch('subsec') * 1000) AS INTEGER)),
 
     PRIMARY KEY ("workspaceId", "userId"),
