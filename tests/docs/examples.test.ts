@@ -1,11 +1,17 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { withModel } from '../support/flows';
+import { line, withModel } from '../support/flows';
 import { check } from '../support/simulation';
+import { blocks } from './manual';
 
-const firstExample = (page) => JSON.parse(/```json\n(.*?)```/s.exec(readFileSync(`docs/${page}.md`, 'utf8'))[1]);
+const examples = (page) => blocks(`docs/${page}.md`, 'json').map((text) => JSON.parse(text));
 
-test('the examples of a workflow, an agent and a model pass their checks', () => {
-  expect(check(firstExample('workflows')).problems).toEqual([]);
-  expect(check(withModel(firstExample('agents'), firstExample('models').config)).problems).toEqual([]);
+test('the examples of a workflow and of nodes pass their checks', () => {
+  const [agent, model] = examples('agents');
+  const files = [
+    ...examples('reference/workflow-file'),
+    withModel(agent, model.config),
+    withModel(examples('knowledge')[0], { model: 'nomic-embed-text' }),
+    line(examples('reference/connectors')),
+  ];
+  expect(files.map((file) => check(file).problems)).toEqual([[], [], [], []]);
 });

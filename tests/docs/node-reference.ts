@@ -5,20 +5,20 @@ import { DEFAULT_PORT } from '@/lib/graph/workflow';
 
 const INTRODUCTION = `# Nodes
 
-Generated from the nodes' definitions by \`npm run docs\`. [Workflows](workflows.md) explains ports, slots, main
+Generated from the nodes' definitions by \`npm run docs\`. [Concepts](concepts.md) explains ports, slots, main
 values and what happens to a write in a crash. A parameter may hold [expressions](expressions.md) unless its row says
 otherwise.`;
 
 const KINDS: Partial<Record<Editor, string>> = {
   longText: 'text',
   secret: 'text',
-  credential: 'the name of a [credential](credentials.md)',
+  credential: 'the name of a [credential](reference/connectors.md#credentials)',
   expression: 'an expression, without braces',
   workflow: "a workflow's id",
   file: 'a file',
   model: 'text',
   serverTool: 'text',
-  fallbacks: 'list of [fallbacks](models.md#fallbacks)',
+  fallbacks: 'list of [fallbacks](agents.md#fallbacks)',
   toggle: 'true or false',
   pairs: 'names, each with a text',
   values: 'any value',
