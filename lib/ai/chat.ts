@@ -3,11 +3,12 @@ import { MillraceError } from '@/lib/errors';
 import { firstAnswer } from './chain';
 import type { Endpoint, ModelConfig } from './endpoint';
 import { explain } from './failure';
-import { type Answer, meteredCall, noRoomToReply } from './metered';
+import { type Answer, noRoomToReply } from './metered';
 import { callOptions, refusedOption } from './options';
 import { connect } from './providers';
 import { readReply } from './reply';
 import type { Caller, ChatRequest, ChatResult, Emit } from './types';
+import { wholeReply } from './whole-reply';
 
 function resultOf({ result, usage, squeezed }: Answer, model: string): ChatResult {
   const reply = readReply(result.content);
@@ -39,7 +40,7 @@ async function ask(endpoint: Endpoint, request: ChatRequest, budget: Budget, cal
     if (refuses.has(keys.temperature)) options.temperature = undefined;
     if (refuses.has(keys.responseFormat)) options.responseFormat = undefined;
 
-    const answer = await meteredCall({ endpoint, connection, options, stream }, budget, caller);
+    const answer = await wholeReply({ endpoint, connection, options, stream }, budget, caller);
     if ('result' in answer) {
       // Only now is the option known to be the cause: an error about a tool called get_temperature names it too.
       for (const key of refuses) connection.refuses.add(key);

@@ -11,8 +11,10 @@ import { gather } from './stream';
 import { ThinkHabit } from './think-habits';
 import type { Caller, Emit, Usage } from './types';
 
-/** The longest reply under a budget or a cap, when the model has none of its own. Every chat model accepts this much. */
+/** The first limit on a reply under a budget or a cap, when the model has none of its own. Every chat model accepts this much. */
 const DEFAULT_CAP = 4096;
+/** Servers differ by a few tokens in what they count towards a limit. */
+const NEARLY_ALL = 0.95;
 const LIKELY_OUTPUT_TOKENS = 256;
 export const LIKELY_BYTES_PER_TOKEN = 4;
 const LEAST_OPENAI_CAP = 16;
@@ -23,6 +25,8 @@ export interface Call {
   options: LanguageModelV4CallOptions;
   /** Given, the call is streamed. */
   stream: Emit | undefined;
+  /** Takes the place of the default limit on the reply. With less than `least` left, the call is not made. */
+  room?: { least: number; most: number };
 }
 
 export interface Answer {
@@ -30,6 +34,8 @@ export interface Answer {
   usage: Usage;
   /** The budget left less room for the reply than was wanted. */
   squeezed: boolean;
+  /** The limit that cut the reply off, if nobody chose it. */
+  cutAt?: number;
 }
 
 export const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && Number(value) >= 0;
@@ -58,7 +64,7 @@ export function noRoomToReply(): MillraceError {
 
 /** One request to a provider, from its reservation to its settlement. Only the meter's own errors are thrown. */
 export async function meteredCall(call: Call, budget: Budget, caller: Caller): Promise<Answer | { error: unknown }> {
-  const { endpoint, connection, stream } = call;
+  const { endpoint, connection, stream, room } = call;
   const { provider, model, maxTokens, price } = endpoint;
   const tariff = flatTariff(price) ?? connection.tariff;
   let added: number;
@@ -68,7 +74,7 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
     return { error };
   }
   const size = inputSize(call.options, model, added);
-  const wanted = maxTokens ?? DEFAULT_CAP;
+  const wanted = maxTokens ?? room?.most ?? DEFAULT_CAP;
   const estimate = chargeFor({ input: size.likely, output: Math.min(wanted, LIKELY_OUTPUT_TOKENS) }, tariff);
   const reservation = await caller.meter.reserve(
     {
@@ -96,12 +102,12 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
   };
   let answer: Answer;
   try {
-    if (squeezed && provider === 'openai' && cap < LEAST_OPENAI_CAP) throw noRoomToReply();
+    if (squeezed && cap < (room?.least ?? (provider === 'openai' ? LEAST_OPENAI_CAP : 1))) throw noRoomToReply();
     const options = { ...call.options, maxOutputTokens: cap, abortSignal: caller.signal };
     const streaming = stream && (await connection.model.doStream({ ...options, headers: { accept: EVENT_STREAM } }));
     const habit = new ThinkHabit(caller.outbound, endpoint);
     const replying = streaming
-      ? gather(streaming.stream, emit, habit.opensInPrompt)
+      ? gather(streaming.stream, emit, habit.beginsReasoning)
       : connection.model.doGenerate(options);
     const result = habit.read(await replying, options.responseFormat?.type === 'json');
     const tokens = counted(result.usage);
@@ -119,10 +125,10 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
   } finally {
     reservation.settle(outcome, failed, guess);
   }
-  // Nobody chose this limit, and the same step gives a whole reply where no cap bears on it.
-  if (reservation.underCap && maxTokens === undefined && !squeezed && answer.result.finishReason.unified === 'length') {
-    const message = `Model "${model}" ran out of room for its reply. Under a spending cap, that is ${DEFAULT_CAP} tokens until you set "Longest reply" on its AI Model node.`;
-    throw new MillraceError('REPLY_TOO_LONG', message);
-  }
+  // A reply that ends short of the limit has met one of the model's own.
+  const isCut =
+    answer.result.finishReason.unified === 'length' &&
+    (outcome === 'lost' || answer.usage.outputTokens >= NEARLY_ALL * wanted);
+  if (isCut && cap !== undefined && maxTokens === undefined && !squeezed) answer.cutAt = cap;
   return answer;
 }

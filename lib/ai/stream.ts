@@ -17,12 +17,12 @@ export function cutShort(): UnansweredError {
 export async function gather(
   stream: ReadableStream<LanguageModelV4StreamPart>,
   emit: Emit,
-  opensInPrompt = false,
+  beginsReasoning: (firstPiece: string) => boolean,
 ): Promise<LanguageModelV4GenerateResult> {
   const content: LanguageModelV4Content[] = [];
   const open = new Map<string, Block>();
   const splitter = new ThinkSplitter(emit);
-  let mayBeReasoning = opensInPrompt;
+  let mayBeReasoning = true;
   let warnings: LanguageModelV4GenerateResult['warnings'] = [];
   let finish: Extract<LanguageModelV4StreamPart, { type: 'finish' }> | undefined;
 
@@ -51,7 +51,8 @@ export async function gather(
         block('text', part).text += part.delta;
         if (mayBeReasoning && part.delta.trim() !== '') {
           mayBeReasoning = false;
-          if (!part.delta.trimStart().startsWith(OPEN)) splitter.write(OPEN);
+          const piece = part.delta.trimStart();
+          if (!piece.startsWith(OPEN) && beginsReasoning(piece)) splitter.write(OPEN);
         }
         splitter.write(part.delta);
         break;

@@ -186,8 +186,6 @@ export interface Meter {
 export interface Reservation {
   /** The output cap to send, if any. */
   outputTokens: number | undefined;
-  /** A monthly or daily cap holds the call to that. */
-  underCap?: boolean;
   /** The provider's count; `refused` if it did no work; `lost` if it may have, and gave no count. `guess` then replaces the estimate. */
   settle(charge: Charge | 'refused' | 'lost', failed?: boolean, guess?: Charge): void;
 }

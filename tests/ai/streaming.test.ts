@@ -60,7 +60,7 @@ describeOnSqlite('streaming', (fresh) => {
 
   test("after a classifier, the chosen branch's first token shows before its model ends, without its reasoning", async () => {
     const { api } = await scenario(fresh);
-    const model = await haltingModel(['<th', 'ink>Hm', 'm</thi', 'nk>', 'First'], [' and last']);
+    const model = await haltingModel(['<th', 'ink>Hm', 'm</thi', 'nk>', 'Early'], [' and last']);
     const nodes = [
       node('sort', 'ai-classify', { text: 'A bill', labels: [{ name: 'billing' }] }),
       ...['billing', 'rest'].map((id) => node(id, 'ai-prompt', { prompt: id })),
@@ -70,22 +70,22 @@ describeOnSqlite('streaming', (fresh) => {
     const edges =
       'gate.approved>sort sorter>sort@model sort.billing>billing sort.other>rest llm>billing@model llm>rest@model';
     const { run, tokens } = await follow(api, nodes, edges, ({ text }) => {
-      if (text === 'First') model.go.open();
+      if (text === 'Early') model.go.open();
     });
     expect(tokens.filter(({ channel }) => channel === 'reply')).toEqual(
-      ['First', ' and last'].map((text) => ({ address: 'billing', channel: 'reply', text })),
+      ['Early', ' and last'].map((text) => ({ address: 'billing', channel: 'reply', text })),
     );
-    expect(outputOf(await api.settled(run)).reply).toBe('First and last');
+    expect(outputOf(await api.settled(run)).reply).toBe('Early and last');
   });
 
   test('a run whose listener leaves in the middle of a reply ends all the same, with its cost', async () => {
     const { api } = await scenario(fresh);
-    const model = await haltingModel(['First'], [' and last']);
+    const model = await haltingModel(['Early'], [' and last']);
     const nodes = [node('say', 'ai-prompt', { prompt: 'Hi' }), node('llm', 'ai-model', model.config)];
     const { run } = await follow(api, nodes, 'gate.approved>say llm>say@model', () => true);
     expect((await api.ok('GET', `/runs/${run.id}`)).status).toBe('running');
     model.go.open();
-    expect(await api.settled(run)).toMatchObject({ output: { reply: 'First and last' }, usage: { costUsd: 0.00002 } });
+    expect(await api.settled(run)).toMatchObject({ output: { reply: 'Early and last' }, usage: { costUsd: 0.00002 } });
   });
 
   test('so does one whose caller hangs up while waiting for the answer', async () => {

@@ -147,7 +147,7 @@ describeInBrowser(
       await store.insert([{ source: 'returns.pdf', page: 3, text: 'Returns are free for a month' }]);
       const model = await fakeCompletions((_, response) => {
         if (model.requests.length > 1) return { say: 'Returns are free.' };
-        sendEvents(response, [chunk({ content: 'Let me **see**' })]);
+        sendEvents(response, [chunk({ content: 'Just to **see**' })]);
       });
       const nodes = [
         node('find', 'search', { stores: ['handbook'], query: '{{ begin.message }}' }),

@@ -40,9 +40,9 @@ describeOnSqlite("a run's answer", (fresh) => {
       message('answer', '{{ billing.reply ?? rest.reply }}'),
     ];
     const edges = `begin>sort sorter>sort@model sort.billing>billing sort.other>rest llm>billing@model llm>rest@model billing>answer rest>answer`;
-    const script = () => ['<th', 'ink>Hm', 'm</thi', 'nk>', 'First', go, ' and last'];
+    const script = () => ['<th', 'ink>Hm', 'm</thi', 'nk>', 'Early', go, ' and last'];
     const { told, answer } = await heard(await scenario(fresh), nodes, edges, script, { onText: go.open });
-    expect([told, answer]).toEqual([['First', ' and last'], 'First and last']);
+    expect([told, answer]).toEqual([['Early', ' and last'], 'Early and last']);
   });
 
   test('reasoning whose tag was opened in the prompt is kept back, by the name of the model or its last reply', async () => {
@@ -57,6 +57,16 @@ describeOnSqlite("a run's answer", (fresh) => {
     const alias = { ...(await streamingModel(() => ['Hm', 'm\n</think>', 'a', 'b'])).config, model: 'local' };
     await told(alias);
     expect(await told(alias)).toEqual(['a', 'b']);
+  });
+
+  test('so is that of an unknown model in its first reply, by how it begins, and a plain model streams from its second', async () => {
+    const world = await scenario(fresh);
+    const told = async (llm, ...parts) =>
+      (await heard(world, [say()], 'begin>say llm>say@model', () => parts, { llm })).told;
+    for (const opening of ['Okay', 'The', 'We need', '嗯'])
+      expect(await told({}, opening, ' a secret\n</think>', 'a', 'b')).toEqual(['a', 'b']);
+    const { config } = await streamingModel(() => ['The', ' end']);
+    expect([await told(config), await told(config)]).toEqual([['The end'], ['The', ' end']]);
   });
 
   test('it streams only where the reply is sure to stand in it unchanged', async () => {
@@ -102,7 +112,7 @@ describeOnSqlite("a run's answer", (fresh) => {
     };
     expect((await turn('Adding.', true)).told).toEqual(['Adding.', '\n\n', RETRACTED, 'It is', ' 3.']);
     expect((await turn('Adding.', false)).told).toEqual(['It is 3.']);
-    const long = 'So. '.repeat(60);
+    const long = 'Ha. '.repeat(60);
     expect((await turn(long, false)).told.join('')).toBe(`${long}\n\nIt is 3.`);
 
     const nodes = [

@@ -85,11 +85,11 @@ describeOnSqlite("OpenAI's client", (fresh) => {
   test('sees the first token before the model ends, and a caller who leaves does not stop the run', async () => {
     const { api, openai } = await withClient(fresh);
     let go = latch();
-    const model = await api.publish(withModel(say, (await streamingModel(() => ['First', go, ' last'])).config));
+    const model = await api.publish(withModel(say, (await streamingModel(() => ['Early', go, ' last'])).config));
     const stream = openai.chat.completions.stream({ model, messages: HI, stream_options: { include_usage: true } });
     stream.on('content', () => go.open());
     expect(await stream.finalChatCompletion()).toMatchObject({
-      choices: [{ message: { content: 'First last' }, finish_reason: 'stop' }],
+      choices: [{ message: { content: 'Early last' }, finish_reason: 'stop' }],
       usage: { total_tokens: 15 },
     });
 
@@ -102,7 +102,7 @@ describeOnSqlite("OpenAI's client", (fresh) => {
     await once(begun.destroy().socket, 'close');
     go.open();
     const run = await api.settled({ id: begun.headers['x-request-id'] });
-    expect(run).toMatchObject({ trigger: 'openai', output: { reply: 'First last' }, usage: { totalTokens: 15 } });
+    expect(run).toMatchObject({ trigger: 'openai', output: { reply: 'Early last' }, usage: { totalTokens: 15 } });
   });
 
   test('gets refusals and failures in its own shape, also in the middle of a stream', async () => {

@@ -98,7 +98,7 @@ describeOnBothDatabases('a cap', (fresh) => {
     expect(model.prompts).toEqual(['slow', 'Hi']);
   });
 
-  test('never shortens a reply to fit, and never passes on one that its own default limit has cut', async () => {
+  test('never shortens a reply to fit', async () => {
     const api = await workspace();
     const model = await fakeCompletions(({ max_tokens }) => ({ finish: max_tokens ? 'length' : 'stop' }));
     const id = await api.publish(asking(model.config));
@@ -107,10 +107,30 @@ describeOnBothDatabases('a cap', (fresh) => {
     expect(errorOf(run).message).toContain('it can take 4,242 tokens with its "Longest reply"');
     expect((await raiseAndResume(api, 'workspace', run)).finishReason).toBe('stop');
     expect(model.requests).toHaveLength(1);
+  });
 
+  test('gives a long reply the room that it needs, as a budget does, and never passes on half of one unasked', async () => {
+    const api = await workspace();
+    async function asked(needs, { accepts = 1e6, budgetTokens = undefined, ...llm } = {}) {
+      const model = await fakeCompletions(({ max_tokens }) => {
+        const usage = { prompt_tokens: 10, completion_tokens: Math.min(max_tokens, needs) };
+        return max_tokens > accepts ? { status: 400 } : { usage, finish: max_tokens < needs ? 'length' : 'stop' };
+      });
+      const { output, error } = await api.runOnce(
+        withModel(prompt('ask', { budgetTokens }), { ...model.config, ...llm }),
+      );
+      return [
+        error?.code ?? `${output.finishReason} ${output.usage.totalTokens}`,
+        model.requests.map((one) => one.max_tokens),
+      ];
+    }
+    expect(await asked(5000, { budgetTokens: 1e6 })).toEqual(['stop 9116', [4096, 8192]]);
+    expect(await asked(5000, { budgetTokens: 8000 })).toEqual(['length 4106', [4096]]);
     await api.ok('PUT', '/caps/workspace', { tokens: 1e6 });
-    expect(errorOf(await api.run(id))).toMatchObject({ code: 'REPLY_TOO_LONG', node: 'ask' });
-    expect(outputOf(await api.runOnce(asking({ ...model.config, maxTokens: 50 }))).finishReason).toBe('length');
+    expect(await asked(5000)).toEqual(['stop 9116', [4096, 8192]]);
+    expect(await asked(5000, { maxTokens: 50 })).toEqual(['length 60', [50]]);
+    expect(await asked(5000, { accepts: 4096 })).toEqual(['REPLY_TOO_LONG', [4096, 8192]]);
+    expect(await asked(1e6)).toEqual(['REPLY_TOO_LONG', [4096, 8192, 16_384, 32_768, 65_536]]);
   });
 
   test("that stops a search between two stores' models keeps the query's first embedding", async () => {

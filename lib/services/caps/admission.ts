@@ -122,9 +122,8 @@ export function createAdmission(balances: Balances, refused: (cap: Cap) => Promi
     const look = () => inLine(caps, () => waitForRoom(applicant));
     let shares = seemsToFit(bound, caps) ? claim(bound, caps) : await look();
     for (let pause = PAUSE_MS.first; ; pause = Math.min(2 * pause, PAUSE_MS.longest)) {
-      const underCap = shares.length > 0;
       const reservation = await applicant
-        .reserve({ ...bound, capped: bound.capped || underCap }, shares)
+        .reserve({ ...bound, capped: bound.capped || shares.length > 0 }, shares)
         .finally(() => pending.delete(shares));
       let fits = false;
       try {
@@ -132,7 +131,7 @@ export function createAdmission(balances: Balances, refused: (cap: Cap) => Promi
       } finally {
         if (!fits) reservation.settle('refused');
       }
-      if (fits) return { ...reservation, underCap };
+      if (fits) return reservation;
       await sleep(Math.random() * pause);
       shares = await look();
     }
