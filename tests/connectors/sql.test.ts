@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
-import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from 'vitest';
 import { agent, callsOnce } from '../support/agent';
+import { makeCertificate } from '../support/certificate';
 import { describeOnPostgresql, describeOnSqlite } from '../support/database';
 import { flow, line, node, withModel } from '../support/flows';
 import { startMysql } from '../support/mysql';
@@ -56,6 +57,24 @@ function behavesAsSql(engine, fresh, prepare) {
     const days = engine === 'mysql' ? "'{{ 2 }}' DAY" : "'{{ 2 }} days'";
     const [{ due }] = await rows(`SELECT DATE '{{ $json.day }}' + INTERVAL ${days} AS due`, { day: '2030-02-27' });
     expect(due).toMatch(/^2030-03-01/);
+  });
+
+  it('stores every character, on a connection that was used before too', async () => {
+    const name = 'Zoë żółw 😀';
+    await write('INSERT INTO orders (id, name) VALUES (20, {{ $json.name }})', { name });
+    expect(await rows("SELECT name, CHAR_LENGTH(name) AS n, 'ż' AS z FROM orders WHERE id = 20")).toEqual([
+      { name, n: 10, z: 'ż' },
+    ]);
+  });
+
+  it('takes a time in each spelling of ISO 8601 as that moment, and as it is for a text', async () => {
+    await write(`CREATE TABLE events (at ${engine === 'mysql' ? 'DATETIME(3)' : 'TIMESTAMPTZ'}, said VARCHAR(40))`);
+    const times = ['2030-01-05T10:00:00.000Z', '2030-01-05T10:00Z', '2030-01-05T05:00-05:00'];
+    for (const time of times) await write('INSERT INTO events VALUES ({{ $json.time }}, {{ $json.time }})', { time });
+    for (const time of ['2030-01-05T10:00:00+00:00', times[0]]) {
+      const found = await rows('SELECT said FROM events WHERE at = {{ $json.time }}', { time });
+      expect(found.map(({ said }) => said)).toEqual(times);
+    }
   });
 
   it('takes a list after IN, an empty one too', async () => {
@@ -187,6 +206,20 @@ describeOnPostgresql('the SQL node', (fresh) => {
     expect((await read('SELECT id FROM orders WHERE id = 1')).status).toBe('succeeded');
   });
 
+  it("sends no start-up options, neither the operator's nor any that a pooler would refuse", async () => {
+    const said = [];
+    const pooler = createServer((client) => client.once('data', (bytes) => said.push(String(bytes)) && client.end()));
+    await once(pooler.listen(0, '127.0.0.1'), 'listening');
+    await save('POOLED', { port: pooler.address().port });
+    vi.stubEnv('PGOPTIONS', '-c work_mem=9MB');
+    onTestFinished(() => {
+      vi.unstubAllEnvs();
+      pooler.close();
+    });
+    await read('SELECT 1', {}, { credential: 'POOLED' });
+    expect(said).toEqual([expect.not.stringContaining('options')]);
+  });
+
   it('never falls back from TLS', async () => {
     await save('TLS', { tls: 'verify' });
     expect(await read('SELECT 1', {}, { credential: 'TLS' })).toMatchObject(failing('CONNECTION_FAILED'));
@@ -195,10 +228,14 @@ describeOnPostgresql('the SQL node', (fresh) => {
 
 describeWithProgram('mysql', 'the SQL node on MySQL', (program) =>
   describeOnSqlite('a server', (fresh) => {
-    let server;
-    afterAll(() => server?.stop());
+    let [server, certificate] = [];
+    afterAll(async () => {
+      await server?.stop();
+      certificate?.remove();
+    });
     const { suite, read, save } = behavesAsSql('mysql', fresh, async () => {
-      server = await startMysql(program);
+      certificate = makeCertificate('IP:127.0.0.1');
+      server = await startMysql(program, certificate);
       return server.login;
     });
 
@@ -208,6 +245,7 @@ describeWithProgram('mysql', 'the SQL node on MySQL', (program) =>
         return read("SHOW SESSION STATUS LIKE 'Ssl_cipher'", {}, { credential: name });
       };
       expect((await through('ANY', { tls: 'require' })).output.rows[0].Value).toMatch(/\w/);
+      expect((await through('KNOWN', { tls: 'verify', ca: certificate.pem })).error).toBeNull();
       expect(await through('CHECKED', { tls: 'verify' })).toMatchObject(failing('CONNECTION_FAILED', /certificate/));
       expect(await through('WRONG', { password: 'not-the-password' })).toMatchObject(
         failing('SQL_ERROR', /Access denied/),

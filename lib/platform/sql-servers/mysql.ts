@@ -70,6 +70,23 @@ async function refuseMisread(connection: mysql.Connection, words: string[]): Pro
   }
 }
 
+const ZONED_TIME = /^(\d{4}-\d\d-\d\dT\d\d:\d\d)(:\d\d(?:\.\d+)?)?(Z|[+-]\d\d:\d\d)$/;
+const TIME_TYPES = new Set<number | undefined>([Types.DATE, Types.DATETIME, Types.TIMESTAMP]);
+
+/**
+ * MySQL reads an offset only after seconds, and UTC only as +00:00. It refuses any other spelling, or drops its zone.
+ * The server says where it expects a time, so that a text column gets the text as it is.
+ */
+async function withReadableTimes(connection: mysql.Connection, text: string, values: (string | null)[]) {
+  if (!values.some((value) => ZONED_TIME.test(value ?? ''))) return values;
+  const { statement } = (await connection.prepare(text)) as unknown as { statement: { parameters: FieldPacket[] } };
+  const respelt = (_: string, minute: string, seconds = ':00', zone = '') =>
+    minute + seconds + zone.replace(/Z|-00:00/, '+00:00');
+  return values.map((value, index) =>
+    value && TIME_TYPES.has(statement.parameters[index]?.columnType) ? value.replace(ZONED_TIME, respelt) : value,
+  );
+}
+
 export const open: Open = async ({ host, port, database, user, password, tls, ca }, address, socket) => {
   const verifies = tls === 'verify';
   const connection = await mysql
@@ -79,7 +96,8 @@ export const open: Open = async ({ host, port, database, user, password, tls, ca
       database,
       user,
       password,
-      stream: socket.connect(port, address).setNoDelay(),
+      // mysql2 gives TLS no IP address. Node then checks the certificate against `_host`, or else against "localhost".
+      stream: Object.assign(socket.connect(port, address).setNoDelay(), { _host: host }),
       ...(tls !== 'off' && { ssl: { ca: ca || undefined, rejectUnauthorized: verifies, verifyIdentity: verifies } }),
       // Without TLS, MySQL's usual sign-in needs this. Whoever switches TLS off trusts the network.
       allowPublicKeyRetrieval: tls === 'off',
@@ -100,10 +118,12 @@ export const open: Open = async ({ host, port, database, user, password, tls, ca
       // For the session, since DDL would end a transaction that is only itself read-only.
       if (!writes) await command('SET SESSION TRANSACTION READ ONLY');
       // It would go on with a SELECT whose caller has hung up. MariaDB, which lacks the setting, skips the comment.
-      await command(`SET autocommit = 0 /*!50708 , max_execution_time = ${timeoutMs + AFTER_HANGING_UP_MS} */`);
+      const timeLimit = `/*!50708 , max_execution_time = ${timeoutMs + AFTER_HANGING_UP_MS} */`;
+      // A reset brings back the server's own character set, in which text would be stored garbled.
+      await command(`SET NAMES utf8mb4, autocommit = 0 ${timeLimit}`);
     },
     async run(text, values) {
-      const bound = values.map(bindable);
+      const bound = await withReadableTimes(connection, text, values.map(bindable)).catch(explain);
       const result = resultOf(...(await connection.execute(text, bound).catch(explain)));
       await refuseMisread(connection, bound.filter(isWord));
       return result;

@@ -66,7 +66,6 @@ export const open: Open = async ({ host, port, database, user, password, tls, ca
     database,
     user,
     password: () => password,
-    options: ' ',
     application_name: 'Millrace',
     ssl: tls !== 'off' && {
       ca: ca || undefined,
@@ -76,6 +75,8 @@ export const open: Open = async ({ host, port, database, user, password, tls, ca
     stream: () => socket,
     types: { getTypeParser: ((type: number) => PARSERS.get(type) ?? asText) as typeof getTypeParser },
   });
+  // That leaves PGOPTIONS. A blank in its place will not do, since RDS Proxy and older PgBouncers refuse any options.
+  Reflect.get(client, 'connectionParameters').options = undefined;
   client.on('error', () => socket.destroy());
   await client.connect().catch(explain);
   const command = (text: string) => client.query(text).catch(explain);
