@@ -19,7 +19,7 @@ import { optionsOf } from './offer-form';
 
 const PATH = '/console/mail';
 const NAMES = ['host', 'port', 'security', 'user', 'password', 'from', 'current'] as const;
-const SECURITIES = { starttls: 'STARTTLS (port 587)', tls: 'TLS (port 465)', none: 'None' };
+const SECURITIES = { starttls: 'STARTTLS (port 587)', tls: 'TLS (port 465)', off: 'None' };
 const refresh = [PATH, '/instance', '/console/health'];
 
 function Server({ server, fromSettings }: MailView) {

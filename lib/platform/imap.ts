@@ -2,7 +2,7 @@ import { isIP } from 'node:net';
 import type { ImapFlow } from 'imapflow';
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
-import { connectionFailed, type Outbound } from './outbound';
+import { connectionFailed, excerpt, type Outbound } from './outbound';
 
 interface ImapServer {
   host: string;
@@ -21,7 +21,12 @@ export function imapFailure(host: string, error: unknown): MillraceError {
   if (error instanceof MillraceError) return error;
   const { authenticationFailed, responseText } = error as { authenticationFailed?: boolean; responseText?: string };
   if (authenticationFailed) {
-    return new MillraceError('MAIL_REFUSED', `${host} refused the user name or the password. Check the credential.`);
+    // Only its own words tell a wrong password from too many connections, or from a demand for an app password.
+    const said = responseText ? ` It said: ${excerpt(responseText)}` : '';
+    return new MillraceError(
+      'MAIL_REFUSED',
+      `${host} refused the user name or the password. Check the credential.${said}`,
+    );
   }
   return responseText ? new MillraceError('MAIL_REFUSED', `${host}: ${responseText}`) : connectionFailed(host, error);
 }

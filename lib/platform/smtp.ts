@@ -1,16 +1,17 @@
 import { isIP } from 'node:net';
+import type { MailComposerOptions } from 'nodemailer/lib/mail-composer';
 import type SMTPConnection from 'nodemailer/lib/smtp-connection';
 import { MillraceError, UnansweredError } from '@/lib/errors';
-import type { Credential } from '@/lib/graph/credentials/shapes';
 import { connectionFailed, type Outbound } from './outbound';
+import type { SmtpServer } from './smtp-server';
 
-/** A tenant's own mail server. */
-type SmtpServer = NonNullable<Credential<'mail'>['smtp']> & { user: string; password: string };
-
-interface Letter {
-  from: string;
-  to: string[];
-  content: Buffer;
+/** A tenant's way to a server is through the address guard. */
+interface Route {
+  outbound: Pick<Outbound, 'addressOf'>;
+  /** How long the server may say nothing. It scans a message before it answers. */
+  silenceMs?: number;
+  /** Asked at the last moment. An error that it gives is the letter's, and nothing is sent. */
+  veto?(): Error | undefined;
 }
 
 type Done<Value> = (error?: Error | null, value?: Value) => void;
@@ -33,21 +34,26 @@ function refusal(host: string, error: unknown): MillraceError | undefined {
   if (responseCode === undefined && !UNSENT.has(command)) return undefined;
   return new MillraceError('MAIL_REFUSED', `${host}: ${message}`, {
     transient: responseCode !== undefined && responseCode < 500,
+    cause: error,
   });
 }
 
-async function signIn({ host, port, tls, user, password }: SmtpServer, outbound: Outbound) {
+async function signIn(
+  { host, port, security, user, password }: SmtpServer,
+  { outbound, silenceMs = SILENCE_MS }: Route,
+) {
   const { default: Connection } = await import('nodemailer/lib/smtp-connection');
   const connection = new Connection({
     host: await outbound.addressOf(host, port),
     port,
     servername: isIP(host) ? undefined : host,
-    secure: tls === 'tls',
-    requireTLS: tls === 'starttls',
-    ignoreTLS: tls === 'off',
+    secure: security === 'tls',
+    requireTLS: security === 'starttls',
+    ignoreTLS: security === 'off',
+    dnsTimeout: CONNECT_MS,
     connectionTimeout: CONNECT_MS,
     greetingTimeout: CONNECT_MS,
-    socketTimeout: SILENCE_MS,
+    socketTimeout: silenceMs,
   }).on('error', () => {});
   try {
     await step(connection, (done) => connection.connect(done));
@@ -62,18 +68,23 @@ async function signIn({ host, port, tls, user, password }: SmtpServer, outbound:
 
 /** Signs in, and sends nothing. */
 export async function testSmtpServer(server: SmtpServer, outbound: Outbound): Promise<void> {
-  (await signIn(server, outbound)).quit();
+  (await signIn(server, { outbound })).quit();
 }
 
 /** Fails as an outbound request does. A server may take the message for some recipients and refuse others. */
 export async function sendLetter(
   server: SmtpServer,
-  { from, to, content }: Letter,
-  caller: { outbound: Outbound; veto(): Error | undefined },
+  letter: MailComposerOptions,
+  route: Route,
 ): Promise<{ accepted: string[]; rejected: string[] }> {
-  const connection = await signIn(server, caller.outbound);
+  const { default: Composer } = await import('nodemailer/lib/mail-composer');
+  const message = new Composer(letter).compile();
+  // It has each recipient once, and domains in the ASCII form that every server takes.
+  const { from, to } = message.getEnvelope();
+  const content = await message.build();
+  const connection = await signIn(server, route);
   try {
-    const objection = caller.veto();
+    const objection = route.veto?.();
     if (objection) throw objection;
     const { accepted, rejected } = await step<{ accepted: string[]; rejected: string[] }>(connection, (done) =>
       connection.send({ from, to, size: content.length }, content, done),

@@ -72,6 +72,18 @@ describeWithProgram('mailpit', 'Send e-mail', (program) =>
       expect(await send({ to: 'the customer' })).toMatchObject(failing('INVALID_PARAMETER', /"the customer" is not/));
     });
 
+    it('hides Bcc from the message, and writes a foreign domain as every server takes it', async () => {
+      const { output } = await send({ to: 'open@example.com', bcc: 'hidden@example.com, zoe@münchen.example' });
+      expect(output).toMatchObject({
+        accepted: ['open@example.com', 'hidden@example.com'],
+        rejected: ['zoe@xn--mnchen-3ya.example'],
+      });
+      // mailpit puts the envelope's other recipients before the headers that it got.
+      const { id } = await mailpit.mailTo('open@example.com');
+      const source = await (await fetch(`${mailpit.api}/message/${id}/raw`)).text();
+      expect(source.slice(source.indexOf('\nReceived:'))).not.toContain('hidden');
+    });
+
     it('sends nothing with a wrong password, or without the TLS that was asked for', async () => {
       await save('WRONG', {}, { password: 'not-the-password' });
       await save('STARTTLS', { tls: 'starttls' });

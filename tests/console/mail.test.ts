@@ -83,7 +83,7 @@ describeWithProgram('mailpit', 'mail', (program) => {
       const mailpit = await startMailpit(program, { login: { user: 'mill', password: 'right-one' } });
       onTestFinished(mailpit.stop);
       const send = () => app.server.services.mail.send({ to: 'a@example.com', subject: 'Waited', text: '' });
-      const server = { host: mailpit.host, port: mailpit.port, security: 'none', user: 'mill', from: 'm@example.com' };
+      const server = { host: mailpit.host, port: mailpit.port, security: 'off', user: 'mill', from: 'm@example.com' };
       const put = (more) => operator.request('PUT', '/console/mail', { ...server, ...PROOF, ...more });
       const test = () => operator.request('POST', '/console/mail/test', { to: 'b@example.com' });
       expect(await send()).toBe(false);

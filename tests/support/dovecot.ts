@@ -11,15 +11,16 @@ import {
 } from 'node:fs';
 import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
+import type { Certificate } from './certificate';
 import { Daemon, freePorts } from './daemon';
 
 const NOBODY = 65_534;
 const LOGIN = { user: 'support', password: 'the mailbox password' };
 
-/** A real IMAP server on loopback, without TLS, with one mailbox. `program` comes from `describeWithProgram('dovecot', …)`. */
-export async function startDovecot(program: string) {
+/** A real IMAP server on loopback, with one mailbox, and with TLS if it is given a certificate. `program` comes from `describeWithProgram('dovecot', …)`. */
+export async function startDovecot(program: string, certificate?: Certificate) {
   const folder = mkdtempSync(join(tmpdir(), 'millrace-dovecot-'));
-  const [port] = (await freePorts(1)) as [number];
+  const [port, tlsPort] = (await freePorts(2)) as [number, number];
   const me = userInfo();
   // It refuses to touch mail as root.
   const [uid, gid] = me.uid === 0 ? [NOBODY, NOBODY] : [me.uid, me.gid];
@@ -38,12 +39,12 @@ export async function startDovecot(program: string) {
     ...(me.uid === 0 ? [] : asMe),
     'protocols = imap',
     'listen = 127.0.0.1',
-    'ssl = no',
+    certificate ? `ssl = required\nssl_cert = <${certificate.certFile}\nssl_key = <${certificate.keyFile}` : 'ssl = no',
     'first_valid_uid = 1',
     'auth_failure_delay = 0',
     'mail_location = maildir:~',
     ...['passdb', 'userdb'].map((db) => `${db} {\n driver = passwd-file\n args = ${folder}/users\n}`),
-    `service imap-login {\n chroot =\n inet_listener imap {\n port = ${port}\n }\n}`,
+    `service imap-login {\n chroot =\n inet_listener imap {\n port = ${port}\n }\n inet_listener imaps {\n port = ${certificate ? tlsPort : 0}\n }\n}`,
     'service anvil {\n chroot =\n unix_listener anvil-auth-penalty {\n mode = 0\n }\n}',
   ];
   writeFileSync(join(folder, 'dovecot.conf'), `${config.join('\n')}\n`);
@@ -60,6 +61,7 @@ export async function startDovecot(program: string) {
   let count = 0;
 
   return {
+    tlsPort,
     credential: { type: 'mail', imap: { host: '127.0.0.1', port, tls: 'off' }, ...LOGIN },
     /** As a mail server does it, so it works while IMAP is down. */
     deliver(source: string | Buffer, arrivedAt = new Date()) {

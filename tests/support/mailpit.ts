@@ -22,7 +22,7 @@ interface Options {
   flags?: string[];
 }
 
-/** A real SMTP server on loopback, without TLS. `program` comes from `describeWithProgram('mailpit', …)`. */
+/** A real SMTP server on loopback, without TLS unless its flags say so. `program` comes from `describeWithProgram('mailpit', …)`. */
 export async function startMailpit(program: string, { login, flags = [] }: Options = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'millrace-mailpit-'));
   const [port, apiPort] = (await freePorts(2)) as [number, number];
@@ -32,7 +32,8 @@ export async function startMailpit(program: string, { login, flags = [] }: Optio
     program,
     args: [
       ...['--smtp', `127.0.0.1:${port}`, '--listen', `127.0.0.1:${apiPort}`, '--database', join(folder, 'mail.db')],
-      ...['--disable-version-check', '--smtp-disable-rdns', '--smtp-auth-allow-insecure'],
+      ...['--disable-version-check', '--smtp-disable-rdns'],
+      ...(flags.includes('--smtp-tls-cert') ? [] : ['--smtp-auth-allow-insecure']),
       ...(login ? ['--smtp-auth-file', logins] : ['--smtp-auth-accept-any']),
       ...flags,
     ],

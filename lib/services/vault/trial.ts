@@ -17,7 +17,7 @@ async function tryMail(credential: Credential<'mail'>, outbound: Outbound): Prom
   const naming = (protocol: string) => (error: unknown) => {
     throw error instanceof MillraceError ? new MillraceError(error.code, `${protocol}: ${error.message}`) : error;
   };
-  if (smtp) await testSmtpServer({ ...smtp, user, password }, outbound).catch(naming('SMTP'));
+  if (smtp) await testSmtpServer({ ...smtp, security: smtp.tls, user, password }, outbound).catch(naming('SMTP'));
   if (imap) {
     await withImap(
       { ...imap, user, password },

@@ -1,3 +1,4 @@
+import { domainToASCII } from 'node:url';
 import { MillraceError } from '@/lib/errors';
 import { fieldOf } from '@/lib/json';
 import { formatBytes, LIMITS } from '@/lib/limits';
@@ -46,10 +47,7 @@ async function attach(files: unknown, step: Step) {
 export const runSendEmail = implement(sendEmail, async (config, step) => {
   const { smtp, from, user, password } = await step.credentials.values(config.credential, 'mail');
   if (!smtp) throw invalid(`The credential ${config.credential} has no SMTP server. Add one under Credentials.`);
-  const [{ mailboxes }, { default: Composer }] = await Promise.all([
-    import('./addresses'),
-    import('nodemailer/lib/mail-composer'),
-  ]);
+  const { mailboxes } = await import('./addresses');
   const thread = threadOf(config.answers);
   const [to, cc, bcc] = [
     mailboxes('To', config.to || thread?.sender),
@@ -64,12 +62,13 @@ export const runSendEmail = implement(sendEmail, async (config, step) => {
   const subject = config.subject ?? thread?.subject ?? '';
   const references = thread?.references ?? [];
   // The same on every attempt, so that a mailbox can tell a message that a person had sent again.
-  const messageId = `<${step.idempotencyKey}@${sender.split('@')[1]}>`;
+  const messageId = `<${step.idempotencyKey}@${domainToASCII(sender.split('@')[1] ?? '') || 'localhost'}>`;
 
-  const content = await new Composer({
+  const letter = {
     from,
     to,
     cc,
+    bcc,
     replyTo: mailboxes('Replies go to', config.replyTo),
     subject,
     text: config.text,
@@ -80,10 +79,8 @@ export const runSendEmail = implement(sendEmail, async (config, step) => {
     // RFC 3834, so that two robots do not answer each other for ever.
     headers: { 'Auto-Submitted': thread ? 'auto-replied' : 'auto-generated' },
     attachments: await attach(config.attachments, step),
-  })
-    .compile()
-    .build();
+  };
   step.note({ to: recipients, subject });
-  const outcome = await sendLetter({ ...smtp, user, password }, { from: sender, to: recipients, content }, step);
+  const outcome = await sendLetter({ ...smtp, security: smtp.tls, user, password }, letter, step);
   return { messageId, references, subject, ...outcome };
 });
