@@ -1,9 +1,11 @@
 import { isUtf8 } from 'node:buffer';
+import querystring from 'node:querystring';
+import { parse as parseDisposition } from 'content-disposition';
 import { parseExactly } from '@/lib/exact-json';
 import type { OutboundResponse } from '@/lib/platform/outbound';
 import type { Step } from '../../runner';
 
-const TEXTUAL = /^text\/|[/+](json|xml|yaml|x-ndjson|javascript|x-www-form-urlencoded)$/;
+const TEXTUAL = /^text\/|[/+](x-)?(json|jsonl|ndjson|xml|yaml|toml|javascript|www-form-urlencoded)$/;
 const JSON_TYPE = /[/+]json$/;
 
 function mediaTypeOf({ headers }: OutboundResponse): string {
@@ -23,8 +25,11 @@ export function textOf({ headers }: OutboundResponse, content: Buffer): string {
 }
 
 function fileName({ headers, url }: OutboundResponse): string {
-  const given = /filename="?([^";]+)/i.exec(headers['content-disposition'] ?? '')?.[1];
-  return (given ?? url.pathname).split(/[/\\]/).at(-1) || 'download';
+  const header = headers['content-disposition'] ?? '';
+  // Headers arrive as Latin-1, and many servers write a plain `filename` in UTF-8.
+  const bytes = Buffer.from(header, 'latin1');
+  const given = parseDisposition(isUtf8(bytes) ? String(bytes) : header).parameters.filename;
+  return (given || querystring.unescape(url.pathname)).split(/[/\\]/).at(-1) || 'download';
 }
 
 /** JSON as its value, other text as text, and anything else as a file. */

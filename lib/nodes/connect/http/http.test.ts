@@ -100,3 +100,21 @@ it('masks a secret before it cuts the excerpt', async () => {
   );
   await expect(fakeStep({ secret }).run(runHttp, { url })).rejects.toThrow(/x\[secret\]yy…$/);
 });
+
+it.each([
+  [`attachment; filename="r.pdf"; filename*=UTF-8''%C5%BC%C3%B3%C5%82w.pdf`, 'żółw.pdf'],
+  [`attachment; filename="${Buffer.from('żółw; 2.pdf').toString('latin1')}"`, 'żółw; 2.pdf'],
+  ['attachment; filename="../up.pdf"', 'up.pdf'],
+  ['attachment;; filename', 'Q1 report.pdf'],
+])('names a download that comes as %s', async (disposition, name) => {
+  const headers = { 'content-type': 'application/pdf', 'content-disposition': disposition };
+  const { url } = await serve((_, response) => response.writeHead(200, headers).end(Buffer.from('%PDF')));
+  expect((await fakeStep().run(runHttp, { url: `${url}/Q1%20report.pdf` })).body).toMatchObject({ name });
+});
+
+it('rounds no long id in a body that it turns the pages of', async () => {
+  const { url, calls } = await serve((_, response) => sendJson(response, []));
+  const pagination = { by: 'page', parameter: 'page', in: 'body' };
+  await fakeStep().run(runHttp, { url, method: 'POST', body: '{"id": 9007199254740993}', pagination });
+  expect(calls[0]?.text).toContain('9007199254740993');
+});

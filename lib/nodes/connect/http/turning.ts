@@ -1,5 +1,6 @@
 // How one page leads to the next.
 import { MillraceError } from '@/lib/errors';
+import { parseExactly } from '@/lib/exact-json';
 import type { ConfigOf } from '@/lib/graph/node';
 import { asText, fieldOf, isObject } from '@/lib/json';
 import { withParameter } from '@/lib/platform/query';
@@ -38,7 +39,7 @@ function withMember(value: unknown, [name, ...rest]: string[], member: unknown):
   return { ...(isObject(value) && value), [name]: withMember(fieldOf(value, name), rest, member) };
 }
 
-const jsonOf = ({ body = {} }: PageRequest): unknown => (typeof body === 'string' ? JSON.parse(asJson(body)) : body);
+const jsonOf = ({ body = {} }: PageRequest): unknown => (typeof body === 'string' ? parseExactly(asJson(body)) : body);
 
 function at({ in: place, parameter = '' }: Pagination, request: PageRequest, position: unknown): PageRequest {
   if (place === 'query') return { ...request, url: withParameter(request.url, parameter, asText(position)) };
