@@ -1,6 +1,10 @@
 import { dirname } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { exitWith } from '@/lib/api/exit';
 import { startServer } from '@/lib/api/server';
+
+// After one burst V8 would take a run's objects for long-lived ones, and each would then keep its whole run in memory.
+setFlagsFromString('--no-allocation-site-pretenuring');
 
 // A log whose reader has gone must not end the server. Nor may Next.js hear of it: it would log that too, without end.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});

@@ -20,7 +20,7 @@ function resultOf({ result, usage, squeezed }: Answer, model: string): ChatResul
   }
   // Ollama and some compatible servers say `stop` after a tool call too.
   const finishReason = unified === 'stop' && reply.toolCalls.length > 0 ? 'tool-calls' : unified;
-  return { ...reply, finishReason, usage, model };
+  return { finishReason, usage, model, ...reply };
 }
 
 /** Asks one model. If it turns down an option that it can do without, it is asked again without it. */

@@ -103,7 +103,7 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
   let answer: Answer;
   try {
     if (squeezed && cap < (room?.least ?? (provider === 'openai' ? LEAST_OPENAI_CAP : 1))) throw noRoomToReply();
-    const options = { ...call.options, maxOutputTokens: cap, abortSignal: caller.signal };
+    const options = { maxOutputTokens: cap, abortSignal: caller.signal, ...call.options };
     const streaming = stream && (await connection.model.doStream({ ...options, headers: { accept: EVENT_STREAM } }));
     const habit = new ThinkHabit(caller.outbound, endpoint);
     const replying = streaming

@@ -1,10 +1,11 @@
 import type { ServerResponse } from 'node:http';
 import { MillraceError } from '@/lib/errors';
+import { Roster } from '@/lib/platform/roster';
 
 /** How long a request may outlast its caller's access, if that ends by itself or in another process. */
 const RECHECK_MS = 1000;
 
-const open = new Map<ServerResponse, () => Promise<unknown>>();
+const open = new Roster<ServerResponse, () => Promise<unknown>>();
 let timer: NodeJS.Timeout | undefined;
 
 /** Cuts each stream, held answer and upload whose caller would now be refused. */

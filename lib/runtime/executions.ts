@@ -5,6 +5,7 @@ import { LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
 import { ConflictError, type Sql } from '@/lib/platform/database';
 import type { Log } from '@/lib/platform/log';
+import { Roster } from '@/lib/platform/roster';
 import type { Services } from '@/lib/services';
 import type { RunView } from '@/lib/services/runs/schema';
 import { parseSignal } from '@/lib/services/runs/signals';
@@ -42,14 +43,14 @@ export class Executions implements Host {
   stopping = false;
   /** Tells other processes that a run has changed. */
   announce: ((runId: string) => void) | undefined;
-  private readonly live = new Map<string, Execution>();
+  private readonly live = new Roster<string, Execution>();
   /** Spares a run that waits again and again from reading its whole journal each time. */
   private readonly parked = new LRUCache<string, Execution>({
     maxSize: PARKED_BYTES,
     sizeCalculation: ({ history }) => EXECUTION_BYTES + 4 * history.segments.bytes,
   });
-  private readonly advancing = new Map<string, Promise<boolean>>();
-  private readonly departures = new Map<string, (() => void)[]>();
+  private readonly advancing = new Roster<string, Promise<boolean>>();
+  private readonly departures = new Roster<string, (() => void)[]>();
 
   constructor(
     platform: Platform,
@@ -148,7 +149,7 @@ export class Executions implements Host {
     }, graceMs);
     for (const execution of this.live.values()) execution.stop(shuttingDown());
     await Promise.allSettled(this.advancing.values());
-    await Promise.all([...this.live.keys()].map((runId) => this.departure(runId)));
+    await Promise.all(this.live.values().map(({ runId }) => this.departure(runId)));
     clearTimeout(deadline);
     this.watchers.close();
     this.news.close();

@@ -46,7 +46,7 @@ export class Gate {
       reserve: (bound, budget) =>
         this.caps.admit(
           this.payer,
-          { ...bound, callees },
+          { callees, ...bound },
           { check, reserve: (fitted, shares) => this.reserve(task, fitted, budget, shares) },
         ),
     };
@@ -85,10 +85,9 @@ export class Gate {
       const estimate = estimateWithin(bound, outputTokens);
       const callId = newId('call');
       const scopes = [...new Set(limits.map(({ scope }) => scope))];
-      history.add('reserved', task.address, {
-        ...{ callId, provider, model, operation, scopes, hold, estimate },
-        ...{ offered, callees: calleesOf(task), underCap: shares.length > 0 || undefined },
-      });
+      const [callees, underCap] = [calleesOf(task), shares.length > 0 || undefined];
+      const call = { callId, provider, model, operation, scopes, hold, estimate, offered, callees, underCap };
+      history.add('reserved', task.address, call);
       for (const statement of insertHolds(lease.run.workspaceId, callId, shares, HOLD_PATIENCE_MS))
         lease.attach(statement);
       await lease.sync();
@@ -117,7 +116,7 @@ export class Gate {
     history.add('settled', call.address, { callId, charge, estimated });
     const scopes = scopesOf(payer, call);
     if (charge) {
-      const entry = enterCall(payer, { ...call, step: call.address, charge, estimated, durationMs, time: Date.now() });
+      const entry = enterCall(payer, { step: call.address, charge, estimated, durationMs, time: Date.now(), ...call });
       const spent = countSpent(payer.workspaceId, scopes, charge, estimated ? call.hold : undefined);
       for (const statement of [...entry, ...spent]) lease.attach(statement);
     }

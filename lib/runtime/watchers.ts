@@ -1,3 +1,4 @@
+import { Roster } from '@/lib/platform/roster';
 import type { RunEvents, RunView } from '@/lib/services/runs/schema';
 import type { AnswerNews } from './answer/voice';
 
@@ -14,9 +15,9 @@ export interface Watcher {
 
 /** Who is following which run. A run never depends on them. */
 export class Watchers {
-  private readonly byRun = new Map<string, Set<Watcher>>();
+  private readonly byRun = new Roster<string, Set<Watcher>>();
   /** What steps in flight have streamed so far, for those who join late. By run id, then by address. */
-  private readonly streamed = new Map<string, Map<string, Token[]>>();
+  private readonly streamed = new Roster<string, Map<string, Token[]>>();
   private open = true;
 
   /** Gives the way to stop watching. */

@@ -14,7 +14,7 @@ export async function send(outbound: Outbound, { timeoutMs }: Access, request: O
   const { signal } = request;
   signal?.throwIfAborted();
   if (signal) departures.set(signal, departuresUnder(signal) + 1);
-  const response = await outbound.request({ ...request, timeoutMs, modelCall: true });
+  const response = await outbound.request({ timeoutMs, modelCall: true, ...request });
   if (response.status < 300) return response;
   throw new Refusal(response.status, String(await readBody(response.body)), response.headers);
 }
