@@ -29,6 +29,7 @@ const PROGRAMS = {
       server: 'server.ts',
       cli: 'cli.ts',
       'sandbox-worker': 'lib/platform/sandbox/sandbox-worker.js',
+      'commit-worker': 'lib/platform/database/sqlite-commit-worker.ts',
       'index-worker': 'lib/knowledge/memory/worker.ts',
       'document-parser': 'lib/documents/parser/main.ts',
       'workflow-importer': 'lib/services/workflows/importer/main.ts',

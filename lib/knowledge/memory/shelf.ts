@@ -3,7 +3,7 @@ import { formatBytes } from '@/lib/limits';
 import { createQueue } from '@/lib/platform/database/queue';
 import { fromBytes, quantise } from '../vector';
 import type { Candidates, Change, Lookup } from './protocol';
-import { Thread } from './thread';
+import { IndexThread } from './thread';
 
 export function storeTooLarge(capacity: number): MillraceError {
   const message = `The store's index would pass the ${formatBytes(capacity)} that this server gives to indexes. Keep less in it, move it to another backend, or raise MILLRACE_INDEX_MEMORY_MB.`;
@@ -44,7 +44,7 @@ export class Index {
 
   constructor(
     private readonly name: string,
-    private readonly thread: Thread,
+    private readonly thread: IndexThread,
     private readonly makeRoom: (index: Index) => void,
   ) {}
 
@@ -66,7 +66,7 @@ export class Index {
 
 /** The indexes of all workspaces, within one bound. The one unused for longest makes way, and is built again on need. */
 export class Shelf {
-  private thread: Thread | undefined;
+  private thread: IndexThread | undefined;
   private indexes = new Map<string, Index>();
 
   constructor(readonly capacity: number) {}
@@ -74,7 +74,7 @@ export class Shelf {
   /** Lends an index, which may be empty, to one user at a time. */
   async use<Result>(name: string, work: (index: Index) => Promise<Result>): Promise<Result> {
     if (!this.thread || this.thread.failure) {
-      this.thread = new Thread();
+      this.thread = new IndexThread();
       this.indexes = new Map();
     }
     const index = this.indexes.get(name) ?? new Index(name, this.thread, (grown) => this.makeRoom(grown));

@@ -1,4 +1,4 @@
-import { parentPort } from 'node:worker_threads';
+import { serve } from '@/lib/platform/thread';
 import type { Operations } from './protocol';
 import { StoreIndex } from './store-index';
 
@@ -10,13 +10,8 @@ function open(name: string): StoreIndex {
   return index;
 }
 
-const operations: Operations = {
+serve<Operations>({
   apply: (name, changes, settled) => open(name).apply(changes, settled),
   find: (name, lookup) => open(name).find(lookup),
   drop: (name) => void indexes.delete(name),
-};
-
-// Each message gets one reply, in order. A throw ends the thread, since an index may then be half changed.
-parentPort?.on('message', ([operation, ...given]: [keyof Operations, ...unknown[]]) => {
-  parentPort?.postMessage(Reflect.apply(operations[operation], undefined, given));
 });

@@ -1,4 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import Sqlite from 'better-sqlite3';
 import { expect, it, onTestFinished } from 'vitest';
 import { administer, describeOnBothDatabases, describeOnPostgresql, describeOnSqlite } from '@/tests/support/database';
 import { readSettings } from '../settings';
@@ -112,7 +113,6 @@ describeOnSqlite('the database', (fresh) => {
   it('holds the write lock from the start of a transaction', async () => {
     const env = await fresh();
     const { unscoped } = await open(env);
-    const { default: Sqlite } = await import('better-sqlite3');
     const other = new Sqlite(`${env.MILLRACE_DATA_DIR}/millrace.db`, { timeout: 0 });
     await unscoped.write(async () => expect(() => other.exec('BEGIN IMMEDIATE')).toThrow('locked'));
     other.close();
@@ -123,6 +123,39 @@ describeOnSqlite('the database', (fresh) => {
     const written = database.sql.transact([setting('a')]);
     expect(await names(database)).toEqual(['a']);
     await written;
+  });
+
+  it('makes slow commits on another thread, as safely, and goes on meanwhile', async () => {
+    const env = await fresh();
+    const database = await open(env);
+    const { sql } = database;
+    const slow = {
+      sql: `UPDATE "InstanceSetting" SET "value" = (WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n LIMIT 20000)
+        SELECT MAX(i) FROM n)`,
+      params: [],
+    };
+    await sql.transact([setting('a')]);
+    const endsThisTurn = (written) => Promise.race([written.then(() => true), nextTurn(false)]);
+    while (await endsThisTurn(sql.transact([slow]))) await nextTurn();
+    await sql.transact([slow]);
+
+    // On this thread, the commit would wait for a lock that only this thread can give up.
+    const other = new Sqlite(`${env.MILLRACE_DATA_DIR}/millrace.db`).exec('BEGIN IMMEDIATE');
+    const written = sql.transact([setting('b')]);
+    await sleep(20);
+    expect(await names(database)).toEqual(['a']);
+    other.close();
+    await written;
+
+    const guard = { sql: 'DELETE FROM "InstanceSetting" WHERE "name" = ?', params: ['absent'], guarded: true };
+    await expect(sql.transact([setting('c'), guard])).rejects.toThrow(ConflictError);
+    await expect(sql.transact([setting('c'), setting('a')])).rejects.toThrow(ConflictError);
+    const setup = `SELECT 'setup', "synchronous" || "foreign_keys" FROM pragma_synchronous, pragma_foreign_keys`;
+    await sql.transact([{ sql: `INSERT INTO "InstanceSetting" ("name", "value") ${setup}`, params: [] }]);
+    expect(await sql.query('SELECT "name", "value" FROM "InstanceSetting" WHERE "name" > ?', ['a'])).toEqual([
+      { name: 'b', value: 'x' },
+      { name: 'setup', value: '21' },
+    ]);
   });
 
   it('says that it is unavailable when it is full, and goes on afterwards', async () => {

@@ -1,5 +1,5 @@
 import { MillraceError } from '@/lib/errors';
-import type { Statement } from './types';
+import { GUARD_FAILED, type Statement } from './types';
 
 /** A guarded statement changed no row, or a unique key is taken. Nothing of the transaction was kept. */
 export class ConflictError extends Error {
@@ -37,24 +37,23 @@ function translate(error: unknown): unknown {
   const code = codeOf(error as DriverError);
   const options = { cause: error };
   if (CONFLICT.test(code)) return new ConflictError('A row with this key exists.', options);
+  if (code === GUARD_FAILED) return new ConflictError(error.message);
   if (code === NUL_IN_TEXT) {
     return new MillraceError('INVALID_REQUEST', 'Text cannot hold the NUL character (\\u0000). Remove it.', options);
   }
   if (TOO_LARGE.test(code)) {
     return new MillraceError('INVALID_REQUEST', 'A key or a number is too large to store. Use a smaller one.', options);
   }
-  if (UNAVAILABLE.some((codes) => codes.test(code)) || CONNECTION_LOST.test(error.message)) {
-    const reason = code === 'undefined' ? 'connection lost' : code;
-    const message = `The database is unavailable (${reason}). Try again; if it lasts, check that it is up, lets Millrace in and has disk space.`;
-    return new MillraceError('DATABASE_UNAVAILABLE', message, { ...options, transient: true });
-  }
+  if (UNAVAILABLE.some((codes) => codes.test(code)) || CONNECTION_LOST.test(error.message))
+    return unavailable(code === 'undefined' ? 'connection lost' : code, error);
   return error;
+}
+
+export function unavailable(reason: string, cause: unknown): MillraceError {
+  const message = `The database is unavailable (${reason}). Try again; if it lasts, check that it is up, lets Millrace in and has disk space.`;
+  return new MillraceError('DATABASE_UNAVAILABLE', message, { cause, transient: true });
 }
 
 export function rethrow(error: unknown): never {
   throw translate(error);
-}
-
-export function checkGuard(guarded: boolean | undefined, changedRows: number | null): void {
-  if (guarded && !changedRows) throw new ConflictError('A guarded statement changed no row.');
 }

@@ -1,28 +1,14 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
-import { LRUCache } from 'lru-cache';
 import migrations from '@/generated/sqlite-migrations.json';
 import { ensureFile, hasCode } from '../disk';
-import { checkGuard, rethrow } from './errors';
+import { rethrow } from './errors';
 import { type AppliedMigration, createHistory, pendingMigrations, READ_HISTORY, record } from './migrations';
 import { createQueue } from './queue';
-import type { Backend, Param, Statement } from './types';
-
-/** better-sqlite3 is built to sync a write-ahead log only at checkpoints, which can lose the last commits. */
-const WRITER_SETUP = 'PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON';
-/** How long to wait for another process's write. */
-const BUSY_MS = 10_000;
-
-function toSqlite(param: Param): string | number | bigint | Uint8Array | null {
-  if (typeof param === 'boolean') return param ? 1 : 0;
-  return param instanceof Date ? param.getTime() : param;
-}
-
-function cachedStatements(connection: Sqlite.Database): (sql: string) => Sqlite.Statement {
-  const cache = new LRUCache<string, Sqlite.Statement>({ max: 500, memoMethod: (sql) => connection.prepare(sql) });
-  return (sql) => cache.get(sql) ?? cache.memo(sql);
-}
+import { Commits } from './sqlite-commits';
+import { BUSY_MS, cachedStatements, toSqlite, WRITER_SETUP } from './sqlite-writer';
+import type { Backend, Param } from './types';
 
 /** When two processes switch a new database at once, SQLite fails one at once instead of letting it wait. */
 async function useWriteAheadLog(connection: Sqlite.Database): Promise<void> {
@@ -72,11 +58,7 @@ export async function openSqlite(dataDir: string): Promise<Backend> {
   const forWriting = cachedStatements(writer);
   const forReading = cachedStatements(reader);
   const inTurn = createQueue();
-  const commit = writer.transaction((statements: Statement[]) => {
-    for (const { sql, params, guarded } of statements) {
-      checkGuard(guarded, forWriting(sql).run(params.map(toSqlite)).changes);
-    }
-  }).immediate;
+  const commits = new Commits(writer);
   // Without a transaction of its own, a RETURNING statement could hand back its rows and then fail to commit.
   const commitReturning = writer.transaction((sql: string, params: Param[]) =>
     forWriting(sql).all(params.map(toSqlite)),
@@ -84,7 +66,7 @@ export async function openSqlite(dataDir: string): Promise<Backend> {
 
   return {
     sql: {
-      transact: (statements) => inTurn(() => commit(statements)).catch(rethrow),
+      transact: (statements) => inTurn(() => commits.commit(statements)).catch(rethrow),
       mutate: <Row>(sql: string, params: Param[]) => inTurn(() => commitReturning(sql, params) as Row[]).catch(rethrow),
       async query<Row>(sql: string, params: Param[]) {
         try {
@@ -100,7 +82,8 @@ export async function openSqlite(dataDir: string): Promise<Backend> {
     claim: async () => async () => {},
     openChannel: () => Promise.reject(new TypeError('SQLite serves one process.')),
     close: () =>
-      inTurn(() => {
+      inTurn(async () => {
+        await commits.close();
         reader.close();
         writer.close();
       }),

@@ -9,6 +9,9 @@ export interface Statement {
   guarded?: boolean;
 }
 
+/** The code of the driver's error when a guarded statement changes no row. */
+export const GUARD_FAILED = 'GUARD_FAILED';
+
 /**
  * Plain SQL that both databases understand, with ? placeholders and "Quoted" names. This is the path of a run, and
  * never loads Prisma. Rows are the same on both: integers are numbers, times are epoch milliseconds, booleans 0 or 1.
