@@ -143,7 +143,16 @@ describeOnSqlite('connectors to services', (fresh) => {
       expect((await append()).status).toBe('succeeded');
       google.faults.push({ method: 'POST', answer: (response) => response.destroy() });
       expect(await append()).toMatchObject(failing('OUTCOME_UNKNOWN'));
+      google.faults.push({ method: 'POST', answer: (response) => sendJson(response, {}, 503) });
+      expect(await append()).toMatchObject(failing('OUTCOME_UNKNOWN'));
       expect(leads).toHaveLength(7);
+    });
+
+    it('widens an empty sheet for rows of more columns than it has', async () => {
+      const { book, call } = await open();
+      const rows = Object.fromEntries(Array.from({ length: 30 }, (_, column) => [`c${column}`, column]));
+      await call({ operation: 'append', sheet: 'Empty', rows: '{{ $json.rows }}' }, { rows });
+      expect(book.Empty).toEqual([Object.keys(rows), Object.values(rows)]);
     });
   });
 

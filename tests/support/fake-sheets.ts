@@ -13,6 +13,7 @@ function cellOf({ userEnteredValue: value = {} }) {
 export async function fakeSheets(sheets: Record<string, unknown[][]>) {
   const titles = Object.keys(sheets);
   const faults = [];
+  const widths = titles.map(() => 26);
   // Google gives no empty cells or rows at the end, and leaves out whatever is zero or empty.
   const valuesOf = (rows) =>
     trimmed(
@@ -25,8 +26,17 @@ export async function fakeSheets(sheets: Record<string, unknown[][]>) {
       (row) => row.length === 0,
     );
 
-  function apply({ updateCells, appendCells }) {
-    const { rows, start } = updateCells ?? appendCells;
+  /** Gives Google's complaint, if it has one. */
+  function apply({ updateCells, appendCells, appendDimension }) {
+    if (appendDimension?.dimension === 'COLUMNS') {
+      widths[appendDimension.sheetId] += appendDimension.length;
+      return;
+    }
+    const { rows, start, fields } = updateCells ?? appendCells;
+    const width = widths[start?.sheetId ?? appendCells.sheetId];
+    if (!fields) return 'At least one field must be listed.';
+    if (rows.some(({ values }) => (start?.columnIndex ?? 0) + values.length > width))
+      return `Attempting to write column: ${width}, beyond the last requested column of: ${width - 1}`;
     const sheet = sheets[titles[start?.sheetId ?? appendCells.sheetId]];
     const top = start?.rowIndex ?? valuesOf(sheet).length;
     for (const [row, { values }] of rows.entries()) {
@@ -44,21 +54,24 @@ export async function fakeSheets(sheets: Record<string, unknown[][]>) {
     const [, id, rest] = /^\/v4\/spreadsheets\/([\w-]+)([^?]*)/.exec(url);
     if (id !== 'book') return no(404, 'Requested entity was not found.');
     if (rest === '') {
+      const chart = { properties: { sheetId: 99, title: 'Chart', sheetType: 'OBJECT' } };
       return sendJson(response, {
-        sheets: titles.map((title, sheetId) => ({
-          properties: {
-            title,
-            ...(sheetId && { sheetId }),
-            gridProperties: { rowCount: Math.max(1000, sheets[title].length) },
-          },
-        })),
+        sheets: [
+          chart,
+          ...titles.map((title, sheetId) => ({
+            properties: {
+              title,
+              ...(sheetId && { sheetId }),
+              gridProperties: { rowCount: Math.max(1000, sheets[title].length), columnCount: widths[sheetId] },
+            },
+          })),
+        ],
       });
     }
     if (rest === ':batchUpdate' && method === 'POST') {
       const { requests } = JSON.parse(text);
-      if (!requests.every((request) => Object.values(request)[0].fields))
-        return no(400, 'At least one field must be listed.');
-      requests.forEach(apply);
+      const complaint = requests.map(apply).find(Boolean);
+      if (complaint) return no(400, complaint);
       return sendJson(response, { spreadsheetId: id, replies: requests.map(() => ({})) });
     }
     const range = decodeURIComponent(rest.replace('/values/', ''));

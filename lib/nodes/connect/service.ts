@@ -54,7 +54,10 @@ async function sendPatiently({ send, signal }: Service, request: OutboundRequest
   }
 }
 
-async function exchange<Answer>(service: Service, { url, headers, body, answer }: Call<Answer>): Promise<Answer> {
+async function exchange<Answer>(
+  service: Service,
+  { url, headers, body, writes, answer }: Call<Answer>,
+): Promise<Answer> {
   const response = await sendPatiently(service, {
     url,
     method: body ? 'POST' : 'GET',
@@ -76,9 +79,13 @@ async function exchange<Answer>(service: Service, { url, headers, body, answer }
   if (status < 300)
     throw new UnansweredError('INVALID_ANSWER', `${service.title} gave an answer of an unknown form: ${excerpt(text)}`);
   const message = `${service.title} answered ${status}. ${excerpt(String(fieldOf(fieldOf(value, 'error'), 'message') ?? text))}`;
-  // A gateway's error says nothing of what was done behind it.
-  if (status >= 500 && status !== 503) throw new UnansweredError('HTTP_ERROR', message);
-  throw new MillraceError('HTTP_ERROR', message, { transient: isTransientStatus(status), details: { status } });
+  // A server's error says nothing of what was done. Google Sheets answers 503 also to writes that it has made.
+  if (status >= 500 && writes) throw new UnansweredError('HTTP_ERROR', message);
+  throw new MillraceError('HTTP_ERROR', message, {
+    transient: isTransientStatus(status),
+    retryAfterMs: retryAfterMs(response.headers),
+    details: { status },
+  });
 }
 
 export async function callService<Answer>(service: Service, call: Call<Answer>): Promise<Answer> {

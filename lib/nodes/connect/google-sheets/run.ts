@@ -16,13 +16,16 @@ const properties = z.object({
   sheetId: z.number().default(0),
   title: z.string(),
   hidden: z.boolean().optional(),
-  gridProperties: z.object({ rowCount: z.number().default(0) }).optional(),
+  /** A sheet that is one chart has none. */
+  gridProperties: z.object({ rowCount: z.number().default(0), columnCount: z.number().default(0) }).optional(),
 });
 const listing = z.object({ sheets: z.array(z.object({ properties })) });
 const contents = z.object({ values: z.array(z.array(z.union([z.string(), z.number(), z.boolean()]))).default([]) });
 
 function chooseSheet({ sheets }: z.output<typeof listing>, { sheet: name, spreadsheet }: Config) {
-  const all = sheets.map((sheet) => sheet.properties);
+  const all = sheets.flatMap(({ properties: { gridProperties, ...sheet } }) =>
+    gridProperties ? { ...sheet, ...gridProperties } : [],
+  );
   const gid = /[#?&]gid=(\d+)/.exec(spreadsheet)?.[1];
   const found = all.find(({ sheetId, title, hidden }) =>
     name ? title.trim().toLowerCase() === name.trim().toLowerCase() : gid ? sheetId === Number(gid) : !hidden,
@@ -69,7 +72,7 @@ export const runGoogleSheets = implement(googleSheets, async (config, step) => {
   const service = signedService('Google Sheets', config.credential, step);
 
   const listed = await callService(service, { url: `${base}?fields=sheets.properties`, answer: listing });
-  const { sheetId, title, gridProperties } = chooseSheet(listed, config);
+  const { sheetId, title, rowCount, columnCount } = chooseSheet(listed, config);
   async function tableOf(rows = '') {
     const range = encodeURIComponent(`'${title.replaceAll("'", "''")}'${rows}`);
     const url = `${base}/values/${range}?valueRenderOption=UNFORMATTED_VALUE&dateTimeRenderOption=FORMATTED_STRING`;
@@ -77,7 +80,7 @@ export const runGoogleSheets = implement(googleSheets, async (config, step) => {
   }
   // An append needs only the header, however long the sheet has grown.
   const topRows = (config.headerRow ?? 0) + TOP_ROWS;
-  const isLong = config.operation === 'append' && (gridProperties?.rowCount ?? 0) > topRows;
+  const isLong = config.operation === 'append' && rowCount > topRows;
   const top = isLong ? await tableOf(`!1:${topRows}`) : undefined;
   const existing = top?.columns.size ? top : await tableOf();
   if (config.operation === 'read')
@@ -97,6 +100,9 @@ export const runGoogleSheets = implement(googleSheets, async (config, step) => {
   );
   if (added.length > 0) {
     const start = { sheetId, rowIndex: (config.headerRow ?? 1) - 1, columnIndex: 0 };
+    // Google adds rows for what is appended, and never a column.
+    const length = table.columns.size - columnCount;
+    if (length > 0) requests.push({ appendDimension: { sheetId, dimension: 'COLUMNS', length } });
     if (header.length > 0) requests.push({ updateCells: { start, rows: header.map(rowData), fields } });
     requests.push({ appendCells: { sheetId, rows: added.map(rowData), fields } });
   }
