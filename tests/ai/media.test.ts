@@ -45,9 +45,30 @@ it('speaks all of a long text, split between sentences, and charges for each cha
   const { run, saved, settled } = fakeStep({ model: { ...config('tts-1'), price: { usdPerMillionCharacters: 15 } } });
   const text = 'This sentence has thirty-one. '.repeat(300);
   const { file } = await run(runAiSpeak, { text, voice: 'af_heart+af_sky' });
-  expect(requests).toMatchObject(Array(3).fill({ input: expect.stringMatching(/\. $/), voice: 'af_heart+af_sky' }));
+  expect(requests).toMatchObject(Array(5).fill({ input: expect.stringMatching(/\. $/), voice: 'af_heart+af_sky' }));
   expect(String(saved.get(file.id)).replaceAll('ID3', '')).toBe(text);
   expect(settled().reduce((sum, { costNanos }) => sum + costNanos, 0)).toBe(text.length * 15_000);
+});
+
+it('speaks a text that has many tokens for its characters', async () => {
+  const { run, saved } = fakeStep({ model: (await fakeMedia()).config('gpt-4o-mini-tts') });
+  const text = '水車は川の流れで回ります。'.repeat(300);
+  const { file } = await run(runAiSpeak, { text });
+  expect(String(saved.get(file.id)).replaceAll('ID3', '')).toBe(text);
+});
+
+it('hands on no transcript that the model cut short, and charges for it', async () => {
+  const usage = { type: 'tokens', input_tokens: 9000, output_tokens: 2048 };
+  const { config } = await fakeMedia((_, response) => !sendJson(response, { text: 'The first half', usage }));
+  const { run, step, settled } = fakeStep({ model: config('gpt-4o-transcribe') });
+  const audio = await step.files.save('voice', 'audio/wav', wav(2));
+  await expect(run(runAiTranscribe, { audio })).rejects.toMatchObject({ code: 'REPLY_TOO_LONG' });
+  expect(settled()).toMatchObject([{ outputTokens: 2048 }]);
+});
+
+it('has a long recording cut into chunks for the model that demands it', async () => {
+  const { settled } = await hearing((await fakeMedia()).config('gpt-4o-transcribe-diarize'), wav(31));
+  expect(settled()).toMatchObject([{ outputTokens: 1000 }]);
 });
 
 it('passes speech on before the provider has finished', async () => {

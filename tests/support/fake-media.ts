@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import { countTokens } from 'gpt-tokenizer';
 import { z } from 'zod';
 import { sendEvents, sendJson, serve } from './loopback';
 
@@ -31,14 +32,25 @@ const REQUESTS: Record<string, z.ZodType<{ model: string; [field: string]: unkno
       response_format: z.literal('mp3'),
       stream_format: z.enum(['sse', 'audio']).optional(),
     })
-    .refine((request) => request.model !== 'tts-1' || request.stream_format !== 'sse', 'sse is not supported'),
-  '/v1/audio/transcriptions': z.strictObject({
-    model,
-    file: z.file().refine(({ name }) => /\.(flac|mp3|mp4|mpeg|mpga|m4a|ogg|wav|webm)$/.test(name), 'Unknown format'),
-    language: z.string().length(2).optional(),
-    prompt: z.string().optional(),
-    response_format: z.literal('json'),
-  }),
+    .refine((request) => request.model !== 'tts-1' || request.stream_format !== 'sse', 'sse is not supported')
+    .refine(
+      ({ model, input }) => !model.startsWith('gpt') || countTokens(input) <= 2000,
+      'Over the limit of 2000 tokens',
+    ),
+  '/v1/audio/transcriptions': z
+    .strictObject({
+      model,
+      file: z.file().refine(({ name }) => /\.(flac|mp3|mp4|mpeg|mpga|m4a|ogg|wav|webm)$/.test(name), 'Unknown format'),
+      language: z.string().length(2).optional(),
+      prompt: z.string().optional(),
+      response_format: z.literal('json'),
+      chunking_strategy: z.literal('auto').optional(),
+    })
+    .refine(
+      ({ model, file, chunking_strategy }) =>
+        !model.endsWith('diarize') || file.size < wav(30).length || chunking_strategy,
+      'chunking_strategy is required',
+    ),
   '/v1/images/generations': z.strictObject({
     model,
     prompt: z.string().min(1).max(32_000),

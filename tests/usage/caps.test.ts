@@ -242,7 +242,7 @@ describeOnBothDatabases('a cap', (fresh) => {
       ...media.config('tts-1'),
       price: { usdPerMillionCharacters: 15 },
     });
-    expect(media.requests).toHaveLength(2);
+    expect(media.requests.map(({ input }) => input).join('')).toBe('A sentence. '.repeat(680));
   });
 
   test("of the operator's counts offered models at the operator's price, and the tenant cannot raise it", async () => {

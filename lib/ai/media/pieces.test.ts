@@ -11,7 +11,7 @@ it('loses nothing, keeps to the limit and splits no character', () => {
   const keeps = fc.property(fc.string({ unit: 'grapheme', maxLength: 200, size: 'max' }), (text) => {
     const pieces = piecesOf(text, 20);
     expect(pieces.join('')).toBe(text);
-    expect(pieces.filter((piece) => piece.length > 20 || /\p{Cs}/u.test(piece))).toEqual([]);
+    expect(pieces.filter((piece) => Buffer.byteLength(piece) > 20 || /\p{Cs}/u.test(piece))).toEqual([]);
   });
   fc.assert(keeps, { seed: 1 });
 });

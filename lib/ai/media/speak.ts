@@ -8,7 +8,8 @@ import { callMedia, type MediaCall } from './call';
 import { formatOf } from './formats';
 import { piecesOf } from './pieces';
 
-const MAX_INPUT = 4096;
+/** OpenAI's spec allows 4,096 characters, but its GPT voices refuse over 2,000 tokens, and a byte can be a token. */
+const PIECE_BYTES = { most: 1950, least: 400 };
 const MOST_TOKENS_PER_BYTE = 16;
 const LIKELY_TOKENS_PER_BYTE = 1.5;
 const FRAMING_TOKENS = 256;
@@ -71,7 +72,8 @@ function callFor({ text: input, voice, instructions, speed }: Speech, signal: Ab
 /** The text as MP3, whose frames stand alone, so the pieces of a long text are simply joined. */
 export async function speak(config: ModelConfig, speech: Speech, budget: Budget, caller: Caller): Promise<Buffer> {
   const sounds = caller.paidFor?.<string>('speech') ?? [];
-  const pieces = piecesOf(speech.text, MAX_INPUT).filter((piece) => piece.trim() !== '');
+  const room = PIECE_BYTES.most - Math.ceil(Buffer.byteLength(speech.instructions ?? '') / 2);
+  const pieces = piecesOf(speech.text, Math.max(room, PIECE_BYTES.least)).filter((piece) => piece.trim() !== '');
   for (const text of pieces.slice(sounds.length)) {
     const sound = await callMedia(config, callFor({ ...speech, text }, caller.signal), budget, caller);
     sounds.push(sound.toString('base64'));

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Budget } from '@/lib/engine/spending';
+import { MillraceError } from '@/lib/errors';
 import { fieldOf } from '@/lib/json';
 import type { ModelConfig } from '../endpoint';
 import type { Caller } from '../types';
@@ -11,6 +12,9 @@ const LEAST_BYTES_PER_SECOND = 750;
 const LIKELY_BYTES_PER_SECOND = 8000;
 const MOST_TOKENS = { inputPerSecond: 50, outputPerSecond: 25, input: 128, output: 2048 };
 const LIKELY_TOKENS = { inputPerSecond: 17, outputPerSecond: 4, input: 0, output: 0 };
+
+/** These models stop there, some ten minutes into speech, and answer 200. */
+const CAPPED = { model: /^gpt-4o(-mini)?-transcribe(?!-diarize)/, outputTokens: 2000 };
 
 const transcript = z.object({ text: z.string(), usage: z.unknown().optional() });
 
@@ -43,22 +47,28 @@ export async function transcribe(config: ModelConfig, recording: Recording, budg
   });
   // The endpoint tells the format from the name.
   const file = new File([content as Uint8Array<ArrayBuffer>], `audio.${format.extension}`, { type: format.mediaType });
-  return callMedia(
+  const { text, cutBy } = await callMedia(
     config,
     {
       unit: 'seconds',
       atMost: size(atMost, MOST_TOKENS),
       likely: size(stated ?? Math.min(atMost, Math.ceil(content.length / LIKELY_BYTES_PER_SECOND)), LIKELY_TOKENS),
       async send(client, { model }) {
-        const request = { file, model, language, prompt, response_format: 'json' as const };
+        // This model refuses more than 30 seconds in one block.
+        const chunking = model.includes('transcribe-diarize') && { chunking_strategy: 'auto' as const };
+        const request = { file, model, language, prompt, response_format: 'json' as const, ...chunking };
         const { text, usage } = transcript.parse(
           await client.audio.transcriptions.create(request, { signal: caller.signal }),
         );
         const billed = Number(fieldOf(usage, 'seconds'));
-        return { result: text, usage, units: billed > 0 ? billed : stated };
+        const isCut = CAPPED.model.test(model) && Number(fieldOf(usage, 'output_tokens')) >= CAPPED.outputTokens;
+        return { result: { text, cutBy: isCut && model }, usage, units: billed > 0 ? billed : stated };
       },
     },
     budget,
     caller,
   );
+  if (!cutBy) return text;
+  const message = `Model "${cutBy}" writes at most ${CAPPED.outputTokens} tokens, and the recording says more. Use whisper-1, or split the recording.`;
+  throw new MillraceError('REPLY_TOO_LONG', message);
 }
