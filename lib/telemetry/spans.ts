@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Attributes, ROOT_CONTEXT, type Span, type SpanKind, TraceFlags, trace } from '@opentelemetry/api';
+import { type Attributes, ROOT_CONTEXT, type Span, type SpanKind, trace } from '@opentelemetry/api';
 import { OTLPTraceExporter } from '@opentelemetry/exporter-trace-otlp-http';
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
@@ -35,11 +35,13 @@ export function openSpans() {
       kind?: SpanKind,
     ): Span {
       const ids = (within: string) => ({ traceId: digest(runId, 32), spanId: digest(`${runId} ${within}`, 16) });
+      next = ids(self);
+      // A root that never ends is never sent. It shows what OTEL_TRACES_SAMPLER decides for this run.
+      const rootFlags = () => tracer.startSpan('', {}, ROOT_CONTEXT).spanContext().traceFlags;
       const context =
         parent === undefined
           ? ROOT_CONTEXT
-          : trace.setSpanContext(ROOT_CONTEXT, { ...ids(parent), traceFlags: TraceFlags.SAMPLED });
-      next = ids(self);
+          : trace.setSpanContext(ROOT_CONTEXT, { ...ids(parent), traceFlags: rootFlags() });
       return tracer.startSpan(name, { startTime: new Date(startTime), attributes, kind }, context);
     },
     /** Sends what is left. A collector that is down must not fail the shutdown. */
