@@ -1,3 +1,4 @@
+import type { LanguageModelV4FinishReason } from '@ai-sdk/provider';
 import { MillraceError, UnansweredError } from '@/lib/errors';
 import { fieldOf, parseJson } from '@/lib/json';
 import { excerpt, isTransientStatus, retryAfterMs } from '@/lib/platform/outbound';
@@ -53,13 +54,18 @@ function messageOf(error: unknown): string {
 function asRefusal(error: unknown): Refusal | undefined {
   if (error instanceof Refusal) return error;
   const status = Number(fieldOf(error, 'statusCode') ?? fieldOf(error, 'code'));
+  // OpenRouter puts the error in a 200's body, which the SDK takes for a malformed answer.
+  const inBody = status === 200 && fieldOf(parseJson(String(fieldOf(error, 'responseBody'))), 'error');
+  if (inBody) return asRefusal(inBody);
+  const headers = fieldOf(error, 'isRetryable') === false ? { 'x-should-retry': 'false' } : undefined;
   const body = JSON.stringify({ error: { message: messageOf(error), code: fieldOf(error, 'code') } });
-  if (status >= 400 && status < 600) return new Refusal(status, body);
+  if (status >= 400 && status < 600) return new Refusal(status, body, headers);
   return error instanceof Error ? undefined : new Refusal(500, body);
 }
 
-/** As OpenAI, Anthropic and the servers that follow OpenAI put it. */
-const OVERFLOW = /context_length_exceeded|exceeds the context window|prompt is too long|maximum context length/i;
+/** As OpenAI, Anthropic, vLLM, llama.cpp and Gemini put it. */
+const OVERFLOW =
+  /context_length_exceeded|exceeds the (context window|available context size|maximum number of tokens)|prompt is too long|maximum context length/i;
 export const TOO_LONG =
   'The prompt is longer than this model can read. Send less, or choose a model with a longer context.';
 
@@ -84,7 +90,8 @@ export function explain(error: unknown, subject: string, access: Access, mask: (
     return new ModelFailure(false, 'MODEL_ERROR', message);
   }
   const { status, message: body, headers } = refusal;
-  const detail = fieldOf(parseJson(body), 'error');
+  // Gemini wraps its error in a list.
+  const detail = fieldOf([parseJson(body)].flat()[0], 'error');
   const said = show(typeof detail === 'string' ? detail : String(fieldOf(detail, 'message') ?? body));
   if (status !== 429 && OVERFLOW.test(body)) {
     return new ModelFailure(false, 'PROMPT_TOO_LONG', `${subject}: ${TOO_LONG} (${said})`);
@@ -95,11 +102,30 @@ export function explain(error: unknown, subject: string, access: Access, mask: (
     'MODEL_ERROR',
     `${subject}: ${host} answered ${status}.${advice(status)} ${said}`.trim(),
     {
-      transient: busy && !body.includes('insufficient_quota'),
+      transient: busy && headers?.['x-should-retry'] !== 'false' && !body.includes('insufficient_quota'),
       retryAfterMs: retryAfterMs(headers),
     },
   );
   return Object.assign(failure, { status });
+}
+
+/** How OpenRouter, Mistral, vLLM and DeepSeek say, in an answer of 200, that the reply is not whole. */
+const BROKEN_OFF = new Set<unknown>(['error', 'abort', 'aborted', 'insufficient_system_resource']);
+
+/** Fails for a reply that its provider gave up on, or withheld altogether. */
+export function refuseBrokenReply(
+  { unified, raw }: LanguageModelV4FinishReason,
+  isEmpty: boolean,
+  model: string,
+): void {
+  if (unified === 'error' || BROKEN_OFF.has(raw)) {
+    const message = `Model "${model}": its provider broke off the reply (${raw}). Allow retries, or run it again.`;
+    throw new MillraceError('MODEL_ERROR', message, { transient: true });
+  }
+  if (unified === 'content-filter' && isEmpty) {
+    const message = `Model "${model}" gave no reply: its provider refused the content. Reword the prompt, or choose another model.`;
+    throw new MillraceError('EMPTY_REPLY', message);
+  }
 }
 
 /** The error of a chain in which every model failed. A retry starts at its head, so it waits for the longest delay. */

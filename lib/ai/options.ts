@@ -13,7 +13,7 @@ type Optional = 'stream' | 'temperature' | 'responseFormat';
 
 const COMPLAINTS: [Optional, RegExp][] = [
   ['temperature', /temperature/i],
-  ['responseFormat', /response_format/],
+  ['responseFormat', /response_format|text\.format|output_(config\.)?format/],
   ['stream', /\bstream(ing|_options)?\b/i],
 ];
 

@@ -1,8 +1,7 @@
 import type { LanguageModelV4 } from '@ai-sdk/provider';
 import { LRUCache } from 'lru-cache';
-import { isObject, parseJson } from '@/lib/json';
 import type { Outbound } from '@/lib/platform/outbound';
-import { type Access, accessOf, bearer, type Endpoint } from '../endpoint';
+import { type Access, accessOf, type Endpoint } from '../endpoint';
 import { listedTariff, type Tariff } from '../prices';
 import { providerFetch } from './transport';
 
@@ -18,14 +17,6 @@ export interface Connection {
 
 /** Given no key, the SDKs would send the operator's own from the environment. */
 export const NO_KEY = 'none';
-
-/** A chat completion as the one chunk of a stream. */
-function completionAsEvents(json: string): string {
-  const completion = parseJson(json);
-  if (!isObject(completion) || !Array.isArray(completion.choices)) return json;
-  const choices = completion.choices.map((choice) => ({ finish_reason: 'stop', ...choice, delta: choice.message }));
-  return `data: ${JSON.stringify({ ...completion, choices })}\n\n`;
-}
 
 async function load(outbound: Outbound, access: Access, model: string): Promise<LanguageModelV4> {
   const { provider, baseUrl, apiKey = NO_KEY } = access;
@@ -44,15 +35,8 @@ async function load(outbound: Outbound, access: Access, model: string): Promise<
       return createAnthropic({ baseURL: `${baseUrl}/v1`, apiKey, fetch: providerFetch(outbound, access) })(model);
     }
     case 'generic-url': {
-      const { OpenAICompatibleChatLanguageModel } = await import('@ai-sdk/openai-compatible');
-      return new OpenAICompatibleChatLanguageModel(model, {
-        provider: 'generic',
-        url: ({ path }) => baseUrl + path,
-        headers: bearer(access),
-        fetch: providerFetch(outbound, access, completionAsEvents),
-        includeUsage: true,
-        supportsStructuredOutputs: true,
-      });
+      const { compatibleModel } = await import('./compatible');
+      return compatibleModel(outbound, access, model);
     }
   }
 }

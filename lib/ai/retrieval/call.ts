@@ -72,6 +72,8 @@ export async function readingCall<Result>(
       signal: caller.signal,
     });
     const answer: unknown = JSON.parse(String(await readBody(response.body)));
+    // OpenRouter reports a model's failure in a 200.
+    if (fieldOf(answer, 'error')) throw fieldOf(answer, 'error');
     const tokens = countedTokens(answer);
     if (tokens) outcome = chargeFor(tokens);
     return read(answer);

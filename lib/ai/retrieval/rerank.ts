@@ -11,9 +11,11 @@ import { readingCall } from './call';
 const BATCH = 100;
 
 function scoresOf(answer: unknown, count: number): number[] {
-  const results = fieldOf(answer, 'results') ?? fieldOf(answer, 'data');
+  const results = fieldOf(answer, 'results') ?? fieldOf(answer, 'data') ?? answer;
   const entries = Array.isArray(results) ? results : [];
-  const byIndex = new Map(entries.map((entry) => [fieldOf(entry, 'index'), fieldOf(entry, 'relevance_score')]));
+  const byIndex = new Map(
+    entries.map((entry) => [fieldOf(entry, 'index'), fieldOf(entry, 'relevance_score') ?? fieldOf(entry, 'score')]),
+  );
   return Array.from({ length: count }, (_, index) => {
     const score = byIndex.get(index);
     if (typeof score !== 'number') throw new Error(`document ${index} has no relevance_score`);
@@ -29,6 +31,7 @@ async function scoreAll(endpoint: Endpoint, query: string, texts: string[], budg
   const scores = caller.paidFor?.<number>(`scores of ${endpoint.model}`) ?? [];
   const missing = [...texts.keys()].filter((index) => typeof scores[index] !== 'number');
   const placeOf = (index: number) => missing[index] as number;
+  let listName = 'documents';
   await inBatches({
     texts: missing.map((index) => texts[index] as string),
     size: BATCH,
@@ -36,8 +39,14 @@ async function scoreAll(endpoint: Endpoint, query: string, texts: string[], budg
     name: (index) => `passage ${placeOf(index) + 1}`,
     async send(documents, start, mostTokens) {
       const read = (answer: unknown) => scoresOf(answer, documents.length);
-      const call = { operation: 'rerank' as const, path: '/rerank', body: { query, documents }, mostTokens, read };
-      const outcome = await readingCall(endpoint, call, budget, caller);
+      const call = { operation: 'rerank' as const, path: '/rerank', mostTokens, read };
+      const ask = () => readingCall(endpoint, { ...call, body: { query, [listName]: documents } }, budget, caller);
+      let outcome = await ask();
+      // Hugging Face's Text Embeddings Inference has a name of its own for them.
+      if (outcome instanceof ModelFailure && outcome.message.includes('missing field `texts`')) {
+        listName = 'texts';
+        outcome = await ask();
+      }
       if (outcome instanceof ModelFailure) throw outcome;
       for (const [index, score] of outcome.entries()) scores[placeOf(start + index)] = score;
     },
