@@ -2,7 +2,7 @@ import type { Budget } from '@/lib/engine/spending';
 import { MillraceError } from '@/lib/errors';
 import { firstAnswer } from './chain';
 import type { Endpoint, ModelConfig } from './endpoint';
-import { explain } from './failure';
+import { explain, refuseBrokenReply } from './failure';
 import { type Answer, noRoomToReply } from './metered';
 import { callOptions, refusedOption } from './options';
 import { connect } from './providers';
@@ -13,7 +13,9 @@ import { wholeReply } from './whole-reply';
 function resultOf({ result, usage, squeezed }: Answer, model: string): ChatResult {
   const reply = readReply(result.content);
   const { unified } = result.finishReason;
-  if (unified === 'length' && reply.reply.trim() === '' && reply.toolCalls.length === 0) {
+  const isEmpty = reply.reply.trim() === '' && reply.toolCalls.length === 0;
+  refuseBrokenReply(result.finishReason, isEmpty, model);
+  if (unified === 'length' && isEmpty) {
     if (squeezed) throw noRoomToReply();
     const message = `Model "${model}" used all ${usage.outputTokens} tokens before it began its reply. Raise "Longest reply" on its AI Model node, or choose a model that thinks less.`;
     throw new MillraceError('EMPTY_REPLY', message);
