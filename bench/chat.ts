@@ -40,7 +40,7 @@ const workflow = (modelHost: string) => ({
 let visitors = 0;
 
 /** A visitor from an address of their own, with a session and an open stream. */
-async function visit(url: string) {
+export async function visit(url: string) {
   const number = ++visitors;
   const headers: Record<string, string> = {
     'x-forwarded-for': `10.${number >> 16}.${(number >> 8) & 255}.${number & 255}`,
@@ -62,24 +62,27 @@ async function visit(url: string) {
       for (const event of events) if (event.startsWith('data:')) hear(JSON.parse(event.slice(5)));
     });
   let turns = 0;
+  /** Resolves when the answer is whole. `firstMs` is the time until its first words. */
+  async function say(text: string) {
+    const began = performance.now();
+    let firstMs: number | undefined;
+    const answered = new Promise<string>((resolve) => {
+      hear = (event) => {
+        if (event.type === 'text') firstMs ??= performance.now() - began;
+        const reply = event.type === 'message' ? event.message.reply : undefined;
+        if (reply && reply.status !== 'working') resolve(reply.text);
+      };
+    });
+    const sent = call('POST', '/messages', { key: `${++turns}`, text }).then((body) => body.dump());
+    const [answer] = await Promise.all([answered, sent]);
+    return { answer, firstMs };
+  }
   return {
+    say,
     leave: () => void stream.destroy(),
-    /** Resolves when the answer is whole, to the milliseconds until its first words. */
     async turn() {
-      const text = `Question ${++turns}`;
-      const began = performance.now();
-      let firstMs: number | undefined;
-      const answered = new Promise<string>((resolve) => {
-        hear = (event) => {
-          if (event.type === 'text') firstMs ??= performance.now() - began;
-          const reply = event.type === 'message' ? event.message.reply : undefined;
-          if (reply && reply.status !== 'working') resolve(reply.text);
-        };
-      });
-      const [answer] = await Promise.all([
-        answered,
-        call('POST', '/messages', { key: `${turns}`, text }).then((body) => body.dump()),
-      ]);
+      const text = `Question ${turns}`;
+      const { answer, firstMs } = await say(text);
       if (!answer.startsWith(`ECHO:${text}`)) throw new Error(`The answer to "${text}" was "${answer}".`);
       return firstMs;
     },

@@ -4,7 +4,7 @@ import { normalise } from '@/lib/knowledge/vector';
 export const DIMENSIONS = 768;
 const [TOPICS, THEMES, VOCABULARY, WORDS] = [200, 5000, 50_000, 100];
 
-function randomFrom(seed: number): () => number {
+export function randomFrom(seed: number): () => number {
   let state = Math.imul(seed, 0x9e3779b1);
   return () => {
     state = (state + 0x6d2b79f5) | 0;

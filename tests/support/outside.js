@@ -1,0 +1,42 @@
+// The fakes together, as the world outside for the survey of speeds. Its types are in outside.d.ts.
+import { z } from 'zod';
+import { fakeEmbedder } from '../knowledge/fake-embedder';
+import { newServer, saying } from '../mcp/servers';
+import { fakeCompletions } from './fake-completions';
+import { fakeMedia } from './fake-media';
+import { fakeSheets } from './fake-sheets';
+import { fakeSlack } from './fake-slack';
+import { sendJson, serve } from './loopback';
+
+export { wav } from './fake-media';
+
+export async function startOutside() {
+  const given = { reply: '', page: { type: 'text/html', body: '' }, picture: undefined, book: { Orders: [] } };
+  const servers = {
+    chat: await fakeCompletions(() => ({ say: given.reply })),
+    embedder: await fakeEmbedder({ dimensions: 768 }),
+    media: await fakeMedia((model, response) => {
+      if (model !== 'gpt-image-1') return false;
+      sendJson(response, { created: 1, data: [{ b64_json: given.picture.toString('base64') }] });
+      return true;
+    }),
+    slack: await fakeSlack(),
+    sheets: await fakeSheets(given.book),
+    mcp: await newServer((server) =>
+      server.registerTool('echo', { inputSchema: z.object({ text: z.string() }) }, ({ text }) => saying(text)),
+    ),
+    site: await serve((_, response) =>
+      response.writeHead(200, { 'content-type': given.page.type }).end(given.page.body),
+    ),
+  };
+  const all = Object.values(servers);
+  return {
+    ...servers,
+    given,
+    takeCalls() {
+      for (const kept of [servers.chat.requests, servers.media.requests, servers.embedder.embedded]) kept.length = 0;
+      return all.flatMap(({ url, calls }) => calls.splice(0).map((call) => ({ ...call, origin: url })));
+    },
+    stop: () => Promise.all(all.map((server) => server.stop())),
+  };
+}
