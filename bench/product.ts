@@ -20,6 +20,9 @@ export async function startProduct(allowHosts: string, more: Settings = {}) {
     get origin() {
       return server.url;
     },
+    get pid() {
+      return server.pid as number;
+    },
     settings,
     headers: workspace.headers,
     output: () => readFileSync(log, 'utf8'),
