@@ -1,39 +1,19 @@
-import { writeSheet } from '@/lib/documents/sheets/write';
-import { pdf, say } from '@/tests/documents/files';
 import { line, node, set } from '@/tests/support/flows';
 import { load } from './load';
 import { startProduct } from './product';
+import { longPdf, longSheet } from './samples';
 import { workloads } from './workloads';
 
 const [PAGES, ROWS] = [500, 100_000];
 const IDLE_SECONDS = 2;
 const round = (value: number) => Number(value.toPrecision(3));
 
-function longPdf(): Uint8Array {
-  const sentence = (page: number, row: number) =>
-    `Clause ${page}.${row} says that each order is delivered within ten days of its payment in full.`;
-  const pageOf = (page: number) => Array.from({ length: 50 }, (_, row) => say(sentence(page, row), 50, 750 - row * 14));
-  return pdf(Array.from({ length: PAGES }, (_, page) => ({ content: pageOf(page + 1).join('') })));
-}
-
-function longSheet(format: 'xlsx' | 'csv'): Promise<Uint8Array> {
-  const rows = Array.from({ length: ROWS }, (_, n) => ({
-    sku: String(n).padStart(7, '0'),
-    name: `Steel bolt ${n}`,
-    shelf: `A-${n % 90}`,
-    count: n % 1000,
-    price: n / 100,
-    stocked: n % 2 === 0,
-  }));
-  return writeSheet({ format, rows });
-}
-
 /** Reads large files through the API, while one client times one-step runs. */
 export async function measureDocuments(): Promise<void> {
   const files = [
-    { name: 'pages.pdf', bytes: longPdf(), type: 'read-document', list: 'pages', length: PAGES },
-    { name: 'rows.xlsx', bytes: await longSheet('xlsx'), type: 'spreadsheet', list: 'rows', length: ROWS },
-    { name: 'rows.csv', bytes: await longSheet('csv'), type: 'spreadsheet', list: 'rows', length: ROWS },
+    { name: 'pages.pdf', bytes: longPdf(PAGES), type: 'read-document', list: 'pages', length: PAGES },
+    { name: 'rows.xlsx', bytes: await longSheet('xlsx', ROWS), type: 'spreadsheet', list: 'rows', length: ROWS },
+    { name: 'rows.csv', bytes: await longSheet('csv', ROWS), type: 'spreadsheet', list: 'rows', length: ROWS },
   ];
   const oneStep = Object.values(workloads('')).find(({ title }) => title === 'One step');
   if (!oneStep) throw new Error('There is no workload to time.');

@@ -18,7 +18,7 @@ const percentile = (times: number[], share: number) =>
   round(times.toSorted((a, b) => a - b)[Math.floor((times.length - 1) * share)] ?? Number.NaN);
 const shelfOf = (n: number) => Math.floor(n / PER_SOURCE) % 100;
 
-async function serveEmbeddings() {
+export async function serveEmbeddings() {
   const server = createServer(async (request, response) => {
     const { input } = (await json(request)) as { input: string[] };
     const data = input.map((text, index) => ({
