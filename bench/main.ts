@@ -61,6 +61,8 @@ if (process.send) {
   await (await import('./usage')).measureUsage();
 } else if (process.argv[2] === 'webhooks') {
   await (await import('./webhooks')).measureWebhooks(SECONDS);
+} else if (process.argv[2] === 'survey') {
+  await (await import('./survey')).measureSurvey(process.argv.slice(3));
 } else if (process.argv[2] === 'studio') {
   await (await import('./studio')).measureStudio();
 } else {

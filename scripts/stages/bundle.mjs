@@ -3,11 +3,12 @@ import { dirname } from 'node:path';
 import { ROOT } from './run.mjs';
 
 /** Bundles `{ name: source file }` into `dist/name.js`. Dependencies go in too: one file loads faster than thousands. */
-export async function bundle(entryPoints) {
+export async function bundle(entryPoints, alias = {}) {
   const { build } = await import('esbuild');
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
     entryPoints,
+    alias,
     outdir: 'dist',
     // Chunks lie beside the entries, so that any of them finds the sandbox's worker next to itself.
     chunkNames: 'chunk-[name]-[hash]',
