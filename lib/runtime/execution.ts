@@ -10,6 +10,7 @@ import { describeMissing } from '@/lib/graph/problems';
 import type { JsonObject } from '@/lib/json';
 import type { Chromium } from '@/lib/platform/chromium';
 import type { Sql } from '@/lib/platform/database';
+import { hasCode } from '@/lib/platform/disk';
 import type { Log } from '@/lib/platform/log';
 import { Secrets } from '@/lib/platform/secrets';
 import type { WorkspaceServices } from '@/lib/services';
@@ -27,6 +28,8 @@ import { perform, presentable } from './perform';
 import { Rehearsal } from './rehearsal';
 import type { Turns } from './turns';
 import type { Watchers } from './watchers';
+
+const OUTAGE_PAUSE_MS = 500;
 
 /** A call of one of Millrace's own tools, with a member's rights. */
 export interface Act {
@@ -190,7 +193,10 @@ export class Execution implements LeaseHolder, Environment {
     this.workspace.approvals
       .expire(approvalId)
       .then(() => this.host.advance(this.runId))
-      .catch((error) => this.lease.abandon(error))
+      .catch((error) => {
+        if (!hasCode(error, 'DATABASE_UNAVAILABLE')) this.lease.abandon(error);
+        else if (this.lease.held) this.alarms.set(Date.now() + OUTAGE_PAUSE_MS, () => this.expire(approvalId));
+      })
       .finally(() => this.finishWork());
   }
 

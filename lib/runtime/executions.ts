@@ -4,6 +4,7 @@ import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
 import { ConflictError, type Sql } from '@/lib/platform/database';
+import { hasCode } from '@/lib/platform/disk';
 import type { Log } from '@/lib/platform/log';
 import { Roster } from '@/lib/platform/roster';
 import type { Services } from '@/lib/services';
@@ -17,6 +18,7 @@ import { LEASE_MS } from './lease';
 import { News } from './news';
 import type { Observer } from './observer';
 import { Places } from './places';
+import { endStranded } from './stranded';
 import { Turns } from './turns';
 import { Watchers } from './watchers';
 
@@ -206,11 +208,15 @@ export class Executions implements Host {
     return parked;
   }
 
-  private async load(run: RunLease): Promise<Execution> {
+  private async load(run: RunLease): Promise<Execution | undefined> {
     const workspace = this.services.workspace(run.workspaceId);
     const { history, length: sequence } = await workspace.runs.history(run.id);
-    const { graph } = await workspace.versions.get(run.versionId);
+    const claimed = { run, fence: run.fence + 1, sequence, history, workspace };
+    const version = await workspace.versions
+      .get(run.versionId)
+      .catch((error) => (hasCode(error, 'CHECKS_FAILED') ? endStranded(this, claimed, error) : Promise.reject(error)));
+    if (!version) return undefined;
     const { values } = await workspace.variables.at(history.variablesRevision);
-    return new Execution(this, { run, fence: run.fence + 1, sequence, history, graph, variables: values, workspace });
+    return new Execution(this, { ...claimed, graph: version.graph, variables: values });
   }
 }

@@ -5,8 +5,9 @@ import { LIMITS } from '@/lib/limits';
 import { LEASE_MS } from '@/lib/runtime/lease';
 import { oldServer, using } from '../mcp/servers';
 import { agent, callsOnce, scriptedModel } from '../support/agent';
+import { until } from '../support/app';
 import { describeOnBothDatabases } from '../support/database';
-import { flow, get, line, node, post, set, withModel } from '../support/flows';
+import { ask, flow, get, line, node, post, set, withModel } from '../support/flows';
 import { serve } from '../support/loopback';
 import { errorOf, outputOf, scenario, service } from '../support/scenario';
 
@@ -41,6 +42,36 @@ describeOnBothDatabases('mishaps inside the server', (fresh) => {
     load.mockRejectedValue(outage('DATABASE_UNAVAILABLE'));
     const steps = await api.steps(await api.run(id));
     expect(steps.at(-1).error.code).toBe('DATABASE_UNAVAILABLE');
+  });
+
+  test('a question whose time runs out during an outage of the database times out as soon as that is over', async () => {
+    const { api, app } = await scenario(fresh);
+    const { approvals } = app.server.services.workspace(api.id);
+    const expire = vi.spyOn(approvals, 'expire').mockRejectedValueOnce(outage('DATABASE_UNAVAILABLE'));
+    const run = await api.runOnce(line([ask('ok', { timeoutSeconds: 0.05 })]));
+    await until(async () => (await api.settled(run)).status === 'succeeded', 'the timeout', LEASE_MS / 2);
+    expect(expire).toHaveBeenCalledTimes(2);
+  });
+
+  test('a run whose version no longer compiles ends, says why, and goes on once it compiles again', async () => {
+    const { api, app } = await scenario(fresh);
+    const id = await api.publish(flow([ask('ok'), set('done', 1)], 'begin>ok ok.approved>done'));
+    const [decided, cancelled] = [await api.run(id), await api.run(id)];
+    async function upgrade(from, to) {
+      const sql = 'UPDATE "Version" SET "file" = REPLACE("file", ?, ?)';
+      await app.server.platform.database.sql.transact([{ sql, params: [from, to] }]);
+      await app.restart();
+    }
+    await upgrade('"set"', '"retired"');
+    expect(errorOf(await api.decide(decided, 'approve')).message).toContain('cannot run on this release');
+    expect((await api.ok('POST', `/runs/${cancelled.id}/cancel`)).status).toBe('cancelled');
+    expect(await api.approvals(cancelled)).toEqual([]);
+    expect((await api.ok('POST', `/runs/${decided.id}/resume`)).status).toBe('failed');
+    expect(await app.server.platform.database.sql.query('SELECT 1 FROM "Signal"', [])).toEqual([]);
+
+    await upgrade('"retired"', '"set"');
+    await api.ok('POST', `/runs/${decided.id}/resume?wait=20`);
+    expect(outputOf(await api.decide(decided, 'approve'))).toBe(1);
   });
 
   test('an MCP write stays home if the process froze past its lease while the session was checked', async () => {

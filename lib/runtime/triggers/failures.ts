@@ -45,7 +45,7 @@ async function startHandler(context: Context, publicId: string, { run, error, at
   const { enabled, openedAt, config, workspace } = channel;
   const isWatched = config.of.length === 0 || config.of.some(({ workflow }) => workflow === run.workflowId);
   if (!enabled || at < openedAt || !isWatched) return;
-  const { name } = (await workspace.versions.get(run.versionId)).graph.file;
+  const { name } = (await workspace.versions.view(run.versionId)).file;
   const message = `${name} failed: ${error.message}`;
   const input = {
     message,
