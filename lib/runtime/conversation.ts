@@ -8,6 +8,7 @@ import { LIMITS } from '@/lib/limits';
 import type { OpenTurn } from '@/lib/nodes/runner';
 import type { Param } from '@/lib/platform/database';
 import type { Execution } from './execution';
+import { firstRunOf } from './first-run';
 import type { RunningStep } from './running-step';
 import { saidInTakeOver } from './take-over';
 
@@ -21,9 +22,9 @@ const OWN_TURN = '"runId" = ? AND "step" = ?';
 const TAKE_PLACE = `INSERT INTO "MemoryTurn" ("workspaceId", "session", "position", "runId", "step", "createdAt")
   VALUES (?, ?, (SELECT COALESCE(MAX("position"), 0) + 1 FROM "MemoryTurn" WHERE ${SESSION}), ?, ?, ?)
   ON CONFLICT DO NOTHING`;
-const OWN_PLACE = `SELECT "position" FROM "MemoryTurn" WHERE ${OWN_TURN}`;
+const OWN_PLACE = `SELECT "position", "session" FROM "MemoryTurn" WHERE ${OWN_TURN}`;
 const UNDER_WAY = `SELECT "runId", "step" FROM "MemoryTurn" AS "turn" WHERE ${SESSION} AND "position" < ? AND "messages" IS NULL
-  AND EXISTS (SELECT 1 FROM "Run" WHERE "Run"."id" = "turn"."runId" AND "status" = 'running')`;
+  AND ("runId" = ? OR EXISTS (SELECT 1 FROM "Run" WHERE "Run"."id" = "turn"."runId" AND "status" = 'running'))`;
 const LATEST = `SELECT "position", SUM(OCTET_LENGTH("messages")) OVER (ORDER BY "position" DESC) AS "bytes" FROM "MemoryTurn"
   WHERE ${SESSION} AND "position" < ? AND "messages" IS NOT NULL ORDER BY "position" DESC LIMIT ?`;
 const KEPT = `SELECT "messages" FROM "MemoryTurn" WHERE ${SESSION}
@@ -35,12 +36,16 @@ const LAST_POSITION = 2 ** 31 - 1;
  * One session of an agent's memory, as one step uses it. A turn takes its place in the session when it begins and
  * waits for those before it, so messages that arrive together keep their order. It does not wait for a run that
  * is itself waiting for a person; that turn keeps its place, and is heard from then on.
+ * A turn that is run again takes the place of the first, but a test leaves a real conversation as it is.
  */
 export class Conversation {
-  private readonly session: Param[];
-  /** A rehearsal keeps its turns in a session of its own, and only reads this one. */
+  private session: Param[];
   private readonly real: Param[];
-  private readonly own: Param[];
+  /** A rehearsal or a test that keeps its turns in a session of its own. */
+  private readonly aside: () => Param[];
+  /** For such a test, where it stops reading the real session. */
+  private readsUpTo: number | undefined;
+  private own: [runId: string, step: string];
 
   constructor(
     private readonly execution: Execution,
@@ -60,7 +65,8 @@ export class Conversation {
       createHash('sha256').update(JSON.stringify(parts)).digest('base64url'),
     ];
     this.real = sessionOf(scope, home, sessionKey);
-    this.session = execution.rehearsal ? sessionOf(scope, home, sessionKey, execution.runId) : this.real;
+    this.aside = () => sessionOf(scope, home, sessionKey, execution.runId);
+    this.session = execution.rehearsal ? this.aside() : this.real;
     this.own = [execution.runId, step.task.address];
   }
 
@@ -74,6 +80,7 @@ export class Conversation {
 
   async open(): Promise<OpenTurn> {
     const { lease, secrets } = this.execution;
+    if (this.execution.history.basedOn || lease.run.trigger === 'test') await this.relateToEarlierRuns();
     const position = await this.takePlace();
     await this.waitForEarlier(position);
     const unheard = await this.unheardBefore(position);
@@ -89,12 +96,29 @@ export class Conversation {
     };
   }
 
+  private get isVisitors(): boolean {
+    return this.spec.sessionKey.startsWith('conv_');
+  }
+
+  private async relateToEarlierRuns(): Promise<void> {
+    const { execution, step } = this;
+    if (execution.rehearsal || this.spec.scope === 'run') return;
+    const first = await firstRunOf(execution);
+    const firstTurn: typeof this.own = [first.id, step.task.address];
+    const [row] = await execution.host.sql.query<{ position: number; session: string }>(OWN_PLACE, firstTurn);
+    const isSameSession = row?.session === this.real[1];
+    if (execution.lease.run.trigger === 'test' && (!first.isTest || this.isVisitors)) {
+      this.session = this.aside();
+      this.readsUpTo = row && isSameSession ? row.position : LAST_POSITION;
+    } else if (!row || isSameSession) this.own = firstTurn;
+  }
+
   /** A chat's messages start no run while a member has it, so the next turn brings them into the memory. */
   private async unheardBefore(position: number): Promise<Message[]> {
     const { sessionKey: conversationId, historyLimit, scope } = this.spec;
-    if (!conversationId.startsWith('conv_') || historyLimit === 0 || scope === 'run') return [];
-    const { host, runId } = this.execution;
-    return saidInTakeOver(host.sql, { conversationId, runId, session: this.session, position });
+    if (!this.isVisitors || historyLimit === 0 || scope === 'run') return [];
+    const [runId] = this.own;
+    return saidInTakeOver(this.execution.host.sql, { conversationId, runId, session: this.session, position });
   }
 
   /** The place is taken in the run's own commit, so turns stand in the order in which their runs were answered. */
@@ -115,8 +139,9 @@ export class Conversation {
       const turns = await execution.host.sql.query<{ runId: string; step: string }>(UNDER_WAY, [
         ...this.session,
         position,
+        this.own[0],
       ]);
-      const siblings = turns.filter(({ runId }) => runId === execution.runId).map((turn) => turn.step);
+      const siblings = turns.filter(({ runId }) => runId === this.own[0]).map((turn) => turn.step);
       for (const address of siblings) if (!isInside(step.task.address, address)) await step.pauseFor(address);
       if (siblings.length === turns.length) {
         if (siblings.length > 0) await execution.lease.sync();
@@ -127,13 +152,18 @@ export class Conversation {
   }
 
   private async turnsBefore(position: number): Promise<Message[][]> {
-    const { history, host } = this.execution;
     const turns = await this.turnsIn(this.session, position);
-    const time = history.script?.memoryAt;
-    if (time === undefined) return turns;
-    const [next] = await host.sql.query<{ position: number | null }>(FIRST_SINCE, [...this.real, new Date(time)]);
-    const all = [...(await this.turnsIn(this.real, next?.position ?? LAST_POSITION)), ...turns];
+    const time = this.execution.history.script?.memoryAt;
+    const end = time === undefined ? this.readsUpTo : await this.positionAt(time);
+    if (end === undefined) return turns;
+    const all = [...(await this.turnsIn(this.real, end)), ...turns];
     return all.slice(Math.max(all.length - this.spec.historyLimit, 0));
+  }
+
+  private async positionAt(time: string): Promise<number> {
+    const { sql } = this.execution.host;
+    const [next] = await sql.query<{ position: number | null }>(FIRST_SINCE, [...this.real, new Date(time)]);
+    return next?.position ?? LAST_POSITION;
   }
 
   private async turnsIn(session: Param[], position: number): Promise<Message[][]> {

@@ -42,6 +42,25 @@ describeOnBothDatabases('memory', (fresh) => {
     expect(outputOf(await api.settled(second)).reply).toBe('one,two');
   });
 
+  test('a turn that is run again takes the place of the first, and a test changes no real conversation', async () => {
+    const { api } = await scenario(fresh);
+    const model = await scriptedModel((request) => ({ say: `${heardIn(request).join()} #${model.requests.length}` }));
+    const id = await api.publish(remembering(model));
+    const again = (run, draft = false) => api.ok('POST', `/runs/${run.id}/reruns?wait=20`, { from: 'agent', draft });
+    await chat(api, id, 'one', 'conv_1');
+    const second = await api.run(id, { message: 'two', sessionId: 'conv_1' });
+    await chat(api, id, 'three', 'conv_1');
+    expect(outputOf(await again(await again(second))).reply).toBe('one,two #5');
+    expect(outputOf(await again(second, true)).reply).toBe('one,two #6');
+    const input = { message: 'a test', sessionId: 'conv_1' };
+    const tested = await api.ok('POST', `/workflows/${id}/test-runs?wait=20`, { input, stream: false });
+    expect(outputOf(tested).reply).toBe('one,two,three,a test #7');
+
+    await chat(api, id, 'four', 'conv_1');
+    const said = model.requests.at(-1).messages.map(({ content }) => content);
+    expect(said).toEqual(['one', 'one #1', 'two', 'one,two #5', 'three', 'one,two,three #3', 'four']);
+  });
+
   test('the passes of one loop take their turns in order', async () => {
     const { api } = await scenario(fresh);
     const inner = agent({ message: '{{ loop.item }}', memory: { sessionKey: 'k', scope: 'run' } }, { parent: 'each' });
