@@ -131,6 +131,8 @@ export const LIMITS = {
   formsPerVisitor: 20,
   /** Times a day that a hosted form may be sent with files, by all its visitors. */
   formsWithFilesPerDay: 2000,
+  /** The files that a form, a chat or a webhook with no proof of its sender takes in a day. */
+  visitorDailyFileBytes: 1024 * MIB,
   /** How long a webhook or a form waits for a Respond node. The run goes on either way. */
   respondSeconds: 30,
   /** A header that it sets. */
@@ -301,6 +303,8 @@ export const LIMITS = {
   channelTokensPerDay: 5_000_000,
   /** Dollars of offered models in a month, for a workspace that its owner made and nobody pays for yet. */
   starterUsdPerMonth: 5,
+  /** New workspaces that get that allowance in 30 days. Further ones start with none. */
+  starterAllowances: 20,
   /** Runs that one request resumes after a cap has stopped them. */
   resumedAtOnce: 200,
   /** Days in one report or export of usage. */

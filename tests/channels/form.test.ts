@@ -86,6 +86,17 @@ describeOnSqlite('a hosted form', (fresh) => {
     expect([(await send({ scan })).status, (await send({})).status]).toEqual([429, 200]);
   });
 
+  it("takes no file that would pass a day's bytes", async () => {
+    const { send, id } = await hosted();
+    const sending = async (bytes) => (await send({ scan: new File([Buffer.alloc(bytes)], 'scan.bin') })).status;
+    await sending(1);
+    const params = [LIMITS.visitorDailyFileBytes / 1024 - 100, `${id}/file-bytes`];
+    await suite.app.server.platform.database.sql.transact([
+      { sql: 'UPDATE "Tally" SET "count" = ? WHERE "key" = ?', params },
+    ]);
+    expect([await sending(60_000), await sending(60_000), await sending(10_000)]).toEqual([200, 429, 200]);
+  });
+
   it('limits each visitor, by the address that the proxy saw', async () => {
     const { send } = await hosted();
     const from = async (chain) => (await send({}, { 'x-forwarded-for': chain })).status;

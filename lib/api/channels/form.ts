@@ -25,7 +25,6 @@ interface Call extends Dependencies {
 
 const CLOSED = 'This form is not taking answers. Ask whoever sent you here.';
 const FAILED = 'Your answers arrived, but something went wrong with them on our side.';
-/** A cap counts only what models cost, and files fill the disk. */
 const WITH_FILES = { key: 'files', count: LIMITS.formsWithFilesPerDay, seconds: 86_400 };
 
 const titleOf = ({ config, version }: Form) => config.title ?? version.graph.file.name;
@@ -49,8 +48,10 @@ async function submit({ runtime, platform, incoming, outgoing }: Call, channel: 
     const takesFiles = config.fields.some(({ type }) => type === 'file');
     const bytes = await readBytes(incoming, takesFiles ? LIMITS.deliveryWithFilesBytes : LIMITS.deliveryBytes);
     values = new Map(await partsOf(incoming.headers, bytes));
-    if ([...values.values()].some((value) => typeof value !== 'string'))
+    if ([...values.values()].some((value) => typeof value !== 'string')) {
       await runtime.admission.count(channel, [WITH_FILES]);
+      await runtime.admission.countFiles(channel, bytes.length);
+    }
     const input = await answersOf(workspace, config.fields, values);
     const submission = values.get(SUBMISSION);
     // With the answers, so that going back and sending others is no repeat.

@@ -4,7 +4,7 @@ import { asText, fieldOf } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { WEBHOOK_METHODS, webhook } from '@/lib/nodes/trigger/webhook/definition';
 import { Secrets } from '@/lib/platform/secrets';
-import type { Delivery } from '@/lib/runtime/triggers/admission';
+import type { Admission, Delivery } from '@/lib/runtime/triggers/admission';
 import type { OpenChannel } from '@/lib/services/channels';
 import { sendJson } from '../answer';
 import { readBytes } from '../body';
@@ -58,7 +58,11 @@ async function signingKey({ workspace, config, secret }: Webhook): Promise<strin
   return (await credentials.values(config.credential, 'secret')).value;
 }
 
-async function readDelivery(channel: Webhook, incoming: IncomingMessage): Promise<Delivery | Challenge> {
+async function readDelivery(
+  channel: Webhook,
+  incoming: IncomingMessage,
+  admission: Admission,
+): Promise<Delivery | Challenge> {
   const { config, secret, workspace } = channel;
   const { headers, method, url = '' } = incoming;
   if (method !== config.method)
@@ -68,6 +72,9 @@ async function readDelivery(channel: Webhook, incoming: IncomingMessage): Promis
 
   const bytes = await readBytes(incoming, isText(headers) ? LIMITS.deliveryBytes : LIMITS.deliveryWithFilesBytes);
   VERIFIERS[config.proof]?.({ headers, bytes, key: await signingKey(channel), config });
+
+  if (config.proof === 'none' && bytes.length > 0 && !isText(headers))
+    await admission.countFiles(channel, bytes.length);
 
   const content = await contentOf(workspace, headers, bytes);
   const { body } = content;
@@ -97,7 +104,7 @@ async function receive(
   const channel = await admission.open(publicId, webhook);
   let challenge: Challenge | undefined;
   const run = await admission.admit(channel, async () => {
-    const delivery = await readDelivery(channel, incoming);
+    const delivery = await readDelivery(channel, incoming, admission);
     if ('input' in delivery) return delivery;
     challenge = delivery;
   });

@@ -60,7 +60,7 @@ export async function receiveMessage(
   runtime.news.tell(id);
 }
 
-async function* upToLimit(content: AsyncIterable<Uint8Array>) {
+async function* upToLimit({ chat, runtime }: ChatRequest, content: AsyncIterable<Uint8Array>) {
   let bytes = 0;
   for await (const piece of content) {
     bytes += piece.length;
@@ -68,6 +68,7 @@ async function* upToLimit(content: AsyncIterable<Uint8Array>) {
       throw new MillraceError('FILE_TOO_LARGE', `A file may have at most ${formatBytes(LIMITS.chatFileBytes)}.`);
     yield piece;
   }
+  await runtime.admission.countFiles(chat, bytes);
 }
 
 export async function receiveFile(request: ChatRequest): Promise<ChatFile> {
@@ -81,7 +82,7 @@ export async function receiveFile(request: ChatRequest): Promise<ChatFile> {
     { key: 'files', count: LIMITS.chatFilesPerDay, seconds: DAY_SECONDS },
   ]);
   const file = await receiveUpload(incoming, ({ name, mediaType, content }) =>
-    chat.workspace.files.save(name, mediaType, upToLimit(content)),
+    chat.workspace.files.save(name, mediaType, upToLimit(request, content)),
   );
   return conversations.passes.withTicket(conversationId, file);
 }

@@ -57,6 +57,7 @@ const REFUSALS = [
 const OUTAGES = ['DATABASE_UNAVAILABLE', 'SHUTTING_DOWN'];
 /** A webhook's input holds its body twice: parsed, and as it was sent. */
 const INPUT_BYTES = 4 * LIMITS.deliveryBytes;
+const KIB = 1024;
 
 function tooMany(retryAfterMs: number): MillraceError {
   const message = `Too many requests. Try again in ${Math.ceil(retryAfterMs / 1000)} s.`;
@@ -125,6 +126,12 @@ export class Admission {
       const waitMs = await this.tallies.use({ ...allowance, key: `${channel.id}/${allowance.key}` });
       if (waitMs !== undefined) throw tooMany(waitMs);
     }
+  }
+
+  /** For files from strangers, before they are kept. A cap counts only what models cost, and these fill the disk. */
+  countFiles(channel: OpenChannel<unknown>, bytes: number): Promise<void> {
+    const [count, takes] = [LIMITS.visitorDailyFileBytes / KIB, Math.ceil(bytes / KIB)];
+    return this.count(channel, [{ key: 'file-bytes', count, takes, seconds: 86_400 }]);
   }
 
   /** Logs an error of the channel, and gives the one that an outsider may see. */
