@@ -1,8 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import type { Runtime } from '@/lib/runtime';
-import type { WorkspaceServices } from '@/lib/services';
 import { hasEnded, type RunEvents } from '@/lib/services/runs/schema';
 import { StepLog } from '@/lib/services/runs/step-log';
+import { hiddenFrom, type Reader, runFor, seesSecrets, withoutSecretsIn } from '@/lib/services/runs/typed-secrets';
 
 /** Often enough to keep a proxy from closing a quiet stream. */
 const REFRESH_MS = 15_000;
@@ -12,12 +12,13 @@ const REFRESH_MS = 15_000;
  * it covers, is all that a caller needs in order to resume, even after a restart.
  */
 export async function streamRunEvents(
-  { runs }: WorkspaceServices,
+  reader: Reader,
   runtime: Runtime,
   runId: string,
   lastEventId: number,
   outgoing: ServerResponse,
 ): Promise<void> {
+  const { runs } = reader.workspace;
   await runs.statusOf(runId);
   outgoing.writeHead(200, {
     'content-type': 'text/event-stream',
@@ -50,6 +51,15 @@ export async function streamRunEvents(
     token: ({ answer: _, ...token }) => token.text && send('token', token),
   });
 
+  let hidden: ReturnType<typeof hiddenFrom> | undefined;
+  /** Of a step's state, only its error can hold one. */
+  async function withoutSecrets(steps: RunEvents['steps']): Promise<RunEvents['steps']> {
+    if (seesSecrets(reader) || !steps.some(({ error }) => error)) return steps;
+    hidden ??= hiddenFrom(reader, runId);
+    const secrets = await hidden;
+    return steps.map((step) => ({ ...step, error: step.error && withoutSecretsIn(step.error, secrets) }));
+  }
+
   try {
     const log = new StepLog();
     while (open && !outgoing.destroyed) {
@@ -58,11 +68,11 @@ export async function streamRunEvents(
       const run = await runs.get(runId);
       for await (const segment of runs.segments(runId, log.length)) {
         const addresses = log.add(segment);
-        if (log.length > lastEventId) send('steps', log.states(addresses), log.length);
+        if (log.length > lastEventId) send('steps', await withoutSecrets(log.states(addresses)), log.length);
         while (open && outgoing.writableNeedDrain) await nextNudge();
         if (!open) return;
       }
-      send('run', run);
+      send('run', await runFor(reader, run));
       if (hasEnded(run.status)) return;
       while (open && !news) await nextNudge();
     }

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { LIMITS } from '@/lib/limits';
 import { describeOnBothDatabases } from '../support/database';
 import { addMember, invite, signIn } from '../support/people';
 import { saying, startingWith } from './samples';
@@ -40,6 +41,18 @@ describeOnBothDatabases('teams', (fresh) => {
   const change = (write) => suite.app.server.platform.database.unscoped.write(write);
 
   describe('workspaces', () => {
+    it("get no more of the operator's models for free once a month's allowances are given out", async () => {
+      const [, first, second] = await team('owner', 'owner');
+      async function allowed(person) {
+        const { id } = await person.ok('POST', '/workspaces', { name: 'New' });
+        return (await suite.app.server.services.workspace(id).caps.get('offered')).usd;
+      }
+      const where = { key: 'starter allowances' };
+      expect(await allowed(first)).toBe(LIMITS.starterUsdPerMonth);
+      await change(({ tally }) => tally.update({ where, data: { count: LIMITS.starterAllowances } }));
+      expect(await allowed(second)).toBe(0);
+    });
+
     it('writes into the one that a request names, and into none if it could be several', async () => {
       const [first, owner] = await team('owner');
       const second = await owner.ok('POST', '/workspaces', { name: 'Bakery' });
@@ -123,6 +136,21 @@ describeOnBothDatabases('teams', (fresh) => {
       const run = await api.runOnce(startingWith('http', { url: `ftp://shop.test/?key=${SECRET}` }));
       expect(JSON.stringify(await editor.steps(run))).toContain(SECRET);
       expect((await viewer.steps(run)).at(-1).details.url).toBe('ftp://shop.test/?key=[secret]');
+    });
+
+    it("and out of a run's output, console, error and events, from a called workflow too", async () => {
+      const [api, viewer, editor] = await team('viewer', 'editor');
+      const code = `const password = '${SECRET}'; console.log(password); if ($json.fail) throw password; return password;`;
+      const workflow = await api.publish(startingWith('code', { code }));
+      const id = await api.publish(startingWith('call-workflow', { workflow }));
+      const [succeeded, failed] = [await api.run(id), await api.run(id, { fail: true })];
+      const paths = [succeeded, failed].flatMap((run) =>
+        ['', '/steps', '/console', '/events'].map((part) => `/runs/${run.id}${part}`),
+      );
+      for (const path of [...paths, '/runs']) {
+        expect(await (await editor.send('GET', path)).text(), path).toContain(SECRET);
+        expect(await (await viewer.send('GET', path)).text(), path).not.toContain(SECRET);
+      }
     });
 
     it("shows a webhook's address only to those who may start runs", async () => {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Runtime } from '@/lib/runtime';
 import type { WorkspaceServices } from '@/lib/services';
 import { consoleEntry, type RunView, runFilter, runSummary, runView, stepView } from '@/lib/services/runs/schema';
-import { withoutTypedSecrets } from '@/lib/services/runs/typed-secrets';
+import { hiddenFrom, runFor, stepsFor, summariesFor } from '@/lib/services/runs/typed-secrets';
 import { pageOf, paging } from '../paging';
 import { route } from '../route';
 import { streamRunEvents } from '../run-events';
@@ -26,11 +26,14 @@ export const runRoutes = [
       query: runFilter.extend(paging(50)),
       response: pageOf(runSummary),
     },
-    ({ workspace, query: { before, limit, ...filter } }) => workspace.runs.list(filter, { before, limit }),
+    async ({ workspace, rights, query: { before, limit, ...filter } }) => {
+      const page = await workspace.runs.list(filter, { before, limit });
+      return { ...page, items: await summariesFor({ workspace, rights }, page.items) };
+    },
   ),
   route(
     { method: 'get', path: '/runs/{id}', summary: 'Get a run', needs: 'read', query: waiting, response: runView },
-    ({ workspace, runtime, params, query }) => current(workspace, runtime, params.id, query.wait),
+    async (call) => runFor(call, await current(call.workspace, call.runtime, call.params.id, call.query.wait)),
   ),
   route(
     { method: 'post', path: '/runs/{id}/cancel', summary: 'Cancel a run', audit: {}, needs: 'run', response: runView },
@@ -75,8 +78,7 @@ export const runRoutes = [
     },
     async ({ workspace, params, query, rights }) => {
       const page = (await workspace.runs.stepLog(params.id)).page(query.offset, query.limit, query.address);
-      if (rights.includes('edit')) return page;
-      return { ...page, items: await withoutTypedSecrets(workspace, params.id, page.items) };
+      return { ...page, items: await stepsFor({ workspace, rights }, params.id, page.items) };
     },
   ),
   route(
@@ -94,8 +96,11 @@ export const runRoutes = [
         next: z.int().nullable().describe('The offset of the next page.'),
       }),
     },
-    async ({ workspace, params, query }) =>
-      (await workspace.runs.stepLog(params.id)).console(query.offset, query.limit),
+    async ({ workspace, params, query, rights }) => {
+      const page = (await workspace.runs.stepLog(params.id)).console(query.offset, query.limit);
+      const secrets = await hiddenFrom({ workspace, rights }, params.id);
+      return { ...page, items: page.items.map((entry) => secrets.mask(entry)) };
+    },
   ),
   route(
     {
@@ -106,7 +111,7 @@ export const runRoutes = [
       headers: z.object({ 'last-event-id': z.coerce.number().int().min(0).default(0) }),
       produces: 'text/event-stream',
     },
-    ({ workspace, runtime, params, headers, outgoing }) =>
-      streamRunEvents(workspace, runtime, params.id, headers['last-event-id'], outgoing),
+    ({ workspace, runtime, params, headers, outgoing, rights }) =>
+      streamRunEvents({ workspace, rights }, runtime, params.id, headers['last-event-id'], outgoing),
   ),
 ];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { halt } from '@/lib/runtime/trials/halt';
 import { captureCase } from '@/lib/runtime/trials/requests';
+import { hiddenFrom } from '@/lib/services/runs/typed-secrets';
 import {
   capturedCase,
   replayRequest,
@@ -96,7 +97,7 @@ export const testSetRoutes = [
       needs: 'read',
       response: capturedCase,
     },
-    ({ workspace, params }) => captureCase(workspace, params.id),
+    async (call) => (await hiddenFrom(call, call.params.id)).mask(await captureCase(call.workspace, call.params.id)),
   ),
   route(
     { ...starting, path: trials, summary: 'Run the test cases', body: trialRequest },
