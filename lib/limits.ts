@@ -33,7 +33,7 @@ export const LIMITS = {
   workspacesPerOwner: 500,
   /** Invitations that a workspace makes in a day. */
   invitationsPerDay: 200,
-  /** How long an invitation lasts. */
+  /** Days for which an invitation lasts. */
   invitationDays: 7,
 
   // Workflows
@@ -297,6 +297,8 @@ export const LIMITS = {
   crawlLinks: 2000,
   /** Texts of one AI Embeddings or AI Rerank step. */
   textsPerStep: 1000,
+
+  // Caps and usage
   /** Dollars that a public channel spends in a day, unless it has a cap of its own. */
   channelUsdPerDay: 10,
   /** Tokens of unpriced or free models that it uses in a day, likewise. */
