@@ -42,5 +42,8 @@ export function numberReader(format: string, from1904: boolean): (value: number)
   const showsTime = /[hs]/.test(codes);
   if (/[dy]/.test(codes) || (codes.includes('m') && !showsTime)) return (value) => dateText(value, from1904, showsTime);
   if (!showsTime) return (value) => value;
-  return (value) => (value < 0 ? `-${clock(-value)}` : clock(codes.includes('[') ? value : value % 1));
+  return (value) => {
+    if (Math.abs(value) * DAY_SECONDS > Number.MAX_SAFE_INTEGER) return value;
+    return value < 0 ? `-${clock(-value)}` : clock(codes.includes('[') ? value : value % 1);
+  };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { InnerNode } from '@/lib/graph/node';
 import type { Finding } from '@/lib/graph/problems';
-import { isObject, type JsonObject } from '@/lib/json';
+import { asText, isObject, type JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { schemaField } from '@/lib/schema/field';
 
@@ -82,7 +82,7 @@ function nodesOf(entry: JsonObject, index: number): Omit<InnerNode, 'field'>[] {
   }
   if (typeof id !== 'string') return [];
   if (type === 'function') return [{ id, type: 'code', config: { code, timeoutSeconds } }];
-  return type === 'node' ? [{ id, type: String(nodeType), config: isObject(config) ? config : {} }] : [];
+  return type === 'node' ? [{ id, type: asText(nodeType), config: isObject(config) ? config : {} }] : [];
 }
 
 /** Each tool but a workflow runs as a node inside the agent, with all that a step's journal gives. */
@@ -100,6 +100,6 @@ export function checkTools(tools: unknown): Finding[] {
   const invalid = (message: string) => ({ code: 'INVALID_PARAMETER', field: 'tools', message });
   if (!Array.isArray(tools) || !tools.every(isObject))
     return [invalid('Tools must be written out as a list. A template cannot supply one.')];
-  const names = tools.map((entry) => entry.name).filter((id) => id !== undefined);
+  const names = tools.slice(0, LIMITS.tools + 1).flatMap(({ name: id }) => (typeof id === 'string' ? id : []));
   return names.filter((id, index) => names.indexOf(id) !== index).map((id) => invalid(`Two tools are named "${id}".`));
 }

@@ -1,6 +1,6 @@
 import parseAddresses from 'nodemailer/lib/addressparser';
 import { MillraceError } from '@/lib/errors';
-import { isObject } from '@/lib/json';
+import { asText, isObject } from '@/lib/json';
 
 interface Mailbox {
   name: string;
@@ -11,7 +11,7 @@ const ADDRESS = /^[^\s@<>]+@[^\s@<>]+$/;
 
 function written(value: unknown): Mailbox[] {
   if (Array.isArray(value)) return value.flatMap(written);
-  if (isObject(value)) return [{ name: String(value.name ?? ''), address: String(value.address ?? value.email ?? '') }];
+  if (isObject(value)) return [{ name: asText(value.name ?? ''), address: asText(value.address ?? value.email ?? '') }];
   return parseAddresses(String(value ?? '').replace(/[\r\n]+/g, ','), { flatten: true });
 }
 

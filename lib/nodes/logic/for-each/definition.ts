@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { field } from '@/lib/graph/fields';
 import { defineNode } from '@/lib/graph/node';
+import { asText } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 
 export const forEach = defineNode({
@@ -23,5 +24,5 @@ export const forEach = defineNode({
   }),
   output: z.object({ items: z.array(z.unknown()) }),
   main: 'items',
-  essentials: ({ items }) => (Array.isArray(items) ? `${items.length} items` : String(items ?? '')),
+  essentials: ({ items }) => (Array.isArray(items) ? `${items.length} items` : asText(items ?? '')),
 });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { field } from '@/lib/graph/fields';
 import { defineNode } from '@/lib/graph/node';
+import { asText } from '@/lib/json';
 
 export const switchNode = defineNode({
   type: 'switch',
@@ -14,5 +15,5 @@ export const switchNode = defineNode({
   }),
   output: 'input',
   ports: ({ cases }) => [...(Array.isArray(cases) ? cases.map(String).filter(Boolean) : []), 'default'],
-  essentials: ({ value }) => String(value),
+  essentials: ({ value }) => asText(value),
 });

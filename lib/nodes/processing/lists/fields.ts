@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { field } from '@/lib/graph/fields';
-import { isObject } from '@/lib/json';
+import { asText, isObject } from '@/lib/json';
 
 export const itemsField = field
   .custom('Items', 'value', z.custom<unknown[]>(Array.isArray, 'This must be a list'))
@@ -21,7 +21,7 @@ export function describeRows(rows: unknown, ...columns: string[]): string {
     .filter(isObject)
     .map((row) =>
       columns
-        .map((column) => row[column] ?? '')
+        .map((column) => asText(row[column] ?? ''))
         .join(' ')
         .trim(),
     )
