@@ -57,6 +57,8 @@ if (process.send) {
   await (await import('./documents')).measureDocuments();
 } else if (process.argv[2] === 'knowledge') {
   await (await import('./knowledge')).measureKnowledge();
+} else if (process.argv[2] === 'neighbours') {
+  await (await import('./neighbours')).measureNeighbours(process.argv.slice(3), SECONDS * 0.75);
 } else if (process.argv[2] === 'usage') {
   await (await import('./usage')).measureUsage();
 } else if (process.argv[2] === 'webhooks') {
@@ -73,6 +75,7 @@ if (process.send) {
     if (names[0] === 'chat') await measureChat(modelHost, SECONDS);
     else if (names[0] === 'programs') await measurePrograms(modelHost, SECONDS);
     else if (names[0] === 'tests') await (await import('./test-sets')).measureTestSets(modelHost);
+    else if (names[0] === 'soak') await (await import('./soak')).measureSoak(modelHost);
     else if (names[0] === 'modes') await measureModes(modelHost, names.slice(1), SECONDS);
     else await measure(modelHost, names);
   } finally {
