@@ -63,6 +63,8 @@ export const LIMITS = {
   loopDepth: 10,
   /** Passes of a retry cycle. */
   retryPasses: 100,
+  /** Work to check a workflow. A unit is about one use of one node's output, which `state.name` makes of all before it. */
+  checkingWork: 3_000_000,
   /** Notes on a canvas. */
   notes: 200,
   /** A note. */

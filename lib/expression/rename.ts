@@ -1,5 +1,5 @@
 import type { AnyNode, Identifier } from 'acorn';
-import { ancestor, full } from 'acorn-walk';
+import { base, full } from 'acorn-walk';
 import { MillraceError } from '../errors';
 import { type Parsed, parseBare, parseBraced, sourceOf, unwrap } from './parse';
 import { staticKey } from './paths';
@@ -13,27 +13,44 @@ interface Splice {
   text: string;
 }
 
-function isParameter(name: string, ancestors: AnyNode[]): boolean {
-  let found = false;
-  for (const parameter of ancestors.flatMap((node) => (node.type === 'ArrowFunctionExpression' ? node.params : []))) {
-    full(parameter, (part) => {
-      found ||= part.type === 'Identifier' && part.name === name;
-    });
-  }
-  return found;
+interface Site {
+  node: AnyNode;
+  parent?: AnyNode;
+  /** Those of the arrows around it. */
+  parameters: ReadonlySet<string>;
 }
 
-function isNodeOutputs(node: AnyNode, ancestors: AnyNode[]): boolean {
+type Step = (node: AnyNode, state: null, visit: (child: AnyNode, state: null, kind?: string) => void) => void;
+
+function withParameters({ node, parameters }: Site): ReadonlySet<string> {
+  if (node.type !== 'ArrowFunctionExpression') return parameters;
+  const names = new Set(parameters);
+  for (const parameter of node.params) full(parameter, (part) => part.type === 'Identifier' && names.add(part.name));
+  return names;
+}
+
+/** Without recursion: the parser reads `a + a + …` in a loop, into a tree that is deeper than the stack. */
+function* sitesOf(root: AnyNode): Generator<Site> {
+  const pending: [Site, string][] = [[{ node: root, parameters: new Set() }, root.type]];
+  for (const [site, kind] of pending) {
+    if (kind === site.node.type) yield site;
+    const inside = { parent: site.node, parameters: withParameters(site) };
+    (Reflect.get(base, kind) as Step)(site.node, null, (node, _, next = node.type) => {
+      pending.push([node === site.node ? site : { node, ...inside }, next]);
+    });
+  }
+}
+
+function isNodeOutputs(node: AnyNode, { parameters }: Site): boolean {
   const path = unwrap(node);
   if (path.type !== 'MemberExpression' || staticKey(path.property, path.computed) !== 'node_outputs') return false;
   const root = unwrap(path.object);
-  return root.type === 'Identifier' && root.name === 'state' && !isParameter('state', ancestors);
+  return root.type === 'Identifier' && root.name === 'state' && !parameters.has('state');
 }
 
-function respell({ name }: Identifier, renamed: string, ancestors: AnyNode[]): string {
+function respell({ name }: Identifier, renamed: string, { parent, parameters }: Site): string {
   // A callback's parameter of the same name would capture the bare id.
-  const reference = isParameter(renamed, ancestors) ? `state.node_outputs.${renamed}` : renamed;
-  const parent = ancestors.at(-2);
+  const reference = parameters.has(renamed) ? `state.node_outputs.${renamed}` : renamed;
   return parent?.type === 'Property' && parent.shorthand ? `${name}: ${reference}` : reference;
 }
 
@@ -41,18 +58,18 @@ function splicesOf(parsed: Parsed, renames: Renames): Splice[] {
   const splices: Splice[] = [];
   const replace = ({ start, end }: AnyNode, text: string) =>
     splices.push({ start: parsed.offset + start, end: parsed.offset + end, text });
-  ancestor(parsed.root, {
-    Identifier(node, _state, ancestors) {
+  for (const site of sitesOf(parsed.root)) {
+    const { node } = site;
+    if (node.type === 'Identifier') {
       const renamed = renames.get(node.name);
-      if (renamed && !isParameter(node.name, ancestors)) replace(node, respell(node, renamed, ancestors));
-    },
-    MemberExpression({ object, property, computed }, _state, ancestors) {
+      if (renamed && !site.parameters.has(node.name)) replace(node, respell(node, renamed, site));
+    } else if (node.type === 'MemberExpression') {
+      const { object, property, computed } = node;
       const renamed = renames.get(staticKey(property, computed) ?? '');
-      if (!renamed || !isNodeOutputs(object, ancestors)) return;
       const quote = computed ? sourceOf(parsed, property).charAt(0) : '';
-      replace(property, quote + renamed + quote);
-    },
-  });
+      if (renamed && isNodeOutputs(object, site)) replace(property, quote + renamed + quote);
+    }
+  }
   return splices;
 }
 

@@ -97,6 +97,30 @@ test('the largest workflow compiles, with each node reading the first', () => {
   expect(check(line(nodes)).graph.body.nodes).toHaveLength(LIMITS.nodes);
 });
 
+const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));
+
+test('loops that each use their item many times do not multiply the work of checking', () => {
+  const items = `{{ [${many(50, () => 'loop.item')}] }}`;
+  const loops = many(LIMITS.loopDepth - 1, (n) => node(`l${n + 1}`, 'for-each', { items }, { parent: `l${n}` }));
+  const outer = node('l0', 'for-each', { items: '{{ $json }}' });
+  expect(found(flow([outer, ...loops, set('a', items, { parent: loops.at(-1).id })], 'begin>l0'))).toEqual([]);
+});
+
+test.each([
+  ['references', line(many(999, (n) => set(`s${n}`, `{{ [${many(50, (m) => `state.a${m}`)}] }}`)))],
+  [
+    'problems',
+    line([
+      set(
+        'a',
+        many(30_000, (n) => `{{ a${n} }}`),
+      ),
+    ]),
+  ],
+])('a workflow with too many %s to check is refused', (_, file) => {
+  expect(found(file).at(-1)).toBe('TOO_COMPLEX undefined');
+});
+
 test('input is checked by type, and defaults fill the gaps', () => {
   const declared = [
     { name: 'count', type: 'number', default: '5' },

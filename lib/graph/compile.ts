@@ -1,6 +1,8 @@
 import { MillraceError } from '@/lib/errors';
 import { isTemplate } from '@/lib/expression';
+import { LIMITS } from '@/lib/limits';
 import { compileConfig } from './config';
+import { EFFORT } from './effort';
 import { withDefaults } from './fields';
 import type { Entry, Graph, GraphNode } from './graph';
 import { compileInner, joinReach } from './inner';
@@ -11,7 +13,7 @@ import { type Problem, Report, type Resource } from './problems';
 import { checkRawText } from './raw-text';
 import { Names } from './references';
 import { buildStructure, isTakenName, type Structure } from './structure';
-import { wire } from './wiring';
+import { type Carriers, wire } from './wiring';
 import { SLOTS, type WorkflowFile } from './workflow';
 
 export interface Compiled {
@@ -55,28 +57,49 @@ function declaredInputs({ id, source, definition }: GraphNode, report: Report): 
   });
 }
 
+const TOO_COMPLEX: Problem = {
+  code: 'TOO_COMPLEX',
+  message: 'This workflow takes too much work to check. Fix its other problems, or move parts into sub-workflows.',
+  blocking: true,
+};
+
+function compileSteps(
+  steps: GraphNode[],
+  carriers: Carriers,
+  namesFor: (node: GraphNode) => Names,
+  catalogue: Catalogue,
+  report: Report,
+): void {
+  for (const node of steps) {
+    const wired = carriers.get(node) ?? {};
+    const names = namesFor(node);
+    for (const slot of SLOTS) {
+      const carrier = wired[slot];
+      if (!carrier) continue;
+      report.effort.spend(JSON.stringify(carrier.source.config).length * EFFORT.character);
+      node.carriers[slot] = compileConfig(carrier, names, report);
+    }
+    node.config = compileConfig(node, names, report);
+    compileInner(node, wired, catalogue, namesFor, report);
+  }
+}
+
 /** Runs every check, and compiles the workflow if none blocks. The server and the Studio share this. */
 export function compile(file: WorkflowFile, catalogue: Catalogue): Compiled {
   const report = new Report();
   const structure = buildStructure(file, catalogue, report);
-  const carriers = wire(file, structure, report);
-  for (const body of structure.bodies) orderBody(body, report);
-  const entries = structure.triggers.map((node) => ({ node, inputs: declaredInputs(node, report) }));
-  const inputs = entries[0]?.inputs ?? [];
-  const named = entries.flatMap((entry) => entry.inputs);
-
   const steps = structure.bodies.flatMap(({ nodes }) => nodes);
-  for (const node of steps) {
-    const wired = carriers.get(node) ?? {};
-    const names = new Names(node, structure, named);
-    for (const slot of SLOTS) {
-      const carrier = wired[slot];
-      if (carrier) node.carriers[slot] = compileConfig(carrier, names, report);
-    }
-    node.config = compileConfig(node, names, report);
-    compileInner(node, wired, catalogue, (inner) => new Names(inner, structure, named), report);
-  }
-  checkRawText(steps, report);
+  let entries: Entry[] = [];
+  const finished = report.effort.within(LIMITS.checkingWork, () => {
+    const carriers = wire(file, structure, report);
+    for (const body of structure.bodies) orderBody(body, report);
+    entries = structure.triggers.map((node) => ({ node, inputs: declaredInputs(node, report) }));
+    const named = entries.flatMap((entry) => entry.inputs);
+    compileSteps(steps, carriers, (node) => new Names(node, structure, named, report.effort), catalogue, report);
+    checkRawText(steps, report);
+  });
+  if (!finished) report.add(undefined, TOO_COMPLEX);
+  const inputs = entries[0]?.inputs ?? [];
 
   const { problems, resources } = report;
   const inTemplates = resources.filter(({ kind, credentialTypes }) => kind === 'credential' && !credentialTypes);

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
 import { type Bindings, compileExpression, compileTemplate, type Evaluate, isTemplate } from '@/lib/expression';
-import type { JsonObject } from '@/lib/json';
-import { type Field, withDefaults } from './fields';
+import { asText, type JsonObject } from '@/lib/json';
+import { type Field, withDefaults, writtenOrDefault } from './fields';
 import type { GraphNode, Reach, Resolve, Scope } from './graph';
 import { namedBy } from './named';
 import type { NodeDefinition } from './node';
@@ -64,16 +64,15 @@ class FieldCompiler {
     private readonly report: Report,
   ) {}
 
-  compile(config: JsonObject): { constant?: unknown; read?: Read } {
+  compile(value: unknown, config: JsonObject): { constant?: unknown; read?: Read } {
     const { entry } = this;
-    const value = config[entry.name];
     if (value === undefined) {
       if (entry.required) this.complain({ code: 'MISSING_PARAMETER', message: `Fill in "${entry.label}".` });
       return {};
     }
     try {
       if (entry.editor === 'expression') {
-        return { read: compileExpression(entry.rewrite?.(String(value)) ?? String(value), this.bindings) };
+        return { read: compileExpression(entry.rewrite?.(asText(value)) ?? asText(value), this.bindings) };
       }
       const read = compileValue(value, [], entry, (text, path) =>
         compileTemplate(text, this.bindings, path.length === 0 ? entry.place?.(config) : undefined),
@@ -148,7 +147,10 @@ export function compileConfig(node: GraphNode, names: Names, report: Report): Re
   const parts: { key: string; read: Read }[] = [];
   for (const entry of fields) {
     if (entry.appliesWhen?.(config) === false) continue;
-    const { constant, read } = new FieldCompiler(entry, id, names, report).compile(config);
+    const { constant, read } = new FieldCompiler(entry, id, names, report).compile(
+      writtenOrDefault(entry, source.config),
+      config,
+    );
     constants[entry.name] = constant;
     if (read) parts.push({ key: entry.name, read });
   }

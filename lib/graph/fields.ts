@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Place } from '@/lib/expression';
-import { asText, type JsonObject } from '@/lib/json';
+import { asText, isObject, type JsonObject } from '@/lib/json';
 import type { CredentialType } from './credentials/types';
 
 /** Which control edits a field. */
@@ -181,9 +181,28 @@ export function isBlank({ editor }: Field, value: unknown): boolean {
   return value === undefined || (editor !== 'value' && (value === null || value === ''));
 }
 
-/** The config as written, with a default in place of each blank. */
+export const writtenOrDefault = (entry: Field, config: JsonObject) =>
+  isBlank(entry, config[entry.name]) ? entry.default : config[entry.name];
+
+const STRUCTURED = new Set<Editor>(['file', 'fallbacks', 'pairs', 'values', 'value', 'schema', 'tools']);
+const flat = (value: unknown) => (typeof value === 'object' && value !== null ? JSON.stringify(value) : value);
+
+function shaped({ editor, fields = [] }: Field, value: unknown): unknown {
+  if (typeof value !== 'object' || STRUCTURED.has(editor)) return value;
+  const row = (given: unknown) => {
+    if (!isObject(given)) return flat(given);
+    const parts = fields.filter(({ name }) => name in given).map((part) => [part.name, shaped(part, given[part.name])]);
+    return { ...given, ...Object.fromEntries(parts) };
+  };
+  if (editor === 'group') return row(value);
+  if (editor === 'rows' && Array.isArray(value)) return value.map(row);
+  return (editor === 'list' || editor === 'stores') && Array.isArray(value) ? value.map(flat) : flat(value);
+}
+
+/**
+ * The config as written, with a default in place of each blank. An object that stands where one plain value belongs
+ * becomes its JSON, since `String` would give "[object Object]" for it, or throw if it has a field named toString.
+ */
 export function withDefaults(fields: Field[], config: JsonObject): JsonObject {
-  return Object.fromEntries(
-    fields.map((entry) => [entry.name, isBlank(entry, config[entry.name]) ? entry.default : config[entry.name]]),
-  );
+  return Object.fromEntries(fields.map((entry) => [entry.name, shaped(entry, writtenOrDefault(entry, config))]));
 }

@@ -65,6 +65,7 @@ export interface GraphNode {
   cycles: Cycle[];
   /** It ends the run with its main value. */
   ends: boolean;
+  ports: ReadonlySet<string>;
   /** A pin that names no port leaves by this one. */
   firstPort: string;
   /** A stand-in leaves by the last port, which is the cautious one: `false`, `default`, `timeout`. */

@@ -33,7 +33,7 @@ export function compileInner(
     }
 
     const node = { ...createNode(written, definition), index: 0, depth: owner.depth + 1, parent: owner, ends: false };
-    const found = new Report();
+    const found = new Report(report.effort);
     node.config = compileConfig(node, namesFor(node), found);
     // Inside its owner, the carrier's $json would be this node's input, so the owner resolves it.
     if (model && definition.slots?.model)

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
-import { fieldOf, isObject, type JsonObject } from '@/lib/json';
+import { asText, fieldOf, isObject, type JsonObject } from '@/lib/json';
 import { field } from './fields';
 
 const TYPES = {
@@ -63,7 +63,7 @@ function typedDefault({ name, type, default: value }: InputField): unknown {
   if (value === null || accepts(value)) return value;
   if (type === 'text' && typeof value !== 'object') return String(value);
   try {
-    const parsed: unknown = JSON.parse(String(value));
+    const parsed: unknown = JSON.parse(asText(value));
     if (accepts(parsed)) return parsed;
   } catch {}
   throw invalid(`The default of "${name}" must be ${wanted}.`, name);

@@ -62,13 +62,16 @@ export function orderBody(body: Body, report: Report): void {
     return;
   }
 
+  const links = body.nodes.reduce((sum, { outgoing }) => sum + outgoing.length, 0);
   const cycles = body.nodes.flatMap((node) => node.cycles);
   for (const cycle of cycles) {
+    report.effort.look(links * 2 + body.nodes.length * 8);
     const upstream = upstreamOf([cycle.from]);
     cycle.nodes = new Set([...downstreamOf([cycle.to])].filter((node) => upstream.has(node)));
   }
   cycles.sort((a, b) => b.nodes.size - a.nodes.size);
   for (const [index, cycle] of cycles.entries()) {
+    report.effort.look(index * cycle.nodes.size);
     const message = checkCycle(cycle, cycles.slice(0, index));
     if (message) report.add(cycle.from.id, { code: 'INVALID_RETRY', message });
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type CredentialType, describeWrongType, isOneOf, TEXT_CREDENTIALS } from './credentials/types';
+import { EFFORT, Effort } from './effort';
 
 export const problem = z.object({
   code: z.string(),
@@ -33,9 +34,13 @@ export class Report {
   // A carrier is checked once for each node that it serves, so the same problem may come up again.
   private readonly found = new Map<string, Problem>();
 
+  constructor(readonly effort = new Effort()) {}
+
   add(node: string | undefined, finding: Finding): void {
     const key = `${node} ${finding.message}`;
-    if (!this.found.has(key)) this.found.set(key, { blocking: true, ...finding, node });
+    if (this.found.has(key)) return;
+    this.effort.spend(EFFORT.problem + key.length * EFFORT.character);
+    this.found.set(key, { blocking: true, ...finding, node });
   }
 
   get problems(): Problem[] {
@@ -76,8 +81,9 @@ export function missingResources(resources: Resource[], exists: (resource: Resou
 
 export function wrongCredentials(resources: Resource[], stored: { name: string; type: CredentialType }[]): Problem[] {
   const report = new Report();
+  const types = new Map(stored.map(({ name, type }) => [name, type]));
   for (const { kind, name, node, field, credentialTypes: wanted = TEXT_CREDENTIALS } of resources) {
-    const type = kind === 'credential' && stored.find((credential) => credential.name === name)?.type;
+    const type = kind === 'credential' && types.get(name);
     if (type && !isOneOf(wanted, type))
       report.add(node, { code: 'WRONG_CREDENTIAL_TYPE', field, message: describeWrongType(name, type, wanted) });
   }

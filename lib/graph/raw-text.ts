@@ -1,3 +1,4 @@
+import type { Effort } from './effort';
 import { withDefaults } from './fields';
 import type { GraphNode, Reading } from './graph';
 import type { Report } from './problems';
@@ -7,8 +8,11 @@ import { ancestorsOf } from './reach';
 class Places {
   private readonly members = new Map<GraphNode, Set<string | undefined>>();
 
+  constructor(private readonly effort: Effort) {}
+
   /** False if it was there already. */
   add(node: GraphNode, member: string | undefined): boolean {
+    this.effort.look(2);
     const members = this.members.get(node) ?? new Set();
     if (members.has(member) || members.has(undefined)) return false;
     this.members.set(node, members.add(member));
@@ -20,7 +24,9 @@ class Places {
   }
 
   meets({ source, member }: Reading): boolean {
-    return this.of(source).some((held) => held === undefined || member === undefined || held === member);
+    this.effort.look(1);
+    const held = this.members.get(source);
+    return held !== undefined && (member === undefined || held.has(undefined) || held.has(member));
   }
 }
 
@@ -28,8 +34,8 @@ const sourcesOf = (node: GraphNode) => node.incoming.map(({ from }) => from);
 const passesInput = ({ definition }: GraphNode) => definition.output === 'input';
 
 function readingsOf(node: GraphNode): Reading[] {
-  const implicit = node.definition.readsInput ? sourcesOf(node) : [];
-  return [...node.readings, ...implicit.map((source) => ({ source, member: undefined, field: '' }))];
+  if (!node.definition.readsInput) return node.readings;
+  return [...node.readings, ...sourcesOf(node).map((source) => ({ source, member: undefined, field: '' }))];
 }
 
 /** Follows the text back to where it entered the run. A model or a service makes new text; other nodes only copy. */
@@ -41,12 +47,12 @@ function traceBack({ source, member }: Pick<Reading, 'source' | 'member'>, raw: 
   else if (copies && !shields) for (const reading of readingsOf(source)) traceBack(reading, raw);
 }
 
-/** Marks every output that is made from the text, short of those that a guard has cleaned or the author has allowed. */
+/** Marks every output of these nodes that is made from the text, short of those that the author has allowed. */
 function traceForward(nodes: GraphNode[], raw: Places): void {
   for (let grew = true; grew; ) {
     grew = false;
     for (const node of nodes) {
-      if (isShield(node) || node.source.readsRawText) continue;
+      if (node.source.readsRawText) continue;
       const inside = node.children?.nodes.some((child) => child.outgoing.length === 0 && raw.of(child).length > 0);
       const made = inside || (!node.children && readingsOf(node).some((reading) => raw.meets(reading)));
       const members = passesInput(node) ? sourcesOf(node).flatMap((source) => raw.of(source)) : made ? [undefined] : [];
@@ -62,18 +68,19 @@ function isShield({ definition, source }: GraphNode): boolean {
 /** Blocks each node after a guard that reads the text which the guard was put there to hide. */
 export function checkRawText(nodes: GraphNode[], report: Report): void {
   const guards = nodes.filter(isShield);
+  const shields = new Set(guards);
   const ancestors = new Map(guards.length > 0 ? nodes.map((node) => [node, new Set(ancestorsOf(node))]) : []);
   for (const guard of guards) {
-    const raw = new Places();
+    const raw = new Places(report.effort);
     for (const reading of guard.readings) traceBack(reading, raw);
     const later = new Set(nodes.filter((node) => ancestors.get(node)?.has(guard)));
     traceForward(
-      nodes.filter((node) => !later.has(node) || passesInput(node)),
+      nodes.filter((node) => !shields.has(node) && (!later.has(node) || passesInput(node))),
       raw,
     );
     for (const node of later) {
       const reading =
-        isShield(node) || node.source.readsRawText ? undefined : readingsOf(node).find((one) => raw.meets(one));
+        shields.has(node) || node.source.readsRawText ? undefined : readingsOf(node).find((one) => raw.meets(one));
       if (!reading) continue;
       const message = `"${node.id}" reads from "${reading.source.id}" the text that "${guard.id}" hides. Use {{ ${guard.id}.text }}, or mark this as intended.`;
       report.add(node.id, { code: 'GUARDRAIL_BYPASSED', field: reading.field || undefined, message });

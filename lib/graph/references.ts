@@ -1,6 +1,7 @@
 import type { Bindings, Evaluate } from '@/lib/expression';
 import { asText, fieldOf } from '@/lib/json';
-import type { GraphNode, Scope } from './graph';
+import { Effort } from './effort';
+import type { GraphNode, Reading, Scope } from './graph';
 import type { InputField } from './inputs';
 import { mainValue } from './node';
 import type { Finding } from './problems';
@@ -22,6 +23,15 @@ function firstOf(reads: Read[]): Read {
   return (scope) => {
     for (const read of reads) {
       const value = read(scope);
+      if (value !== undefined) return value;
+    }
+  };
+}
+
+function nearest(nodes: GraphNode[], name: string): Read {
+  return (scope) => {
+    for (const node of nodes) {
+      const value = fieldOf(scope.outputOf(node), name);
       if (value !== undefined) return value;
     }
   };
@@ -52,11 +62,14 @@ export function visibleFrom(node: GraphNode, structure: Structure): GraphNode[] 
 /** Gives each name in one node's expressions its meaning, and notes on the node what it reads. */
 export class Names {
   private known: GraphNode[] | undefined;
+  /** What has been noted of many nodes at once, which a second reference need not note again. */
+  private readonly noted = new Set<string>();
 
   constructor(
     private readonly node: GraphNode,
     private readonly structure: Structure,
     private readonly inputs: InputField[],
+    private readonly effort = new Effort(),
   ) {}
 
   bind(path: readonly [string, ...string[]], complain: Site['complain'], field = ''): Binding {
@@ -68,19 +81,37 @@ export class Names {
   }
 
   private get visible(): GraphNode[] {
-    this.known ??= visibleFrom(this.node, this.structure);
+    if (this.known) return this.known;
+    this.known = visibleFrom(this.node, this.structure);
+    this.effort.look(this.known.reduce((sum, { incoming }) => sum + 2 + incoming.length, 0));
     return this.known;
   }
 
   private note(source: GraphNode, member: string | undefined, { field }: Site): void {
     for (const read of member === 'text' ? ['text', source.definition.main] : [member]) {
-      this.node.readings.push({ source, member: read, field });
+      this.add({ source, member: read, field });
     }
   }
 
+  private add(reading: Reading): void {
+    this.effort.spend(1);
+    this.node.readings.push(reading);
+  }
+
+  private isFirst(what: string, { field }: Site): boolean {
+    const { size } = this.noted;
+    return this.noted.add(`${field} ${what}`).size > size;
+  }
+
+  private noteAll(member: string | undefined, site: Site): void {
+    if (this.isFirst(`state ${JSON.stringify(member)}`, site))
+      for (const node of this.visible) this.note(node, member, site);
+  }
+
   /** A loop's item is whatever the loop read to get its list. */
-  private noteItem(loop: GraphNode | undefined, { field }: Site): void {
-    for (const reading of loop?.readings ?? []) this.node.readings.push({ ...reading, field });
+  private noteItem(loop: GraphNode | undefined, site: Site): void {
+    if (this.isFirst('item', site))
+      for (const reading of loop?.readings ?? []) this.add({ ...reading, field: site.field });
   }
 
   private fired(scope: Scope): GraphNode | undefined {
@@ -111,7 +142,7 @@ export class Names {
     switch (name) {
       case '$json':
       case 'input':
-        for (const { from } of node.incoming) node.readings.push({ source: from, member, field: site.field });
+        for (const { from } of node.incoming) this.add({ source: from, member, field: site.field });
         if (node.incoming.length === 0 && node.parent?.children) this.noteItem(node.parent, site);
         return { read: (scope) => scope.input, length: 1 };
       case 'begin':
@@ -141,11 +172,11 @@ export class Names {
       return { read: (scope) => scope.memory, length: 2 };
     }
     if (name !== 'node_outputs') {
-      if (name !== 'route') for (const node of this.visible) this.note(node, name, site);
-      return { read: firstOf(this.visible.map((node) => (scope) => fieldOf(scope.outputOf(node), name))), length: 2 };
+      if (name !== 'route') this.noteAll(name, site);
+      return { read: nearest(this.visible, name), length: 2 };
     }
     if (id === undefined) {
-      for (const node of this.visible) this.note(node, undefined, site);
+      this.noteAll(undefined, site);
       const outputs: Read = (scope) =>
         Object.fromEntries(
           this.visible.map((node) => [node.id, scope.outputOf(node)]).filter(([, value]) => value !== undefined),
@@ -159,6 +190,7 @@ export class Names {
   private declared([name, member]: readonly [string, ...string[]], site: Site): Binding | string {
     const output = this.output(name, member, site);
     if (output) return output;
+    this.effort.look(this.visible.length + this.inputs.length);
     const savers = this.visible.filter(({ source }) => source.saveAs === name);
     for (const node of savers) this.note(node, node.definition.main, site);
     const reads = savers.map(
@@ -171,7 +203,9 @@ export class Names {
   }
 
   private output(id: string, member: string | undefined, site: Site): Binding | undefined {
-    const node = this.visible.find((candidate) => candidate.id === id);
+    const at = this.visible.findIndex((candidate) => candidate.id === id);
+    this.effort.look(at < 0 ? this.visible.length : at / 4);
+    const node = this.visible[at];
     if (!node) return undefined;
     this.note(node, member, site);
     if (member === 'text') return { read: (scope) => textOf(node, scope.outputOf(node)), length: 2 };
@@ -188,6 +222,7 @@ export class Names {
   }
 
   private explain(name: string): string {
+    this.effort.look(this.structure.nodes.size);
     const exists = [...this.structure.nodes.values()].some(({ id, source }) => id === name || source.saveAs === name);
     return exists
       ? `"${name}" does not come before "${this.node.id}", so it has no value here.`

@@ -39,6 +39,7 @@ export function createNode(source: WorkflowNode, definition: NodeDefinition): Gr
     releases: [],
     cycles: [],
     ends: definition.role === 'output' || source.config.directOutput === true,
+    ports: new Set(ports),
     firstPort: ports[0] ?? DEFAULT_PORT,
     standInPort: ports.at(-1) ?? DEFAULT_PORT,
     config: () => ({}),

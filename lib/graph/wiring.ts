@@ -1,6 +1,6 @@
 import { LIMITS } from '@/lib/limits';
 import type { GraphNode } from './graph';
-import { needsCarrier, portsOf } from './node';
+import { needsCarrier } from './node';
 import type { Finding, Report } from './problems';
 import { downstreamOf } from './reach';
 import type { Structure } from './structure';
@@ -27,9 +27,9 @@ function linkFault(port: string, from: GraphNode, to: GraphNode): Finding | unde
       message: `The edge to "${to.id}" crosses the border of a For each. Connect the loop itself.`,
     };
   }
-  const ports = portsOf(from.definition, from.source);
-  if (!ports.includes(port)) {
-    const own = ports.length > 0 ? `Its ports are: ${ports.join(', ')}.` : 'Nothing can follow it.';
+  const { ports } = from;
+  if (!ports.has(port)) {
+    const own = ports.size > 0 ? `Its ports are: ${[...ports].join(', ')}.` : 'Nothing can follow it.';
     return { code: 'UNKNOWN_PORT', message: `"${from.id}" has no port "${port}". ${own}` };
   }
   if (port === ERROR_PORT && from.outgoing.filter((link) => link.port === port).length >= LIMITS.errorEdges) {
@@ -84,6 +84,7 @@ export function wire(file: WorkflowFile, structure: Structure, report: Report): 
   for (const edge of file.edges) {
     const [from, to] = [structure.nodes.get(edge.from), structure.nodes.get(edge.to)];
     const fault = from && to && connect(edge, from, to, wired);
+    if (fault) report.effort.look(fault.message.length);
     if (fault) report.add(edge.slot ? edge.to : edge.from, fault);
     for (const id of [edge.from, edge.to].filter((end) => !ids.has(end))) {
       report.add(

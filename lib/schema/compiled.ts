@@ -7,6 +7,17 @@ import { compilePattern } from './pattern';
 /** The library's own expression for `url` backtracks. */
 const formats = { url: (text: string) => /^(?:https?|ftp):\/\/\S+$/i.test(text) && URL.canParse(text) };
 
+function checkKeywords(subschema: JsonObject): void {
+  const [issue] = keywords.safeParse(subschema).error?.issues ?? [];
+  if (issue) throw new Error(`"${issue.path.join('.')}" is wrong. ${issue.message}.`);
+}
+
+/** The library reads the whole schema as it is made, and trips over a keyword of the wrong type. */
+function checkTree(schema: JsonObject): void {
+  checkKeywords(schema);
+  mapSubschemas(schema, checkTree);
+}
+
 /** A schema's private copy, checked, and fitted so that no validation can hang. Throws plain errors that say why. */
 export class CompiledSchema {
   readonly #patterns = new Map<string, RE2JS>();
@@ -17,6 +28,7 @@ export class CompiledSchema {
 
   constructor(json: string) {
     const root = JSON.parse(json);
+    if (isObject(root)) checkTree(root);
     this.#toFirstError = new Validator(root, { formats });
     this.#toLastError = new Validator(root, { formats, shortCircuit: false });
     const subschemas = new Set<JsonObject>(isObject(root) ? [root] : []);
@@ -33,8 +45,7 @@ export class CompiledSchema {
   }
 
   #fit(subschema: JsonObject): void {
-    const [issue] = keywords.safeParse(subschema).error?.issues ?? [];
-    if (issue) throw new Error(`"${issue.path.join('.')}" is wrong. ${issue.message}.`);
+    checkKeywords(subschema);
     const { $ref, pattern, patternProperties, uniqueItems } = subschema;
     for (const source of [pattern, ...Object.keys(patternProperties ?? {})]) {
       if (typeof source === 'string') this.#patterns.set(source, compilePattern(source));

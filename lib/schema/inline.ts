@@ -6,6 +6,8 @@ import { segmentsOf } from './pointer';
 const MAX_COPIED_CHARACTERS = 200_000;
 const MAX_CHAIN = 32;
 const ANNOTATIONS = new Set(['title', 'description', 'default', 'examples']);
+/** Keywords whose meaning neither changes nor is changed by those beside them, unlike `if` or `properties`. */
+const INDEPENDENT = /^(?:type|enum|const|required|pattern|format|m(?:in|ax)(?:imum|Length|Items|Properties))$/;
 
 function resolve(root: JsonObject, reference: unknown): unknown {
   if (typeof reference !== 'string' || !/^#(?:\/|$)/.test(reference)) return undefined;
@@ -18,7 +20,7 @@ function resolve(root: JsonObject, reference: unknown): unknown {
 /** Keywords beside a reference apply as well as its target's, so neither may overwrite the other. */
 function merge(target: JsonObject, siblings: JsonObject): JsonObject {
   const constrains = (key: string) => !ANNOTATIONS.has(key) && !key.startsWith('$');
-  const clashes = (key: string) => key in target || /^(?:additional|unevaluated)|roperties$/.test(key);
+  const clashes = (key: string) => key in target || !INDEPENDENT.test(key);
   if (!Object.keys(siblings).filter(constrains).some(clashes)) return { ...target, ...siblings };
   return { ...siblings, allOf: [...(Array.isArray(siblings.allOf) ? siblings.allOf : []), target] };
 }

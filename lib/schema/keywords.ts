@@ -26,7 +26,7 @@ export const keywords = z
   .object({
     ...HOLDERS,
     ...MAPS,
-    ...each('$ref $schema pattern format', z.string()),
+    ...each('$ref $dynamicRef $schema $id $anchor pattern format', z.string()),
     ...each('minimum maximum multipleOf', z.number()),
     ...each('exclusiveMinimum exclusiveMaximum', z.union([z.number(), z.boolean()])),
     ...each('minLength maxLength minItems maxItems minProperties maxProperties', z.int().min(0)),

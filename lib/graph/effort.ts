@@ -1,0 +1,38 @@
+/** Prices in units, beside the one unit of noting that a node reads another. */
+export const EFFORT = {
+  /** One look at a node, a name or a port. */
+  look: 1 / 25,
+  /** A character of a carrier's config, which is compiled again for each node that it serves. */
+  character: 1 / 4,
+  problem: 200,
+} as const;
+
+class Exhausted extends Error {}
+
+/** Each part of a workflow is within its own limit, yet the checks' work is their product: nodes times references, say. */
+export class Effort {
+  private left = Infinity;
+
+  /** False if the work was broken off for want of units. */
+  within(units: number, work: () => void): boolean {
+    this.left = units;
+    try {
+      work();
+      return true;
+    } catch (error) {
+      if (error instanceof Exhausted) return false;
+      throw error;
+    } finally {
+      this.left = Infinity;
+    }
+  }
+
+  spend(units: number): void {
+    this.left -= units;
+    if (this.left < 0) throw new Exhausted();
+  }
+
+  look(count: number): void {
+    this.spend(count * EFFORT.look);
+  }
+}
