@@ -46,6 +46,8 @@ export async function openSqlite(dataDir: string): Promise<Backend> {
 
   const writer = new Sqlite(path, { timeout: BUSY_MS });
   try {
+    // Lets retention shrink the file. Only an empty file can be given it, and on any other it would wait to write.
+    if (writer.pragma('page_count', { simple: true }) === 0) writer.pragma('auto_vacuum = INCREMENTAL');
     await useWriteAheadLog(writer);
     writer.exec(WRITER_SETUP);
     migrate(writer);

@@ -103,11 +103,16 @@ export function createApprovals(store: Store) {
       page: PageRequest,
     ): Promise<Page<ApprovalView>> {
       const { where, order } = newestFirst(page);
-      const status = open ? 'open' : { not: 'open' };
-      const rows = await store.read(({ approval }) =>
-        approval.findMany({ where: { ...where, runId, status }, ...order }),
+      // The index has each status in order, but not several together.
+      const lists = await store.read(({ approval }) =>
+        Promise.all(
+          (open ? ['open'] : ['approved', 'rejected', 'timeout', 'withdrawn']).map((status) =>
+            approval.findMany({ where: { ...where, runId, status }, ...order }),
+          ),
+        ),
       );
-      return toPage(await toViews(rows), page);
+      const rows = lists.flat().sort((a, b) => (a.id < b.id ? 1 : -1));
+      return toPage(await toViews(rows.slice(0, order.take)), page);
     },
 
     /** Stores the decision. The run acts on it when it is next advanced. */
