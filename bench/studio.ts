@@ -22,8 +22,8 @@ const TOOL = {
   code: 'return args.n * 2;',
 };
 
-type Product = Awaited<ReturnType<typeof startProduct>>;
-type Report = (what: string, measured: number, target?: number) => void;
+export type Product = Awaited<ReturnType<typeof startProduct>>;
+export type Report = (what: string, measured: number, target?: number) => void;
 
 const range = (length: number) => Array.from({ length }, (_, index) => index);
 const card = (page: Page, id: string) => page.locator(`.react-flow__node[data-id="${id}"]`);
@@ -116,10 +116,10 @@ async function measureAgent(page: Page, post: Post, report: Report): Promise<voi
   report('Script once its instructions hold a template, kB', await scriptKb(page));
 }
 
-/** From the address bar to the first row on screen: the middle one of five. */
-export async function opening(page: Page, path: string, row: string): Promise<number> {
+/** From the address bar to the first row on screen: the middle one of so many. */
+export async function opening(page: Page, path: string, row: string, count = 5): Promise<number> {
   const times: number[] = [];
-  for (const _ of range(5)) {
+  for (const _ of range(count)) {
     await page.goto('about:blank');
     await page.goto(path, { waitUntil: 'commit' });
     const shownAt = await page.waitForFunction(
@@ -128,7 +128,7 @@ export async function opening(page: Page, path: string, row: string): Promise<nu
     );
     times.push(Number(await shownAt.jsonValue()));
   }
-  return times.sort((a, b) => a - b)[2] ?? Number.NaN;
+  return times.sort((a, b) => a - b)[count >> 1] ?? Number.NaN;
 }
 
 async function measureRuns(page: Page, post: Post, report: Report): Promise<void> {

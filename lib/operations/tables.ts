@@ -13,7 +13,7 @@ export interface Table {
   columns: Column[];
   /** The primary key's columns, in order. */
   key: string[];
-  /** The columns of each. */
+  /** The columns of each that lists every row. */
   indexes: string[][];
 }
 
@@ -23,7 +23,7 @@ const NAMES = `SELECT "name" FROM pragma_table_list WHERE "schema" = 'main' AND 
   AND "name" NOT GLOB 'sqlite_*' AND "name" <> '_prisma_migrations' ORDER BY "name"`;
 const COLUMNS = 'SELECT "name", "type", "notnull" AS "required" FROM pragma_table_info(?)';
 const KEY = 'SELECT "name" FROM pragma_table_info(?) WHERE "pk" > 0 ORDER BY "pk"';
-const INDEXES = 'SELECT "name" FROM pragma_index_list(?) ORDER BY "name"';
+const INDEXES = 'SELECT "name" FROM pragma_index_list(?) WHERE NOT "partial" ORDER BY "name"';
 const INDEXED = 'SELECT "name" FROM pragma_index_info(?) ORDER BY "seqno"';
 const PARENTS = 'SELECT "table" FROM pragma_foreign_key_list(?)';
 

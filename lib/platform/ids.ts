@@ -6,14 +6,15 @@ const COUNT_DIGITS = 2;
 const RANDOM_DIGITS = 16;
 
 const digits = Buffer.alloc(TIME_DIGITS + COUNT_DIGITS + RANDOM_DIGITS);
+const bound = Buffer.alloc(TIME_DIGITS);
 const entropy = Buffer.alloc(RANDOM_DIGITS * 256);
 let entropyUsed = entropy.length;
 let time = 0;
 let count = 0;
 
-function writeDigits(value: number, start: number, length: number): void {
+function writeDigits(value: number, start: number, length: number, into = digits): void {
   for (let at = start + length - 1, rest = value; at >= start; at--, rest = Math.floor(rest / 32)) {
-    digits[at] = ALPHABET.charCodeAt(rest % 32);
+    into[at] = ALPHABET.charCodeAt(rest % 32);
   }
 }
 
@@ -38,6 +39,12 @@ export function newId(prefix: string): string {
     digits[at] = ALPHABET.charCodeAt((entropy[entropyUsed++] as number) % 32);
   }
   return `${prefix}_${digits.toString('latin1')}`;
+}
+
+/** What sorts before every id that is made at this time or later, and after all others. */
+export function firstIdAt(prefix: string, at: number): string {
+  writeDigits(Math.min(Math.max(at, 0), 32 ** TIME_DIGITS - 1), 0, TIME_DIGITS, bound);
+  return `${prefix}_${bound.toString('latin1')}`;
 }
 
 /** When an id was made, in epoch milliseconds. */

@@ -76,7 +76,7 @@ function bundle(store: Store, { platform, knowledge, forgetKeys, mail, policies,
   const statements = createStatements(store, platform.database.sql);
   const billing = createBilling({ store, platform, stripe, statements, alerts });
   const admitRun = () => policy.inForce().then(billing.standing.check);
-  const runs = createRuns(store, admitRun);
+  const runs = createRuns(store, platform.database.sql, admitRun);
   const withMeter = createMeter(store.workspaceId, platform.database.sql, caps, billing.standing.check);
   const models = createModels(store, variables, vault, withMeter, offers.forWorkspace(policy));
   return {

@@ -6,6 +6,7 @@ import { removeConversations } from './conversations';
 import { removeFiles } from './files';
 import { paced } from './pace';
 import { removeRuns } from './runs';
+import { shrinkFile } from './space';
 import { emptyResults } from './trials';
 
 const DAY_MS = 86_400_000;
@@ -29,18 +30,19 @@ async function removeExpired(sql: Sql, table: string, weigh: string, signal?: Ab
 
 /** One pass. Every delete states its own condition, so any number of processes may make one at the same time. */
 export async function prune({ settings, database: { sql }, files }: Platform, signal?: AbortSignal) {
-  const { keepRunsDays, keepFilesDays } = settings;
+  const { keepRunsDays, keepFilesDays, databaseUrl } = settings;
+  // PostgreSQL's own vacuum makes its space free.
+  const shrink = async () => (databaseUrl ? undefined : shrinkFile(sql, signal));
   const daysAgo = (days: number) => new Date(Date.now() - days * DAY_MS);
   await removeExpired(sql, 'CachedReply', 'reply', signal);
   await removeExpired(sql, 'Alert', 'body', signal);
   await removeExpired(sql, 'StoredValue', 'value', signal);
-  const runs = keepRunsDays ? await removeRuns(sql, daysAgo(keepRunsDays), signal) : 0;
+  const runs = keepRunsDays ? await removeRuns(sql, daysAgo(keepRunsDays), shrink, signal) : 0;
   if (keepRunsDays) await removeConversations(sql, daysAgo(keepRunsDays), signal);
   if (keepRunsDays) await emptyResults(sql, signal);
-  return {
-    runs,
-    files: keepFilesDays ? await removeFiles(sql, files, daysAgo(keepFilesDays), signal) : 0,
-  };
+  const removed = { runs, files: keepFilesDays ? await removeFiles(sql, files, daysAgo(keepFilesDays), signal) : 0 };
+  await shrink();
+  return removed;
 }
 
 /** Prunes now and four times a day. Gives the way to stop, which waits for the batch under way. */

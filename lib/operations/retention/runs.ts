@@ -11,11 +11,18 @@ function deleteOrphans(table: string, { sql, params }: Condition): Statement {
   return { sql: `DELETE FROM "${table}" WHERE ${sql} AND ${isOrphan}`, params };
 }
 
+type Shrink = () => Promise<void>;
+
 /**
  * A journal can be too large to delete at once. Its run goes first, so that nobody meets half of one, and whatever a
  * crash leaves is found by the next pass.
  */
-async function removeJournals(sql: Sql, before: string | undefined, signal?: AbortSignal): Promise<void> {
+async function removeJournals(
+  sql: Sql,
+  before: string | undefined,
+  shrink: Shrink,
+  signal?: AbortSignal,
+): Promise<void> {
   const segments = walk<{ runId: string }>(sql, {
     table: 'JournalSegment',
     key: ['runId', 'sequence'],
@@ -23,12 +30,13 @@ async function removeJournals(sql: Sql, before: string | undefined, signal?: Abo
   });
   for await (const { rows, range } of paced(segments, signal)) {
     await sql.transact([deleteOrphans('JournalSegment', range)]);
+    await shrink();
     if (before !== undefined && rows.some(({ runId }) => runId >= before)) return;
   }
 }
 
 /** Removes the runs that ended before the cutoff, and resolves to their number. The ledger keeps their entries. */
-export async function removeRuns(sql: Sql, cutoff: Date, signal?: AbortSignal): Promise<number> {
+export async function removeRuns(sql: Sql, cutoff: Date, shrink: Shrink, signal?: AbortSignal): Promise<number> {
   type Row = { id: string; createdAt: number };
   const runs = walk<Row>(sql, { table: 'Run', key: ['id'], columns: ['createdAt'], weigh: ['output'] });
   let removed = 0;
@@ -49,8 +57,9 @@ export async function removeRuns(sql: Sql, cutoff: Date, signal?: AbortSignal): 
       deleteOrphans('IdempotencyKey', ofTheseRuns),
     ]);
     removed += expired.length;
+    await shrink();
   }
-  await removeJournals(sql, firstRecent, signal);
+  await removeJournals(sql, firstRecent, shrink, signal);
   // A resume can arrive just as its run goes.
   await sql.transact([deleteOrphans('Signal', { sql: 'TRUE', params: [] })]);
   return removed;

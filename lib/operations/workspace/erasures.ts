@@ -70,8 +70,7 @@ export function createErasures(platform: Platform, services: Services) {
       ({ config }) => ('apiKey' in config && CREDENTIAL.exec(config.apiKey ?? '')?.[1]) || [],
     );
     await run(`${DROP_CREDENTIALS} (${['?', ...keys.map(() => '?')]})`, id, '', ...keys);
-    // The policy keeps stragglers from reaching out, and the credentials that are left open the vector services.
-    await removeData(platform, id, isLast ? [] : ['WorkspacePolicy', 'Credential'], signal);
+    await removeData(platform, id, isLast, signal);
     if (!isLast) {
       const dueAt = new Date(error ? Date.now() + RETRY_MS : requestedAt + SETTLED_MS);
       return run('UPDATE "Erasure" SET "dueAt" = ?, "error" = ? WHERE "id" = ?', dueAt, error, id);

@@ -39,7 +39,7 @@ function readable(table: string, { name, type }: Column, value: unknown): unknow
 async function* rowsOf(sql: Sql, table: Table, workspaceId: string): AsyncGenerator<Row> {
   const columns = table.columns.filter(({ name }) => !WITHHELD_COLUMNS.test(name));
   const select = `SELECT ${quoted(columns.map(({ name }) => name))} FROM "${table.name}"`;
-  for await (const stretch of stretchesOf(sql, table, workspaceId)) {
+  for await (const stretch of stretchesOf(sql, table, { workspaceId })) {
     for (const row of await sql.query<Row>(`${select} WHERE ${stretch.sql}`, stretch.params)) {
       yield Object.fromEntries(columns.map((column) => [column.name, readable(table.name, column, row[column.name])]));
     }

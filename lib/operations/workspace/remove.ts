@@ -3,16 +3,19 @@ import { join } from 'node:path';
 import type { Platform } from '@/lib/platform';
 import { stretchesOf, tenantTables } from './rows';
 
-/** Removes a workspace's files, and its rows in every table but those `spared`. It may be cut short and done again. */
-export async function removeData(platform: Platform, workspaceId: string, spared: string[], signal: AbortSignal) {
+/** The policy keeps stragglers from reaching out, and the credentials that are left open the vector services. */
+const KEPT_TO_THE_LAST = ['WorkspacePolicy', 'Credential'];
+
+/** Removes a workspace's files and rows. It may be cut short and done again, and the last pass leaves nothing. */
+export async function removeData(platform: Platform, workspaceId: string, isLast: boolean, signal: AbortSignal) {
   const {
     database: { sql },
     files,
     settings,
   } = platform;
   for (const table of tenantTables().reverse()) {
-    if (spared.includes(table.name)) continue;
-    for await (const { sql: where, params } of stretchesOf(sql, table, workspaceId, signal)) {
+    if (!isLast && KEPT_TO_THE_LAST.includes(table.name)) continue;
+    for await (const { sql: where, params } of stretchesOf(sql, table, { workspaceId, thorough: isLast, signal })) {
       // The row goes last, since nothing else says that the file is there.
       if (table.name === 'File') {
         const stored = await sql.query<{ id: string }>(`SELECT "id" FROM "File" WHERE ${where}`, params);

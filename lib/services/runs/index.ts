@@ -1,23 +1,28 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { History } from '@/lib/engine/history';
 import { MillraceError, notFound } from '@/lib/errors';
-import { newestFirst, type Page, type PageRequest, toPage } from '../paging';
+import type { Sql } from '@/lib/platform/database';
+import { type Page, type PageRequest, toPage } from '../paging';
 import type { Store } from '../store';
-import { hasEnded, type RunFilter, type RunStatus, type RunSummary, type RunView, type Trigger } from './schema';
+import { amongNewestRuns, triggersBut } from './newest';
+import { hasEnded, type RunFilter, type RunStatus, type RunSummary, type RunView } from './schema';
 import { leaveSignal, type Signal } from './signals';
 import { StepLog } from './step-log';
 import { type RunOrigin, type RunProgress, toRunView } from './views';
 
 const SEGMENTS_AT_ONCE = 16;
-const COLUMNS = `"id", "workflowId", "versionId", "trigger", "createdAt", "status", "output", "error", "totalTokens",
-  "costNanos", "endedAt"`;
+const FACTS = `"id", "workflowId", "versionId", "trigger", "createdAt", "status", "error", "totalTokens", "costNanos",
+  "endedAt"`;
+const COLUMNS = `${FACTS}, "output"`;
+const SUMMARY = `${FACTS}, (SELECT "name" FROM "Workflow" WHERE "Workflow"."id" = "Run"."workflowId") AS "workflowName",
+  (SELECT "number" FROM "Version" WHERE "Version"."id" = "versionId") AS "version"`;
 
-type Row = RunOrigin & Omit<RunProgress, 'output' | 'error'> & { output: string | null; error: string | null };
+type Row = RunOrigin & Omit<RunProgress, 'output' | 'error'> & { output?: string | null; error: string | null };
 
 const fromRow = (row: Row) =>
   toRunView(row, { ...row, output: JSON.parse(row.output ?? 'null'), error: JSON.parse(row.error ?? 'null') });
 
-export function createRuns(store: Store, admitRun: () => Promise<void>) {
+export function createRuns(store: Store, sql: Sql, admitRun: () => Promise<void>) {
   async function find<Found>(id: string, columns: string): Promise<Found> {
     const [row] = await store.select<Found>('Run', columns, '"id" = ?', [id]);
     if (!row) throw notFound('run');
@@ -49,33 +54,22 @@ export function createRuns(store: Store, admitRun: () => Promise<void>) {
 
     get: async (id: string): Promise<RunView> => fromRow(await find<Row>(id, COLUMNS)),
 
-    async list({ since, until, ...filter }: RunFilter, page: PageRequest): Promise<Page<RunSummary>> {
-      const { where, order } = newestFirst(page);
-      const rows = await store.read(({ run }) =>
-        run.findMany({
-          // One set of tests would bury all other runs.
-          where: {
-            ...where,
-            ...filter,
-            trigger: filter.trigger ?? { not: 'trial' },
-            createdAt: { gte: since && new Date(since), lt: until && new Date(until) },
-          },
-          omit: { output: true },
-          include: { workflow: { select: { name: true } }, version: { select: { number: true } } },
-          ...order,
-        }),
-      );
-      const summaries = rows.map(({ workflow, version, ...row }) => {
-        const { output: _, ...view } = fromRow({
-          ...row,
-          trigger: row.trigger as Trigger,
-          status: row.status as RunStatus,
-          output: null,
-          costNanos: row.costNanos === null ? null : Number(row.costNanos),
-          createdAt: row.createdAt.getTime(),
-          endedAt: row.endedAt?.getTime() ?? null,
-        });
-        return { ...view, workflowName: workflow.name, version: version.number };
+    async list({ trigger, since, until, ...filter }: RunFilter, page: PageRequest): Promise<Page<RunSummary>> {
+      const newest = amongNewestRuns({
+        ...filter,
+        workspaceId: store.workspaceId,
+        // One set of tests would bury all other runs.
+        triggers: trigger ? [trigger] : triggersBut('trial'),
+        since: since ? Date.parse(since) : undefined,
+        until: until ? Date.parse(until) : undefined,
+        before: page.before,
+        limit: page.limit + 1,
+      });
+      const text = `SELECT ${SUMMARY} FROM "Run" WHERE ${newest.sql} ORDER BY "id" DESC`;
+      const rows = await sql.query<Row & Pick<RunSummary, 'workflowName' | 'version'>>(text, newest.params);
+      const summaries = rows.map((row) => {
+        const { output: _, ...view } = fromRow(row);
+        return { ...view, workflowName: row.workflowName, version: row.version };
       });
       return toPage(summaries, page);
     },

@@ -11,6 +11,7 @@ import { builtInVersion } from '../built-in';
 import { insertInto } from '../knowledge/statements';
 import type { createModels } from '../models';
 import { type Page, type PageRequest, toPage } from '../paging';
+import { amongNewestRuns, triggersBut } from '../runs/newest';
 import type { Store } from '../store';
 import type { CompiledVersion, createVersions } from '../versions';
 import { draftOf } from '.';
@@ -20,7 +21,6 @@ import type { Outcome, ResultView, TrialRequest, TrialView } from './schema';
 import { toTrialView } from './views';
 
 const RESULTS = 'INSERT INTO "TrialResult" ("trialId", "status", "subject", "workspaceId", "name", "body")';
-const REAL_RUNS = `"workflowId" = ? AND "status" IN ('succeeded', 'failed') AND "trigger" NOT IN ('test', 'trial')`;
 const LOCK_SET = 'UPDATE "TestSet" SET "revision" = "revision" WHERE "workflowId" = ?';
 const COUNT = `UPDATE "Trial" SET "total" = (SELECT COUNT(*) FROM "TrialResult" WHERE "trialId" = "Trial"."id"),
   "setRevision" = COALESCE((SELECT "revision" FROM "TestSet" WHERE "workflowId" = "Trial"."workflowId"), 0) WHERE "id" = ?`;
@@ -114,15 +114,21 @@ export function createTrials(store: Store, sql: Sql, { versions, models, admitRu
 
     async ofRuns(workflowId: string, count: number, source?: string): Promise<TrialView> {
       const version = await versions.snapshot(workflowId, withoutPins);
-      if (!(await has('Run', REAL_RUNS, [workflowId])))
+      const real = { workspaceId, workflowId, triggers: triggersBut('test', 'trial'), limit: count };
+      const ended = (['succeeded', 'failed'] as const).map((status) => amongNewestRuns({ ...real, status }));
+      const latest = ended
+        .map((newest) => `SELECT "id", "workspaceId" FROM "Run" WHERE ${newest.sql}`)
+        .join(' UNION ALL ');
+      const params = ended.flatMap((newest) => newest.params);
+      if ((await sql.query(`${latest} LIMIT 1`, params)).length === 0)
         throw new MillraceError(
           'NOTHING_TO_TEST',
           'No real run of this workflow has ended, so there is none to replay.',
         );
       return begin(version, { kind: 'replay', source: source ?? null }, (id) => ({
-        sql: `${RESULTS} SELECT ?, 'pending', "id", "workspaceId", "id", NULL FROM "Run" WHERE ${REAL_RUNS}
+        sql: `${RESULTS} SELECT ?, 'pending', "id", "workspaceId", "id", NULL FROM (${latest}) AS "latest"
           ORDER BY "id" DESC LIMIT ?`,
-        params: [id, workflowId, count],
+        params: [id, ...params, count],
       }));
     },
 
