@@ -333,8 +333,7 @@ CREATE TABLE "Run" (
     "fence" INTEGER NOT NULL,
     "leased" BOOLEAN NOT NULL,
     "dueAt" DATETIME,
-    CONSTRAINT "Run_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
-    CONSTRAINT "Run_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "Version" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+    CONSTRAINT "Run_workflowId_fkey" FOREIGN KEY ("workflowId") REFERENCES "Workflow" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -858,13 +857,16 @@ CREATE INDEX "KnowledgePage_sourceId_idx" ON "KnowledgePage"("sourceId");
 CREATE INDEX "KnowledgeBackend_storeId_idx" ON "KnowledgeBackend"("storeId");
 
 -- CreateIndex
-CREATE INDEX "Run_workspaceId_id_idx" ON "Run"("workspaceId", "id");
+CREATE INDEX "Run_workspaceId_trigger_id_idx" ON "Run"("workspaceId", "trigger", "id");
 
 -- CreateIndex
-CREATE INDEX "Run_workflowId_id_idx" ON "Run"("workflowId", "id");
+CREATE INDEX "Run_workflowId_trigger_id_idx" ON "Run"("workflowId", "trigger", "id");
 
 -- CreateIndex
-CREATE INDEX "Run_dueAt_idx" ON "Run"("dueAt");
+CREATE INDEX "Run_workspaceId_status_trigger_id_workflowId_idx" ON "Run"("workspaceId", "status", "trigger", "id", "workflowId") WHERE "status" <> 'succeeded';
+
+-- CreateIndex
+CREATE INDEX "Run_dueAt_idx" ON "Run"("dueAt") WHERE "dueAt" IS NOT NULL;
 
 -- CreateIndex
 CREATE INDEX "IdempotencyKey_runId_idx" ON "IdempotencyKey"("runId");
@@ -876,7 +878,7 @@ CREATE INDEX "Signal_runId_idx" ON "Signal"("runId");
 CREATE INDEX "Approval_workspaceId_status_id_idx" ON "Approval"("workspaceId", "status", "id");
 
 -- CreateIndex
-CREATE INDEX "Approval_runId_idx" ON "Approval"("runId");
+CREATE INDEX "Approval_runId_workspaceId_status_id_idx" ON "Approval"("runId", "workspaceId", "status", "id");
 
 -- CreateIndex
 CREATE INDEX "ApprovalNotice_dueAt_idx" ON "ApprovalNotice"("dueAt");
