@@ -65,6 +65,8 @@ if (process.send) {
   await (await import('./webhooks')).measureWebhooks(SECONDS);
 } else if (process.argv[2] === 'survey') {
   await (await import('./survey')).measureSurvey(process.argv.slice(3));
+} else if (process.argv[2] === 'storage') {
+  await (await import('./storage')).measureStorage(SECONDS);
 } else if (process.argv[2] === 'studio') {
   await (await import('./studio')).measureStudio();
 } else {
@@ -76,6 +78,7 @@ if (process.send) {
     else if (names[0] === 'programs') await measurePrograms(modelHost, SECONDS);
     else if (names[0] === 'tests') await (await import('./test-sets')).measureTestSets(modelHost);
     else if (names[0] === 'soak') await (await import('./soak')).measureSoak(modelHost);
+    else if (names[0] === 'scale') await (await import('./scale')).measureScale(modelHost, SECONDS);
     else if (names[0] === 'modes') await measureModes(modelHost, names.slice(1), SECONDS);
     else await measure(modelHost, names);
   } finally {
