@@ -4,6 +4,8 @@ import { ensureFile, hasCode } from '../disk';
 import { MIN_KEY_LENGTH } from '../settings';
 import { newToken } from './tokens';
 
+export const SESSION_KEY_FILE = 'session.key';
+
 async function read(path: string): Promise<string> {
   const secret = (await readFile(path, 'utf8')).trim();
   if (secret.length < MIN_KEY_LENGTH) {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Database } from '../database';
 import type { Settings } from '../settings';
-import { readOrCreateKeyFile } from './key-file';
+import { readOrCreateKeyFile, SESSION_KEY_FILE } from './key-file';
 import { openVaultCipher, type VaultCipher } from './vault-key';
 
 export interface Keys {
@@ -14,6 +14,6 @@ export interface Keys {
 export async function loadKeys(settings: Settings, { sql }: Database): Promise<Keys> {
   return {
     vault: await openVaultCipher(settings, sql),
-    session: settings.sessionKey ?? (await readOrCreateKeyFile(join(settings.dataDir, 'session.key'))),
+    session: settings.sessionKey ?? (await readOrCreateKeyFile(join(settings.dataDir, SESSION_KEY_FILE))),
   };
 }
