@@ -89,8 +89,8 @@ async function pruneNow(): Promise<void> {
 export function addOperations(program: Command): void {
   program
     .command('backup <archive>')
-    .description('write the SQLite database, the files and the vault key to a .tar.gz; reads a passphrase for the key')
-    .option('--without-key', 'leave the vault key out, and ask for no passphrase')
+    .description('write the SQLite database, the files and the keys to an encrypted .tar.gz; reads its passphrase')
+    .option('--without-key', 'ask for no passphrase, and leave out the vault key, which alone then opens it')
     .action(backup);
   program
     .command('restore <archive>')

@@ -6,9 +6,12 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { pack } from '@/lib/operations/backup/archive';
 import { manifestMember } from '@/lib/operations/backup/manifest';
+import { archiveKey, sealMembers } from '@/lib/operations/backup/sealed';
+import { deriveVaultKey } from '@/lib/platform/crypto/vault-key';
 import { until } from '../support/app';
 import { describeOnSqlite } from '../support/database';
 import { ask, flow, line, node, post, set } from '../support/flows';
+import { addMember } from '../support/people';
 import { errorOf, latch, outputOf, scenario, service } from '../support/scenario';
 import { beside, cli, download, filesUnder, refusal, reopen } from './processes';
 
@@ -51,7 +54,8 @@ describeOnSqlite('backup and restore', (fresh) => {
     await Promise.all(load);
     expect(accepted.length).toBeGreaterThan(before.length);
     expect(statSync(archive).mode & 0o777).toBe(0o600);
-    expect(gunzipSync(readFileSync(archive)).includes(keyOf(env))).toBe(false);
+    for (const secret of [keyOf(env), api.id, Buffer.from([0x1f, 0x8b, 8, 0, 0, 0, 0, 0])])
+      expect(gunzipSync(readFileSync(archive)).includes(secret)).toBe(false);
     expect(readdirSync(dirname(archive))).toHaveLength(2);
 
     const copy = await restored(archive, api);
@@ -64,6 +68,17 @@ describeOnSqlite('backup and restore', (fresh) => {
     const listed = await platform.database.sql.query('SELECT "id" FROM "File" ORDER BY "id"', []);
     expect(filesUnder(join(copy.env.MILLRACE_DATA_DIR, 'files')).sort()).toEqual(listed.map(({ id }) => id));
     expect((await services.workspace(api.id).vault.reveal(['TOKEN'])).get('TOKEN').value).toBe('hunter2hunter2');
+  });
+
+  test('a link that was mailed before the backup still decides its approval', async () => {
+    const { api, app, env } = await scenario(fresh);
+    const [{ id }] = await api.approvals(await api.runOnce(line([ask('ok')])));
+    const [, token] = app.server.services.approvalLinks
+      .pathTo(api.id, id, (await addMember(api, 'approver')).id)
+      .split('#');
+    const copy = await restored(await backUp(env), api);
+    const decided = await copy.app.as().ok('POST', '/approval-links/decision', { token, decision: 'approve' });
+    expect(decided.status).toBe('approved');
   });
 
   test('a run that was mid-write, and went on after the backup, asks before each write', async () => {
@@ -112,18 +127,16 @@ describeOnSqlite('backup and restore', (fresh) => {
 
   test('a damaged archive or a wrong passphrase is named as such, and restores nothing', async () => {
     const { api, env } = await scenario(fresh);
-    await api.upload('a.bin', randomBytes(300_000));
+    await api.upload('a.bin', randomBytes(1_300_000));
     const archive = await backUp(env);
     const good = readFileSync(archive);
     const flipped = (at) => good.map((byte, index) => (index === at ? byte ^ 1 : byte));
     const edited = (from, to) => gzipSync(Buffer.from(gunzipSync(good).toString('latin1').replace(from, to), 'latin1'));
-    const withMember = (path) =>
-      buffer(
-        pack([
-          manifestMember({ createdAt: new Date().toISOString(), sealedVaultKey: null }),
-          { path, bytes: 0, content: [] },
-        ]),
-      );
+    async function* holding(path, createdAt = new Date().toISOString()) {
+      yield manifestMember({ createdAt, fingerprint: deriveVaultKey(keyOf(env)).fingerprint, sealedVaultKey: null });
+      yield* sealMembers([{ path, bytes: 0, content: [] }], archiveKey(keyOf(env), createdAt));
+    }
+    const withMember = (path) => buffer(pack(holding(path)));
     const target = await fresh();
     const restore = (bytes, settings = {}) => {
       writeFileSync(archive, bytes);
@@ -166,6 +179,6 @@ describeOnSqlite('backup and restore', (fresh) => {
     const target = await fresh();
     expect(await refusal(target, ['restore', archive])).toContain('Set MILLRACE_VAULT_KEY');
     await cli({ ...target, MILLRACE_VAULT_KEY: keyOf(env) }, ['restore', archive]);
-    expect(filesUnder(target.MILLRACE_DATA_DIR).sort()).toEqual(['millrace.db', 'server.lock']);
+    expect(filesUnder(target.MILLRACE_DATA_DIR).sort()).toEqual(['millrace.db', 'server.lock', 'session.key']);
   });
 });

@@ -32,23 +32,24 @@ async function* blocks(members: AsyncIterable<Member>): AsyncGenerator<Uint8Arra
 }
 
 /** A .tar.gz as a stream. The library packs only files on a disk, and these may come from a bucket. */
-export function pack(members: AsyncIterable<Member>): AsyncIterable<Uint8Array> {
+export function pack(members: AsyncIterable<Member>, level = 1): AsyncIterable<Uint8Array> {
   // A failure reaches whoever reads the last stream.
-  return pipeline(Readable.from(blocks(members), { objectMode: false }), createGzip({ level: 1 }), () => {});
+  return pipeline(Readable.from(blocks(members), { objectMode: false }), createGzip({ level }), () => {});
 }
 
 /** Each member must be read before the next. The checksum over all of them is known good only when this ends. */
-export async function* unpack(archive: string): AsyncGenerator<Member> {
+export async function* unpack(archive: string | AsyncIterable<Uint8Array>): AsyncGenerator<Member> {
   const entries = new PassThrough({ objectMode: true });
   const parser = new Parser({ strict: true, onReadEntry: (entry) => entries.write(entry) });
   const stop = new AbortController();
   let current: PassThrough | undefined;
+  const source = typeof archive === 'string' ? createReadStream(archive) : archive;
   // The parser can unzip too, but stops at the last member, before the checksum.
-  pipeToEnd(createReadStream(archive), createGunzip(), parser, { signal: stop.signal }).then(
+  pipeToEnd(source, createGunzip(), parser, { signal: stop.signal }).then(
     () => entries.end(),
     (cause) => {
       if (stop.signal.aborted) return;
-      const error = 'syscall' in cause ? cause : damaged(cause.message, cause);
+      const error = 'syscall' in cause || cause instanceof MillraceError ? cause : damaged(cause.message, cause);
       current?.destroy(error);
       entries.destroy(error);
     },

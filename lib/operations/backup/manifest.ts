@@ -8,12 +8,18 @@ const PATH = 'manifest.json';
 const MAX_BYTES = 64 * 1024;
 
 const versioned = z.object({ format: z.int() });
-const manifest = z.object({ createdAt: z.iso.datetime(), sealedVaultKey: z.string().nullable(), check: z.string() });
+const manifest = z.object({
+  createdAt: z.iso.datetime(),
+  fingerprint: z.string(),
+  sealedVaultKey: z.string().nullable(),
+  check: z.string(),
+});
 
 export type Manifest = Omit<z.infer<typeof manifest>, 'check'>;
 
 /** Tells damage from a wrong passphrase, long before the archive's own checksum is reached. */
-const checkOf = ({ createdAt, sealedVaultKey }: Manifest) => hash('sha256', `${createdAt} ${sealedVaultKey}`);
+const checkOf = ({ createdAt, fingerprint, sealedVaultKey }: Manifest) =>
+  hash('sha256', `${createdAt} ${fingerprint} ${sealedVaultKey}`);
 
 export function manifestMember(facts: Manifest): Member {
   const content = Buffer.from(JSON.stringify({ format: FORMAT, ...facts, check: checkOf(facts) }, null, 2));

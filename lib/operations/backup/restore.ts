@@ -3,8 +3,8 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MillraceError } from '@/lib/errors';
 import { unsealWithPassphrase } from '@/lib/platform/crypto';
-import { readOrCreateKeyFile } from '@/lib/platform/crypto/key-file';
-import { findVaultKey, vaultKeyFiles } from '@/lib/platform/crypto/vault-key';
+import { readOrCreateKeyFile, SESSION_KEY_FILE } from '@/lib/platform/crypto/key-file';
+import { deriveVaultKey, vaultKeyFiles } from '@/lib/platform/crypto/vault-key';
 import { createFile, hasCode, makePrivateFolder, syncFolder } from '@/lib/platform/disk';
 import { lockFile } from '@/lib/platform/file-lock';
 import { openDiskStore, openFileStore } from '@/lib/platform/files';
@@ -16,6 +16,7 @@ import { copyFiles } from '../stored-files';
 import { damaged, type Member, unpack } from './archive';
 import { type Manifest, readManifest } from './manifest';
 import { withScratch } from './scratch';
+import { archiveKey, unsealMembers } from './sealed';
 
 interface Options {
   askPassphrase(): Promise<string>;
@@ -45,9 +46,18 @@ async function checkEmpty(dataDir: string): Promise<void> {
   if (names.some((name) => ![SCRATCH, LOCK, 'lost+found'].includes(name))) throw notEmpty(dataDir);
 }
 
-/** The key to leave in the data folder, unless the settings give it. */
-async function openKey({ sealedVaultKey }: Manifest, { vaultKey }: Settings, ask: Options['askPassphrase']) {
-  if (vaultKey) return undefined;
+/** The vault key that opens the archive: from the settings, or else the archive's own. */
+async function openKey(
+  { sealedVaultKey, fingerprint }: Manifest,
+  { vaultKey, nextVaultKey }: Settings,
+  ask: Options['askPassphrase'],
+) {
+  if (vaultKey) {
+    const fitting = [vaultKey, nextVaultKey].find((key) => key && deriveVaultKey(key).fingerprint === fingerprint);
+    if (fitting) return fitting;
+    const message = "MILLRACE_VAULT_KEY is not this backup's key. Correct it, or unset it to use the archive's key.";
+    throw new MillraceError('VAULT_KEY_MISMATCH', message);
+  }
   if (!sealedVaultKey) {
     const message = 'This backup was made without its vault key. Set MILLRACE_VAULT_KEY to that key.';
     throw new MillraceError('VAULT_KEY_MISSING', message);
@@ -67,7 +77,7 @@ async function extract(members: AsyncIterable<Member>, dataDir: string): Promise
       if (workspaceId && id) {
         await store.put(workspaceId, id, content, bytes);
         files++;
-      } else if (path === DATABASE_FILE) await createFile(join(dataDir, path), content);
+      } else if (path === DATABASE_FILE || path === SESSION_KEY_FILE) await createFile(join(dataDir, path), content);
       else throw damaged('it holds an unknown file');
     }
   } catch (error) {
@@ -80,11 +90,6 @@ async function extract(members: AsyncIterable<Member>, dataDir: string): Promise
 /** Makes the extracted instance ready to start. Resolves to the number of runs that will ask before they write. */
 function prepare(staged: Settings, { originalStopped }: Options): Promise<number> {
   return withDatabase(staged, async ({ sql }) => {
-    await findVaultKey(staged, sql).catch((cause) => {
-      if (!hasCode(cause, 'VAULT_KEY_MISMATCH')) throw cause;
-      const message = "MILLRACE_VAULT_KEY is not this backup's key. Correct it, or unset it to use the archive's key.";
-      throw new MillraceError('VAULT_KEY_MISMATCH', message, { cause });
-    });
     if (staged.bucket) {
       await copyFiles(sql, await openDiskStore(staged), await openFileStore(staged));
       await rm(join(staged.dataDir, 'files'), { recursive: true });
@@ -112,13 +117,13 @@ export async function restore(settings: Settings, archive: string, options: Opti
   const scratch = join(dataDir, SCRATCH);
   await rm(scratch, { recursive: true, force: true });
   return withScratch(scratch, async () => {
-    const files = await extract(members, scratch);
-    if (key) await readOrCreateKeyFile(vaultKeyFiles(scratch).current, key);
+    const files = await extract(unsealMembers(members, archiveKey(key, manifest.createdAt)), scratch);
+    if (!settings.vaultKey) await readOrCreateKeyFile(vaultKeyFiles(scratch).current, key);
     const doubtedRuns = await prepare({ ...settings, dataDir: scratch }, options);
 
     await checkEmpty(dataDir);
     // In one turn, so that no signal comes between. The database goes last: without it there is no instance.
-    for (const name of ['files', 'vault.key', DATABASE_FILE]) {
+    for (const name of ['files', 'vault.key', ...(settings.sessionKey ? [] : [SESSION_KEY_FILE]), DATABASE_FILE]) {
       if (existsSync(join(scratch, name))) renameSync(join(scratch, name), join(dataDir, name));
     }
     await syncFolder(dataDir);
