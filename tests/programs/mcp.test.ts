@@ -5,7 +5,7 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { expect, onTestFinished, test } from 'vitest';
 import { describeOnSqlite } from '../support/database';
 import { fakeCompletions } from '../support/fake-completions';
-import { ask, line, node, post } from '../support/flows';
+import { ask, flow, line, node, post } from '../support/flows';
 import { serve } from '../support/loopback';
 import { scenario, service } from '../support/scenario';
 
@@ -114,6 +114,15 @@ describeOnSqlite('the MCP server', (fresh) => {
       url: 'https://b.example',
       headers,
     });
+  });
+
+  test('get_run tells the end of a run that has several pages of steps', async () => {
+    const { app, api } = await scenario(fresh);
+    const each = node('each', 'for-each', { items: '{{ $json.items }}', concurrency: 100 });
+    const nodes = [each, node('one', 'message', { text: 'Hi' }, { parent: 'each' }), message('{{ $json.missing }}')];
+    const { id } = await api.runOnce(flow(nodes, 'begin>each each>say'), { items: Array(10_000).fill(0) });
+    const { structuredContent } = await (await connected(app, api.apiKey)).call('get_run', { runId: id });
+    expect(structuredContent.steps).toContainEqual(expect.objectContaining({ address: 'say', status: 'failed' }));
   });
 
   test("a key has only its scopes' tools, in its own workspace", async () => {

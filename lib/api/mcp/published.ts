@@ -29,12 +29,14 @@ export function resultOf(value: unknown): CallToolResult {
 
 export const failure = (text: string): CallToolResult => ({ content: [{ type: 'text', text }], isError: true });
 
-async function outcomeOf(workspace: WorkspaceServices, run: RunView): Promise<CallToolResult> {
+async function outcomeOf({ workspace, rights }: Caller, run: RunView): Promise<CallToolResult> {
   const { id, status } = run;
   const fault = failureOf(run);
   if (fault) return failure(fault.message);
-  if (status !== 'succeeded')
-    return resultOf(`Run ${id} is still ${status}, and will go on. Do not start it again: get_run gives its result.`);
+  if (status !== 'succeeded') {
+    const where = rights.includes('read') ? 'get_run gives its result' : 'its result will be under Runs in Millrace';
+    return resultOf(`Run ${id} is still ${status}, and will go on. Do not start it again: ${where}.`);
+  }
 
   const main = await mainOf(workspace, run);
   const result = resultOf(main);
@@ -51,9 +53,10 @@ async function outcomeOf(workspace: WorkspaceServices, run: RunView): Promise<Ca
 export async function callPublished(
   version: CompiledVersion,
   args: JsonObject,
-  { workspace, keyId }: Caller,
+  caller: Caller,
   runtime: Runtime,
 ): Promise<CallToolResult> {
+  const { workspace, keyId } = caller;
   // A model writes the arguments, and a workflow trusts inputs that it does not declare, such as `user_context`.
   const { inputs } = asTool(version);
   const declared = Object.entries(args).filter(([name]) => inputs.some((input) => input.name === name));
@@ -61,5 +64,5 @@ export async function callPublished(
   const request = { version, trigger: 'mcp', source: keyId, input, stream: false } as const;
   const begun = await runtime.start(workspace, request, { awaited: true });
   const run = isSettled(begun.status) ? begun : await runtime.settled(begun.id, WAIT_SECONDS, () => begun);
-  return { ...(await outcomeOf(workspace, run)), _meta: { 'millrace/runId': run.id } };
+  return { ...(await outcomeOf(caller, run)), _meta: { 'millrace/runId': run.id } };
 }

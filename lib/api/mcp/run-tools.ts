@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { asText } from '@/lib/json';
 import { type RunView, runFilter, type StepView } from '@/lib/services/runs/schema';
+import type { Asked } from '../route';
 import { type Rest, tool, WAIT_SECONDS, workflowId } from './tool';
 
 // A run can hold far more than a model can read.
@@ -20,15 +21,27 @@ function brief({ address, status, port, error, attempts, input, output, details 
   return { address, status, port, error, attempts, output: shortened(output, most), ...inDepth };
 }
 
+/** The last steps of the whole run, and the last that failed. */
+async function tellingSteps(id: string, rest: Rest, address: string | undefined) {
+  let [failed, last, count]: [StepView[], StepView[], number] = [[], [], 0];
+  for (let offset: number | null = 0; offset !== null; ) {
+    const asked: Asked = { params: { id }, query: { address, offset } };
+    const { items, next } = await rest<{ items: StepView[]; next: number | null }>('GET /runs/{id}/steps', asked);
+    failed = [...failed, ...items.filter(({ error }) => error)].slice(-MOST_FAILED);
+    last = [...last, ...items].slice(-MOST_STEPS);
+    count += items.length;
+    offset = next;
+  }
+  return { told: new Set([...failed, ...last]), count };
+}
+
 async function withSteps(run: RunView, rest: Rest, address?: string) {
-  const asked = { params: { id: run.id }, query: { address } };
-  const { items } = await rest<{ items: StepView[] }>('GET /runs/{id}/steps', asked);
-  const told = new Set([...items.filter(({ error }) => error).slice(-MOST_FAILED), ...items.slice(-MOST_STEPS)]);
+  const { told, count } = await tellingSteps(run.id, rest, address);
   return {
     ...run,
     output: shortened(run.output, FULL_CHARACTERS),
     steps: [...told].map((step) => brief(step, address !== undefined)),
-    ...(told.size < items.length && { stepsLeftOut: items.length - told.size }),
+    ...(told.size < count && { stepsLeftOut: count - told.size }),
   };
 }
 
