@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { ensureBundled } from '../../scripts/stages/index.mjs';
 import { describeOnSqlite } from '../support/database';
 import { ask, line, node } from '../support/flows';
+import { sendJson, serve } from '../support/loopback';
 import { scenario } from '../support/scenario';
 
 const greeter = (text) => line([node('say', 'message', { text })], { name: 'Greet ü' });
@@ -67,9 +68,22 @@ describeOnSqlite('the commands for workflow files', (fresh) => {
     expect((await cli('pull', id, '--dir', 'out')).stderr).toContain('was left out');
     expect(read('out/greet-ü.json')).not.toContain('sk-live');
     write('out/greet-ü.json', greeter('Two'));
+    expect(await cli('pull', '--dir', 'out')).toMatchObject({ code: 3, stderr: expect.stringContaining('not pushed') });
     expect(await cli('push', 'out')).toMatchObject({ code: 3, stderr: expect.stringContaining('has a secret') });
     expect((await api.ok('GET', `/workflows/${id}`)).file).toEqual(theirs);
     expect((await cli('push', 'out', '--force')).stdout).toContain('updated');
+  });
+
+  test('run goes on waiting while the server is away', async () => {
+    const { cli } = await repository(fresh);
+    const { url } = await serve((_, response, count) => {
+      if (count === 2) return response.destroy();
+      sendJson(response, {
+        id: 'run_1',
+        ...(count === 1 ? { status: 'running' } : { status: 'succeeded', output: 7 }),
+      });
+    });
+    expect(await cli('run', 'wf_1', '--url', url)).toMatchObject({ code: 0, stdout: '7\n' });
   });
 
   test('run prints the output of a file or of the live version, and its exit code says how the run went', async () => {

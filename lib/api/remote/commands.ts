@@ -37,6 +37,7 @@ export function addWorkflowCommands(program: Command): void {
 
   command('pull [workflows...]', 'write drafts to files, without secrets: those with these ids or names, or all')
     .option('--dir <folder>', 'where the files go', '.')
+    .option('--force', 'overwrite changes that only the files have')
     .action(async (workflows, options) => (await import('./pull')).pull(workflows, options).catch(report));
 
   command('run <target>', 'push a .json file and test it, or run a published workflow by id or name; print the output')

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { MillraceError } from '@/lib/errors';
@@ -5,7 +6,7 @@ import { type WorkflowFile, workflowFile } from '@/lib/graph/workflow';
 import { readJson } from '@/lib/importers/json';
 import { readOwnFile } from '@/lib/importers/millrace';
 
-/** Beside the files: the revision of each workflow's draft when it was last pulled or pushed from there. */
+/** Beside the files: each workflow's revision, and its file's digest, when it was last pulled or pushed from there. */
 const SEEN = '.millrace-seen.json';
 
 /** npm runs a script in the package's folder, and says where it was called. */
@@ -34,11 +35,16 @@ export function readWorkflowFile(path: string): WorkflowFile {
 /** The same text for the same workflow, whatever wrote it. The order inside a config can matter, and is kept. */
 export const textOf = (file: WorkflowFile) => `${JSON.stringify(workflowFile.parse(file), null, 2)}\n`;
 
-export function seenIn(folder: string): Record<string, number> {
+export const digestOf = (file: WorkflowFile) => hash('sha256', textOf(file));
+
+type Seen = Record<string, { revision: number; digest: string }>;
+
+export function seenIn(folder: string): Seen {
   const path = join(onDisk(folder), SEEN);
-  return existsSync(path) ? (readJson(readFileSync(path)) as Record<string, number>) : {};
+  return existsSync(path) ? (readJson(readFileSync(path)) as Seen) : {};
 }
 
-export function markSeen(folder: string, id: string, revision: number): void {
-  writeFileSync(join(onDisk(folder), SEEN), `${JSON.stringify({ ...seenIn(folder), [id]: revision }, null, 2)}\n`);
+export function markSeen(folder: string, id: string, revision: number, file: WorkflowFile): void {
+  const seen: Seen = { ...seenIn(folder), [id]: { revision, digest: digestOf(file) } };
+  writeFileSync(join(onDisk(folder), SEEN), `${JSON.stringify(seen, null, 2)}\n`);
 }

@@ -1,8 +1,10 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { MillraceError } from '@/lib/errors';
+import type { WorkflowFile } from '@/lib/graph/workflow';
 import type { WorkflowView } from '@/lib/services/workflows/schema';
 import { exported } from '@/lib/services/workflows/transfer';
-import { filesAt, markSeen, onDisk, readWorkflowFile, textOf } from './files';
+import { digestOf, filesAt, markSeen, onDisk, readWorkflowFile, seenIn, textOf } from './files';
 import { type Access, needWorkflow, serverAt } from './server';
 
 /** The folder's workflow files by the names in them. Other files are none of its business. */
@@ -31,7 +33,18 @@ function newPath(folder: string, name: string): string {
   }
 }
 
-export async function pull(wanted: string[], { dir, ...access }: Access & { dir: string }): Promise<void> {
+/** Fails if the file was edited since it was last pulled or pushed, and the server lacks that edit. */
+function refuseToOverwrite(path: string, seen: string | undefined, pulled: WorkflowFile): void {
+  if (!seen || !existsSync(onDisk(path))) return;
+  if ([seen, digestOf(pulled)].includes(digestOf(readWorkflowFile(path)))) return;
+  const message = `${path}: It has changes that were not pushed. Pull into another folder to compare, or use --force.`;
+  throw new MillraceError('REVISION_MISMATCH', message);
+}
+
+export async function pull(
+  wanted: string[],
+  { dir, force, ...access }: Access & { dir: string; force?: boolean },
+): Promise<void> {
   const server = serverAt(access);
   const workflows = await server.workflows();
   const chosen = wanted.length > 0 ? wanted.map((one) => needWorkflow(workflows, one)) : workflows;
@@ -43,8 +56,9 @@ export async function pull(wanted: string[], { dir, ...access }: Access & { dir:
     const { file: draft, revision } = await server.call<WorkflowView>('GET', `/workflows/${id}`);
     const { file, omitted } = exported(draft);
     const path = paths.get(file.name) ?? newPath(dir, file.name);
+    if (!force) refuseToOverwrite(path, seenIn(dir)[id]?.digest, file);
     writeFileSync(onDisk(path), textOf(file));
-    markSeen(dir, id, revision);
+    markSeen(dir, id, revision, file);
     console.log(`${path}: pulled ${id}`);
     for (const { kind, node, place } of omitted)
       if (kind === 'secret')

@@ -25,7 +25,7 @@ async function plan(
     return async () => ({ id, revision, outcome: 'unchanged' });
 
   const refuse = (reason: string) => new MillraceError('REVISION_MISMATCH', `${path}: ${reason}, or use --force.`);
-  if (!force && hasChanges && seenIn(dirname(path))[id] !== revision)
+  if (!force && hasChanges && seenIn(dirname(path))[id]?.revision !== revision)
     throw refuse("The server's draft has unpublished changes that this folder has not seen. Pull them first");
   const kept = new Set(exported(file).omitted.map(({ node, place }) => `${node} ${place}`));
   const lost = pulled.omitted.find(({ kind, node, place }) => kind === 'secret' && !kept.has(`${node} ${place}`));
@@ -51,9 +51,9 @@ export async function* pushed(paths: string[], server: Server, force = false) {
       throw new MillraceError('INVALID_REQUEST', `${twin?.path} and ${local.path} name the same workflow. Rename one.`);
     saves.set(local, await plan(server, local, findWorkflow(workflows, local.file.name), force));
   }
-  for (const [{ path }, save] of saves) {
+  for (const [{ path, file }, save] of saves) {
     const { id, revision, outcome } = await save();
-    markSeen(dirname(path), id, revision);
+    markSeen(dirname(path), id, revision, file);
     yield { path, id, outcome };
   }
 }

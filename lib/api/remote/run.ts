@@ -34,7 +34,7 @@ export async function run(target: string, options: Access & { input: string; tim
     if (Date.now() >= deadline)
       throw new MillraceError('RUN_PENDING', `The run is still ${current.status}, and goes on.`);
     if (current.status === 'waiting') await sleep(POLL_MS);
-    current = await server.call<RunView>('GET', `/runs/${current.id}${hold()}`);
+    current = await server.poll(`/runs/${current.id}${hold()}`, current);
   }
   const failure = failureOf(current);
   if (failure) throw failure;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { MillraceError } from '@/lib/errors';
 import type { WorkflowSummary } from '@/lib/services/workflows/schema';
 
@@ -5,6 +6,9 @@ export interface Access {
   url?: string | undefined;
   key?: string | undefined;
 }
+
+const OUTAGES = new Set(['UNREACHABLE', 'UNEXPECTED_ANSWER', 'DATABASE_UNAVAILABLE']);
+const OUTAGE_PAUSE_MS = 1000;
 
 export type Server = ReturnType<typeof serverAt>;
 
@@ -31,7 +35,17 @@ export function serverAt({ url, key }: Access) {
     throw new MillraceError(code, message);
   }
 
-  return { call, workflows: async () => (await call<{ items: WorkflowSummary[] }>('GET', '/workflows')).items };
+  /** Reads what goes on by itself. While the server restarts, or its proxy answers for it, `last` stands. */
+  async function poll<Answer>(path: string, last: Answer): Promise<Answer> {
+    try {
+      return await call<Answer>('GET', path);
+    } catch (error) {
+      if (!(error instanceof MillraceError && OUTAGES.has(error.code))) throw error;
+      return sleep(OUTAGE_PAUSE_MS, last);
+    }
+  }
+
+  return { call, poll, workflows: async () => (await call<{ items: WorkflowSummary[] }>('GET', '/workflows')).items };
 }
 
 /** A file holds no id, so that it can go to several servers. Its name says which workflow it is. */

@@ -62,7 +62,7 @@ export async function test(target: string, options: Options): Promise<void> {
     if (Date.now() >= deadline)
       throw new MillraceError('RUN_PENDING', `${trial.done} of ${trial.total} are done, and the rest go on.`);
     await sleep(POLL_MS);
-    trial = await server.call<TrialView>('GET', `/trials/${trial.id}`);
+    trial = await server.poll(`/trials/${trial.id}`, trial);
   }
   await printFailures(server, trial.id);
   if (trial.status !== 'finished')
