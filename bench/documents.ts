@@ -1,12 +1,11 @@
 import { line, node, set } from '@/tests/support/flows';
-import { load } from './load';
+import { load, round } from './load';
 import { startProduct } from './product';
 import { longPdf, longSheet } from './samples';
 import { workloads } from './workloads';
 
 const [PAGES, ROWS] = [500, 100_000];
 const IDLE_SECONDS = 2;
-const round = (value: number) => Number(value.toPrecision(3));
 
 /** Reads large files through the API, while one client times one-step runs. */
 export async function measureDocuments(): Promise<void> {

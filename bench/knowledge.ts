@@ -1,4 +1,5 @@
 // npm run bench -- knowledge. BENCH_CHUNKS sets the size of the store, and BENCH_DATABASE_URL an empty PostgreSQL.
+
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -9,11 +10,11 @@ import { dot, toBytes } from '@/lib/knowledge/vector';
 import type { Match } from '@/lib/nodes/knowledge/shapes';
 import { node, withModel } from '@/tests/support/flows';
 import { DIMENSIONS, textOf, vectorOf } from './corpus';
+import { round } from './load';
 import { startProduct } from './product';
 
 const CHUNKS = Number(process.env.BENCH_CHUNKS ?? 100_000);
 const [PER_SOURCE, PER_RUN, QUERIES, JUDGED] = [20, 2000, 200, 40];
-const round = (value: number) => Number(value.toPrecision(3));
 const percentile = (times: number[], share: number) =>
   round(times.toSorted((a, b) => a - b)[Math.floor((times.length - 1) * share)] ?? Number.NaN);
 const shelfOf = (n: number) => Math.floor(n / PER_SOURCE) % 100;

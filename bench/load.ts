@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'undici';
+import type { Gauges } from './product';
 import type { Workload } from './workloads';
 
 export interface Target {
@@ -7,7 +9,11 @@ export interface Target {
   headers: Record<string, string>;
 }
 
+const REST_MS = 5000;
+
 let serial = 0;
+
+export const round = (value: number) => Number(value.toPrecision(3));
 
 /** The run in an answer, if it has succeeded with the right output for the `n`th input. */
 export function checkRun(workload: Workload, n: number, text: string): { endedAt: string } {
@@ -23,7 +29,7 @@ export type Exchange = (n: number) => {
   check(text: string): unknown;
 };
 
-const runOf =
+export const runOf =
   (workload: Workload): Exchange =>
   (n) => ({ body: JSON.stringify({ input: workload.input(n) }), check: (text) => checkRun(workload, n, text) });
 
@@ -60,5 +66,33 @@ export async function drive(
     p50: percentile(0.5),
     p99: percentile(0.99),
     max: latencies.at(-1) ?? Number.NaN,
+  };
+}
+
+/** A server's memory once it has been left alone for a while. */
+export const measureAtRest = (server: Gauges) => sleep(REST_MS).then(() => round(server.familyMemoryMb()));
+
+/** A warm-up, then all the clients, then one alone. `runs` counts all three. */
+export async function measureUnder(
+  server: Gauges,
+  target: Target,
+  exchange: Exchange,
+  clients: number,
+  seconds: number,
+) {
+  const warmUp = await drive(target, exchange, Math.min(clients, 16), seconds / 2);
+  const cpuBefore = server.cpuMs();
+  const busy = await drive(target, exchange, clients, seconds);
+  const [cpuMs, memoryMb] = [server.cpuMs() - cpuBefore, server.familyMemoryMb()];
+  const alone = await drive(target, exchange, 1, seconds / 3);
+  return {
+    runs: warmUp.runs + busy.runs + alone.runs,
+    clients,
+    'runs/s': round(busy.perSecond),
+    'CPU ms/run': round(cpuMs / busy.runs),
+    'p50 ms': round(busy.p50),
+    'p99 ms': round(busy.p99),
+    'p50 ms alone': round(alone.p50),
+    MB: round(memoryMb),
   };
 }

@@ -16,7 +16,9 @@ export function reply({ messages, tools }: ChatRequest) {
   const name = last?.role === 'tool' ? undefined : tools?.[0]?.function.name;
   if (name === undefined)
     return { finish_reason: 'stop', message: { role: 'assistant', content: `ECHO:${last?.content}` } };
-  const call = { id: 'call_1', type: 'function', function: { name, arguments: '{"a":6,"b":7}' } };
+  // The peer's tool takes a sum as text.
+  const args = name === 'Calculator' ? '{"input":"6*7"}' : '{"a":6,"b":7}';
+  const call = { id: 'call_1', type: 'function', function: { name, arguments: args } };
   return { finish_reason: 'tool_calls', message: { role: 'assistant', content: null, tool_calls: [call] } };
 }
 

@@ -1,20 +1,45 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Daemon } from '@/tests/support/daemon';
 import { createWorkspace, ServerProcess, type Settings } from '@/tests/support/server-process';
+import { runOf } from './load';
+import type { Workload } from './workloads';
 
 const CLOCK_TICK_MS = 10;
 
+const proc = (pid: unknown, name: string) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
+const residentMb = (pid: unknown) => Number(/VmRSS:\s*(\d+)/.exec(proc(pid, 'status'))?.[1] ?? 0) / 1024;
+const familyOf = (pid: unknown): unknown[] => [
+  pid,
+  ...(proc(pid, `task/${pid}/children`).match(/\d+/g) ?? []).flatMap(familyOf),
+];
+
+export function gaugesOf(daemon: Daemon) {
+  return {
+    /** User and system time, of all threads. */
+    cpuMs(): number {
+      const [user, system] = proc(daemon.pid, 'stat').replace(/.*\) /, '').split(' ').slice(11, 13);
+      return (Number(user) + Number(system)) * CLOCK_TICK_MS;
+    },
+    memoryMb: () => residentMb(daemon.pid),
+    /** With the processes that it has started. */
+    familyMemoryMb: () => familyOf(daemon.pid).reduce((sum: number, pid) => sum + residentMb(pid), 0),
+  };
+}
+
+export type Gauges = ReturnType<typeof gaugesOf>;
+export type Product = Awaited<ReturnType<typeof startProduct>>;
+
 /** The built server under its default settings, in a process and a data folder of its own. It is measured through /proc. */
-export async function startProduct(allowHosts: string, more: Settings = {}) {
+export async function startProduct(allowHosts: string, more: Settings = {}, launcher: string[] = []) {
   const folder = mkdtempSync(join(tmpdir(), 'millrace-bench-'));
   const settings = { MILLRACE_DATA_DIR: join(folder, 'data'), MILLRACE_ALLOW_HOSTS: allowHosts, ...more };
   const log = join(folder, 'server.log');
-  const server = new ServerProcess(settings, log, 'scripts/start.mjs');
+  const server = new ServerProcess(settings, log, 'scripts/start.mjs', launcher);
   const workspace = await createWorkspace(settings, () => server.url);
   const began = performance.now();
   await server.start();
-  const proc = (name: string) => readFileSync(`/proc/${server.pid}/${name}`, 'utf8');
 
   return {
     get origin() {
@@ -28,12 +53,15 @@ export async function startProduct(allowHosts: string, more: Settings = {}) {
     output: () => readFileSync(log, 'utf8'),
     startMs: performance.now() - began,
     call: <Answer>(method: string, path: string, body?: unknown): Promise<Answer> => workspace.ok(method, path, body),
-    /** User and system time, of all threads. */
-    cpuMs(): number {
-      const [user, system] = proc('stat').replace(/.*\) /, '').split(' ').slice(11, 13);
-      return (Number(user) + Number(system)) * CLOCK_TICK_MS;
+    ...gaugesOf(server),
+    /** Gives where and how to start its runs and wait for them. */
+    async publish(workload: Workload) {
+      const { id } = await workspace.ok('POST', '/workflows', workload.workflow);
+      await workspace.ok('POST', `/workflows/${id}/publish`);
+      if (workload.cap) await workspace.ok('PUT', `/caps/${id}`, workload.cap);
+      const target = { origin: server.url, headers: workspace.headers, path: `/api/v1/workflows/${id}/runs?wait=60` };
+      return { target, exchange: runOf(workload) };
     },
-    memoryMb: () => Number(/VmRSS:\s*(\d+)/.exec(proc('status'))?.[1]) / 1024,
     restart: () => server.stop('SIGTERM').then(() => server.start()),
     async stop(): Promise<void> {
       await server.stop('SIGTERM');

@@ -10,9 +10,11 @@ const environment = (settings: Settings) => ({ PATH: process.env.PATH, PORT: '0'
 
 /** The bundled server in a process of its own, on a port that the system picks at each start. */
 export class ServerProcess extends Daemon {
-  constructor(settings: Settings, log: string, entry = 'dist/server.js') {
+  /** `launcher` is a command that becomes the one given after it. */
+  constructor(settings: Settings, log: string, entry = 'dist/server.js', launcher: string[] = []) {
+    const [program = '', ...args] = [...launcher, process.execPath, ...process.execArgv, entry];
     const ready = /"url":"([^"]+)".*Millrace is ready/;
-    super({ program: process.execPath, args: [...process.execArgv, entry], env: environment(settings), log, ready });
+    super({ program, args, env: environment(settings), log, ready });
   }
 
   /** Empty while it is down. */
