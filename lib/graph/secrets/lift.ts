@@ -33,10 +33,17 @@ class Lifter extends Scrubber {
   }
 }
 
-/** The file with a new credential in place of each secret, and the secrets by those names. */
-export function liftSecrets(file: WorkflowFile, catalogue: Catalogue, taken: Set<string>) {
-  const lifter = new Lifter(file, catalogue, taken);
+/** The file with a credential in place of each secret, and the secrets by those names. Those in `known` have theirs. */
+export function liftSecrets(
+  file: WorkflowFile,
+  catalogue: Catalogue,
+  taken: ReadonlySet<string>,
+  known = new Map<string, string>(),
+) {
+  const lifter = new Lifter(file, catalogue, new Set([...taken, ...known.keys()]));
+  for (const [name, secret] of known) lifter.found.set(secret.trim(), name);
   const lifted = lifter.scrubTwice();
   const secrets = new Map([...lifter.found].map(([secret, name]) => [name as string, secret]));
-  return { file: lifted, secrets, stranded: [...lifter.stranded.values()] };
+  const mask = (text: string) => lifter.repeated.reduce((rest, secret) => rest.replaceAll(secret, REMOVED), text);
+  return { file: lifted, secrets, stranded: [...lifter.stranded.values()], mask };
 }

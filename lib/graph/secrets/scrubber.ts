@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { fieldOf, isObject, type JsonObject } from '@/lib/json';
+import { asText, fieldOf, isObject, type JsonObject } from '@/lib/json';
 import type { Field } from '../fields';
 import type { Catalogue } from '../node';
 import type { WorkflowFile, WorkflowNode } from '../workflow';
@@ -19,7 +19,7 @@ export const REMOVED = '[removed]';
 
 export const SET_ASIDE = 'Set-aside loop';
 /** A shorter secret may well be an ordinary word in other places. */
-const SHORTEST_REPEATED = 8;
+export const SHORTEST_REPEATED = 8;
 const MOST_REPEATED = 200;
 const HARMLESS_HEADER = /^(?:accept(?:-\w+)?|content-type|user-agent|cache-control|[\w-]+-(?:version|beta))$/i;
 const PLAIN_WORDS = /^[\s/.,_-]*(?:(?:[A-Z]?[a-z]+|[A-Z]+|\d{1,4})(?:[\s/.,_-]+|$))*$/;
@@ -43,7 +43,7 @@ function isPlainPair(name: string, value: unknown): boolean {
 }
 
 /** A JSON Schema for a password describes one, and holds none. */
-const isSchema = (value: unknown) => /^(?:string|number|integer|object)$/.test(String(fieldOf(value, 'type')));
+const isSchema = (value: unknown) => /^(?:string|number|integer|object)$/.test(asText(fieldOf(value, 'type') ?? ''));
 
 /** Finds each secret in a file, and has `replacer` say what stands in its place. */
 export class Scrubber {
