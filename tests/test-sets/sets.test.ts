@@ -130,6 +130,17 @@ describeOnBothDatabases('a set of tests', (fresh) => {
     expect([model.requests.length, (await api.ok('GET', '/usage')).runs]).toEqual([40, 40]);
   });
 
+  it.each([
+    ['Total,,12.5', { added: 1, totalLeftOut: true }],
+    ['Grand total:,,=SUM(C2:C2)', { added: 1, totalLeftOut: true }],
+    ['Total,Your total is 5,3', { added: 2 }],
+    ['Total,,3\nBye,,3', { added: 3 }],
+  ])('tells from a case a last row of sums, in a sheet that ends %j', async (end, result) => {
+    const id = await draftWith(suite.api, line([say('say', 'Hi')]), []);
+    const { body } = await addSheet(suite.api, id, `Message,Contains,Max seconds\nHello,Hi,3\n${end}\n`);
+    expect(body).toEqual({ ...result, inputs: ['message'] });
+  });
+
   it('lets a draft be published only on a result for that draft and those cases', async () => {
     const { api } = suite;
     const id = await draftWith(api, line([say('say', 'Hello')]), []);

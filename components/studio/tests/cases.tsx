@@ -28,8 +28,13 @@ export function Cases({ count }: { count: number }) {
     async (files: File[]) => {
       await autosave.settle();
       for (const file of files) {
-        const { added, inputs } = await api.post<SheetImport>(`${path}/sheets`, { file: (await uploadFile(file)).id });
-        toast.success(`Added ${formatCount(added, 'case')}. Columns read as input: ${inputs.join(', ') || 'none'}.`);
+        const { added, inputs, totalLeftOut } = await api.post<SheetImport>(`${path}/sheets`, {
+          file: (await uploadFile(file)).id,
+        });
+        const without = totalLeftOut ? ', without the last row, which is a total' : '';
+        toast.success(
+          `Added ${formatCount(added, 'case')}${without}. Columns read as input: ${inputs.join(', ') || 'none'}.`,
+        );
       }
     },
     { refresh, inlineError: true },

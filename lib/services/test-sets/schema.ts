@@ -53,6 +53,7 @@ export const capturedCase = z.object({ workflowId: z.string(), case: testCase })
 export const sheetImport = z.object({
   added: z.int(),
   inputs: z.array(z.string()).describe("The columns that were read as members of a case's input."),
+  totalLeftOut: z.boolean().optional().describe('The last row was a total, and is no case.'),
 });
 
 export const trialRequest = z.strictObject({

@@ -118,6 +118,15 @@ function caseOf(row: JsonObject, place: number, columns: [string, Column][]): Te
   throw invalid(`Case ${place}, ${error.issues[0]?.path.join('.')}: ${error.issues[0]?.message}`);
 }
 
+const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|average)\s*:?$/i;
+const FIGURE = /^(?:=.*|[^\p{L}]*)$/su;
+
+/** A spreadsheet's last row of sums: its label, and otherwise only figures or formulas. */
+function isTotal(row: JsonObject | undefined, headings: string[]): boolean {
+  const [label = '', ...rest] = headings.map((heading) => asText(row?.[heading] ?? '').trim()).filter(Boolean);
+  return TOTAL.test(label) && rest.every((cell) => FIGURE.test(cell));
+}
+
 /** Adds a case for each row of an uploaded sheet, or none if a row is wrong. */
 export async function addSheet(workspace: WorkspaceServices, workflowId: string, fileId: string): Promise<SheetImport> {
   const { inputs: declared } = compile((await workspace.workflows.get(workflowId)).file, catalogue);
@@ -128,6 +137,8 @@ export async function addSheet(workspace: WorkspaceServices, workflowId: string,
     .catch((error) => {
       throw error instanceof MillraceError && !error.transient ? invalid(error.message) : error;
     });
+  const hasTotal = sheet.rows.length > 1 && isTotal(sheet.rows.at(-1), sheet.columns);
+  if (hasTotal) sheet.rows.pop();
   if (sheet.rows.length === 0) throw invalid(`${name} has no rows below its headings. Write one case in each row.`);
   if (sheet.rows.length > LIMITS.testCases) throw tooManyCases();
 
@@ -136,5 +147,6 @@ export async function addSheet(workspace: WorkspaceServices, workflowId: string,
   refuseMixedMarks(sheet.rows, columns);
   for (const [index, { input }] of cases.entries()) at(`Case ${index + 1}`, () => acceptInput(declared, input));
   await workspace.testSets.add(workflowId, cases);
-  return { added: cases.length, inputs: columns.flatMap(([, [part, member]]) => (part === 'input' ? member : [])) };
+  const inputs = columns.flatMap(([, [part, member]]) => (part === 'input' ? member : []));
+  return { added: cases.length, inputs, ...(hasTotal && { totalLeftOut: true }) };
 }
