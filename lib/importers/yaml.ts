@@ -69,10 +69,12 @@ const YAML_KEY = /^["']?(?:app|kind|workflow|model_config)["']? *:/m;
 
 export function readDocument(bytes: Uint8Array): unknown {
   const text = readText(bytes);
-  if (isJson(text)) return readJson(bytes);
-  if (YAML_KEY.test(text)) return readYaml(text);
-  throw new MillraceError(
-    'UNKNOWN_FORMAT',
-    'The file is not JSON, nor the YAML of a Dify app. Choose an exported workflow.',
-  );
+  if (!isJson(text) && !YAML_KEY.test(text)) {
+    const message = 'The file is not JSON, nor the YAML of a Dify app. Choose an exported workflow.';
+    throw new MillraceError('UNKNOWN_FORMAT', message);
+  }
+  const document = isJson(text) ? readJson(bytes) : readYaml(text);
+  // Such an object throws wherever it is taken for a text or a number.
+  if (/[{,]"toString":/.test(JSON.stringify(document))) throw damaged('A member is named "toString". Rename it.');
+  return document;
 }

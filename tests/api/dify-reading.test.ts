@@ -64,6 +64,7 @@ describe('Jinja', () => {
     ['{{ word | replace("l", "$&") }}', ' Mi$&$& '],
     ['{% raw %}{{ n }}{% endraw %} {"a": {"b": {{ n }}}} {{ "}}" }}', '{{ n }} {"a": {"b": 3}} }}'],
     ['{{ "c" not in words }} {{ "k" in map }} {{ rows[1].name == "y" }}', 'True True True'],
+    ['[{{ map[0] }}{{ rows[0][0] }}] {{ rows[1].tags[0] }} {{ rows[1].name[-1] }}', '[] t y'],
     ['${credential.KEY} ${# #}{variable.X}', '${credential.KEY} ${variable.X}'],
   ])('fills %j as Jinja does', (jinja, expected) => {
     const { file, report } = translated(jinja);
@@ -71,6 +72,11 @@ describe('Jinja', () => {
     expect(compileTemplate(file.nodes.find(({ id }) => id === 't').config.values.output, bindings)(null)).toBe(
       expected,
     );
+  });
+
+  it('remarks on an escape in its text, which versions of Dify read differently', () => {
+    const remarksOn = (jinja) => translated(jinja).report.remarks.filter(({ node }) => node === 't');
+    expect([remarksOn('a\\nb').length, remarksOn('{{ "a\\nb" }}').length]).toEqual([1, 0]);
   });
 
   it.each([

@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { compile } from '@/lib/graph/compile';
 import { importWorkflow } from '@/lib/importers';
 import { catalogue } from '@/lib/nodes/catalogue';
-import { app, llm, start } from '../support/dify';
-import { base, manual, set, workflow } from './n8n/files';
+import { app, chatflow, llm, start, template } from '../support/dify';
+import { base, lc, manual, set, workflow } from './n8n/files';
 
 const bring = (document, defaultModel = null as Record<string, string> | null) =>
   importWorkflow(Buffer.from(typeof document === 'string' ? document : JSON.stringify(document)), {
@@ -85,7 +85,59 @@ describe('a key goes to the vault', () => {
   });
 });
 
+describe("a Dify app's secret", () => {
+  const VALUE = 'plain old swordfish';
+  const secret = (name, value) => ({ name, value_type: 'secret', value });
+  const environment_variables = [
+    secret('K', VALUE),
+    secret('HOOK', 'https://hooks.test/abc'),
+    { name: 'BASE', value_type: 'string', value: 'https://base.test/v1' },
+  ];
+  const call = (url) => ({ type: 'http-request', method: 'get', url, headers: 'X-Key:{{#env.K#}}' });
+
+  it.each([
+    ['https://a.test/x', 'a.test'],
+    ['{{#env.BASE#}}/x', 'base.test'],
+    ['{{#env.HOOK#}}', 'hooks.test'],
+    ['{{#s.where#}}/x', 'no-host-yet.invalid'],
+    ['https://a.test{{#s.where#}}', 'no-host-yet.invalid'],
+  ])('that is sent to %s is limited to %s', (url, host) => {
+    const nodes = { s: start({ where: 'text-input' }), x: call(url) };
+    const { credentials, report } = bring(app(nodes, undefined, { environment_variables }));
+    expect(credentials.find(({ name }) => name === 'MILL_K')).toEqual({ name: 'MILL_K', value: VALUE, hosts: [host] });
+    expect(JSON.stringify(report).includes('where MILL_K may be sent')).toBe(host.endsWith('.invalid'));
+  });
+
+  it('is taken out of every place where it was pasted', () => {
+    const nodes = {
+      s: start({ topic: 'text-input' }),
+      ask: llm([['user', `The key is ${VALUE}.`]], { desc: VALUE }),
+      text: template(`{{ "${VALUE}" | upper }}`),
+      kept: { type: 'tool', remark: VALUE },
+      send: { ...call('https://a.test'), params: `q:${VALUE}` },
+    };
+    const features = { opening_statement: VALUE };
+    const { file, report } = bring(chatflow(nodes, undefined, { environment_variables, features }));
+    expect(JSON.stringify([file, report])).not.toMatch(/swordfish/);
+    expect(file.nodes.find(({ id }) => id === 'ask').config.prompt).toBe('The key is [vault:MILL_K].');
+    expect(report.remarks).toContainEqual({ node: 'ask', text: expect.stringContaining('held a secret') });
+  });
+
+  it('that is too short to tell from a word is reported where it is repeated', () => {
+    const { report } = bring(dify(llm([['user', 'Say rye']]), { environment_variables: [secret('K', 'rye')] }));
+    expect(report.remarks).toContainEqual({ text: expect.stringContaining('could be ordinary text') });
+  });
+});
+
 describe('nothing is lost silently', () => {
+  it("keeps the fields of every item in an example of n8n's", () => {
+    const jsonSchemaExample = '{"rows": [{"a": 1}, {"a": "x", "b": true}]}';
+    const nodes = [manual, lc('It', 'informationExtractor', 1, { schemaType: 'fromJson', jsonSchemaExample })];
+    const { file } = bring(workflow([...nodes, lc('M', 'lmChatOpenAi', 1)], 'Go > It, M ai_languageModel It'));
+    const { rows } = file.nodes.find(({ id }) => id === 'it').config.schema.properties;
+    expect(rows.items.properties).toEqual({ a: {}, b: { type: 'boolean' } });
+  });
+
   it('keeps what was written on nodes', () => {
     const noted = workflow([manual, set('It', { v: 'a' }, {}, { notes: 'Mind the wheel' })]);
     expect(bring(noted).file.notes).toMatchObject([{ text: 'It: Mind the wheel' }]);
@@ -107,6 +159,10 @@ describe('nothing is lost silently', () => {
         }),
       ]),
     ],
+    ['responseCode', workflow([base('It', 'webhook', 1, { responseCode: 201 })])],
+    ['as HTML', workflow([manual, base('It', 'respondToWebhook', 1.1, { respondWith: 'text' })])],
+    ['answers no chat', workflow([lc('Chat', 'chatTrigger', 1.1), base('It', 'respondToWebhook', 1.1)])],
+    ['legacy order', { ...workflow([manual, base('It', 'merge', 3)]), settings: {} }],
     ['follows no redirect', request({ options: { redirect: { redirect: { followRedirects: false } } } })],
   ])('reports %s', (words, document) => {
     expect(JSON.stringify(bring(document).report)).toContain(words);

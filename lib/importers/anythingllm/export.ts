@@ -4,6 +4,7 @@ import { isBlank } from '@/lib/graph/fields';
 import type { Catalogue } from '@/lib/graph/node';
 import type { WorkflowFile, WorkflowNode } from '@/lib/graph/workflow';
 import { asText, fieldOf, isObject, type JsonObject } from '@/lib/json';
+import { namesIn } from './texts';
 
 type Spell = (value: unknown) => string;
 
@@ -11,9 +12,10 @@ const misfit = (reason: string) =>
   new MillraceError('DOES_NOT_FIT', `This workflow does not fit an AnythingLLM flow. ${reason}`);
 
 const rowsOf = (values: unknown, spell: Spell) =>
-  Object.entries(isObject(values) ? values : {}).flatMap(([key, value]) =>
-    [value].flat().map((one) => ({ key, value: spell(one) })),
-  );
+  Object.entries(isObject(values) ? values : {}).flatMap(([key, value]) => {
+    if (namesIn(key).length > 0) throw misfit('It would take the name of a header or a field for a variable.');
+    return [value].flat().map((one) => ({ key, value: spell(one) }));
+  });
 
 const STEPS = new Map<
   string,
@@ -36,7 +38,7 @@ const STEPS = new Map<
       fields: ['method', 'url', 'headers', 'bodyType', 'body'],
       config({ method = 'GET', url, headers = {}, bodyType = 'json', body }, spell) {
         const isForm = bodyType === 'form';
-        const verb = String(method).toUpperCase();
+        const verb = asText(method).toUpperCase();
         if (!/^(GET|POST|PUT|PATCH|DELETE)$/.test(verb) || (verb === 'DELETE' && body))
           throw misfit(`It cannot send this ${verb} request.`);
         if (!isObject(headers) || bodyType === 'multipart' || (isForm && body && !isObject(body)))
@@ -62,12 +64,10 @@ const STEPS = new Map<
       type: 'webScraping',
       result: 'resultVariable',
       fields: ['url', 'captureAs', 'querySelector', 'enableSummarization'],
-      config: ({ url, captureAs = 'text', querySelector, enableSummarization = true }, spell) => ({
-        url: spell(url),
-        captureAs,
-        querySelector: spell(querySelector),
-        enableSummarization,
-      }),
+      config({ url, captureAs = 'text', querySelector, enableSummarization = true }, spell) {
+        if (typeof enableSummarization !== 'boolean') throw misfit('Its summaries are simply on or off.');
+        return { url: spell(url), captureAs, querySelector: spell(querySelector), enableSummarization };
+      },
     },
   ],
 ]);
@@ -110,7 +110,7 @@ export function toAnythingLlm(file: WorkflowFile, catalogue: Catalogue) {
   const declared = (Array.isArray(start.config.variables) ? start.config.variables : []).filter(isObject);
   const variables = new Map(
     declared.map((row) => [
-      String(row.name),
+      asText(row.name ?? ''),
       { name: row.name, value: asText(row.default ?? ''), description: row.description },
     ]),
   );
@@ -136,13 +136,19 @@ export function toAnythingLlm(file: WorkflowFile, catalogue: Catalogue) {
 
   const speller =
     (before: WorkflowNode[]): Spell =>
-    (value) =>
-      asText(value ?? '').replace(TEMPLATE, (_, literal, expression, kind, name) => {
+    (value) => {
+      const text = asText(value ?? '');
+      const isVariable = (name: unknown) =>
+        variables.has(String(name)) || before.slice(1).map(variableOf).includes(String(name));
+      const misread = namesIn(text.replace(TEMPLATE, '')).find(isVariable);
+      if (misread) throw misfit(`It would fill in \${${misread}}, which is plain text here.`);
+      return text.replace(TEMPLATE, (_, literal, expression, kind, name) => {
         if (kind === 'variable') throw misfit(`It has no workspace variables, such as ${name}.`);
         if (!kind) return literal ?? pathOf(expression, before);
         variables.set(name, { name, value: '', description: undefined });
         return `\${${name}}`;
       });
+    };
 
   const steps = line.flatMap((node, index) => {
     const spell = speller([start, ...line.slice(0, index)]);

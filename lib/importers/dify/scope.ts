@@ -1,3 +1,4 @@
+import { SHORTEST_REPEATED } from '@/lib/graph/secrets/scrubber';
 import { isSecretName } from '@/lib/graph/secrets/text';
 import { asText } from '@/lib/json';
 
@@ -28,6 +29,7 @@ export class Scope {
   answers = 0n;
   remembering = 0n;
   private readonly settings = new Map<string, Value>();
+  private readonly secretNames = new Map<string, string>();
   private readonly given = new Map<string, Given>();
   private readonly loops = new Map<string, string>();
 
@@ -67,10 +69,20 @@ export class Scope {
 
   private secret(name: string, value: unknown): Value {
     const { made } = this;
-    if (asText(value ?? '').trim()) return typed('secret', made.secret(name, asText(value)));
+    const written = asText(value ?? '').trim();
+    if (written.length >= SHORTEST_REPEATED) this.secretNames.set(written, name);
+    if (written) return typed('secret', made.secret(name, asText(value)));
     const credential = made.credential(name);
     made.remark(undefined, `The file leaves out the secret ${name}. Add it to Credentials as ${credential}.`);
     return typed('secret', `\${credential.${credential}}`);
+  }
+
+  /** The text with each secret's variable in place of its value. Once the text is encoded, no search would find that. */
+  unpasted(text: string): string {
+    return [...this.secretNames].reduce(
+      (rest, [value, name]) => rest.replaceAll(value, () => `{{#env.${name}#}}`),
+      text,
+    );
   }
 
   declare(vertex: Vertex, id: string, output: Given['output']): void {

@@ -228,11 +228,14 @@ export class Conversion {
   }
 }
 
-/** Whether all these wires come from the loop's own body, and there is one. */
+/** Whether all that comes back by these wires is from the loop's own body, and there is one. */
 function leadsBack(loop: SourceNode, back: Wire[]): boolean {
   const body = new Set(loop.outgoing.filter((wire) => isMain(wire) && wire.output === 1).map(({ to }) => to));
   for (const node of body) if (node !== loop) for (const wire of node.outgoing) if (isMain(wire)) body.add(wire.to);
-  return back.length > 0 && back.every(({ from }) => from !== loop && body.has(from));
+  const isInside = ({ from, output }: Wire) => (from === loop ? output === 1 : body.has(from));
+  const wayBack = new Set(back);
+  for (const { from } of wayBack) if (from !== loop) for (const wire of from.incoming.filter(isMain)) wayBack.add(wire);
+  return back.length > 0 && back.every(({ from }) => from !== loop) && [...wayBack].every(isInside);
 }
 
 /** What "Always Output Data" and "On Error" make of a node's outlets. */

@@ -30,7 +30,13 @@ const workflow = z.object({
     .max(LIMITS.nodes + LIMITS.notes, `A workflow may have ${LIMITS.nodes} nodes`),
   connections: z.record(z.string(), z.record(z.string(), z.array(outlet).max(100))),
   pinData: z.unknown().optional(),
-  settings: z.object({ timezone: z.string().nullish(), errorWorkflow: z.unknown().optional() }).nullish(),
+  settings: z
+    .object({
+      timezone: z.string().nullish(),
+      errorWorkflow: z.unknown().optional(),
+      executionOrder: z.unknown().optional(),
+    })
+    .nullish(),
 });
 
 export interface Wire {

@@ -74,6 +74,8 @@ export const n8n: Format = {
     };
     if (nodes.some(forks))
       made.remark(undefined, 'Branches from one outlet run at the same time, where n8n ran one after the other.');
+    if (source.settings && source.settings.executionOrder !== 'v1' && nodes.some(({ kind }) => kind === 'merge'))
+      made.remark(undefined, "In n8n's legacy order a Merge could run a branch that got no items. Here none does.");
     if (source.isPinned) made.remark(undefined, 'Its pinned data is left out.');
     for (const name of source.absent)
       made.remark(undefined, `A connection names "${name.slice(0, 200)}", which is not in the file.`);

@@ -35,6 +35,24 @@ describeOnSqlite('the import of an n8n workflow', (fresh) => {
       'once for each branch',
     ],
     ['a wire that leads back', workflow([manual, set('It', {}), yes], 'Go > It > If, If:1 > It'), 'leads back'],
+    [
+      'a wire from its response',
+      workflow([manual, base('It', 'respondToWebhook', 1.3), base('Log', 'noOp', 1)], 'Go > It, It:1 > Log'),
+      'gives the response',
+    ],
+    [
+      'several images',
+      workflow([
+        manual,
+        lc('It', 'openAi', 1.8, { resource: 'image', operation: 'analyze', imageUrls: 'a.png, b.png' }),
+      ]),
+      'several images',
+    ],
+    [
+      'a body that is also entered from outside',
+      workflow([manual, base('It', 'splitInBatches', 3), set('Body', {})], 'Go > It, It:1 > Body > It, Go > Body'),
+      'in the usual way',
+    ],
     ['Python', workflow([manual, base('It', 'code', 2, { language: 'python' })]), 'Python'],
     ['a module', workflow([manual, code('It', "return require('crypto');")]), 'require'],
     ['an option', workflow([manual, base('It', 'httpRequest', 4.2, { options: { proxy: 'x' } })]), '"proxy"'],

@@ -1,6 +1,6 @@
 import { member } from '../../translation';
-import { isList, isScalar, literal, truthOf, typed, type Value } from '../values';
-import { bounded, either, FILTERS, itemsOf, METHODS, printed, UNDEFINED, unsure } from './filters';
+import { isScalar, literal, truthOf, typed, type Value } from '../values';
+import { bounded, either, FILTERS, itemAt, itemsOf, METHODS, printed, UNDEFINED, unsure } from './filters';
 import { beyond } from './tags';
 
 export type Names = (name: string) => Value | undefined;
@@ -175,15 +175,8 @@ export class Reader {
       if (opening === '[') {
         const key = this.value();
         this.expect(']');
-        const isIndex = key.type === 'number';
-        value = unsure(
-          'any',
-          bounded(
-            isIndex
-              ? `${isList(value) ? value.source : itemsOf(value).source}.at(${key.source})`
-              : `${value.source}[${key.source}]`,
-          ),
-        );
+        const source = key.type === 'number' ? itemAt(value, key.source) : `${value.source}[${key.source}]`;
+        value = unsure('any', bounded(source));
         continue;
       }
       const name = this.next();

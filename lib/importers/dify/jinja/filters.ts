@@ -38,6 +38,13 @@ export function itemsOf(value: Value): Value {
   );
 }
 
+/** `value[3]`. An object's keys are texts, so a number finds nothing in it. */
+export function itemAt(value: Value, index: string): string {
+  const { source, type } = value;
+  if (isList(value) || type === 'string') return `${itemsOf(value).source}.at(${index})`;
+  return `(typeof ${source} === "string" ? Array.from(${source}) : Array.isArray(${source}) ? ${source} : []).at(${index})`;
+}
+
 export const itemOf = (list: Value, source: string): Value => ({
   ...typed(itemType(list), source),
   mayLack: itemType(list) === 'any',

@@ -99,7 +99,11 @@ export function fromJinja(template: string, variables: z.output<typeof namedSele
     const value = withoutFiles(step.find(selector) ?? unsure('string', 'null'));
     return { ...value, source: orElse(value, 'null') };
   };
-  const { pieces } = new Template(tagsOf(template)).block(names, [], 0);
+  const tags = tagsOf(template);
+  const { pieces } = new Template(tags).block(names, [], 0);
+  // Dify used to paste a template into a Python literal, which undid its escapes. A file does not say if its Dify did.
+  if (tags.some((tag) => tag.kind === 'text' && /\\[nt\\"']/.test(tag.text)))
+    step.remarks.push('Escapes such as \\n in its text stay as written. Older versions of Dify made them line breaks.');
   // Texts that a comment kept apart are escaped together.
   const merged: Piece[] = [];
   for (const piece of pieces)

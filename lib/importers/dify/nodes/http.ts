@@ -50,7 +50,7 @@ function urlOf(step: Step, { url, params }: Settings): string {
     );
   const query = step.request(
     pairsIn(params)
-      .map(({ key, value }) => `${encoded(key)}=${encoded(value)}`)
+      .map(({ key, value }) => `${encoded(key)}=${encoded(step.scope.unpasted(value))}`)
       .join('&'),
   );
   if (!query) return step.request(url.trim());

@@ -2,7 +2,7 @@ import type { JsonObject } from '@/lib/json';
 import type { ForeignModel } from '../../models';
 import type { Shape } from '../shape';
 import type { Step, Translator } from '../step';
-import { fixed, lacks, objectAt, rowsAt } from '../values';
+import { fixed, lacks, objectAt, piecesOf, rowsAt } from '../values';
 import { modelOf } from './models';
 
 const ownModel = (step: Step, name: unknown, defaults: JsonObject = {}) =>
@@ -39,6 +39,8 @@ const current: Translator = (step) => {
   }
   if (what !== 'image analyze') throw lacks(`OpenAI's "${what}" as it is set here`);
   if (fixed(inputType, 'url') !== 'url') throw lacks("n8n's binary data");
+  if (piecesOf(imageUrls).some((piece, at) => at % 2 === 0 && piece.includes(',')))
+    throw lacks('several images in one question');
   const settings = ownModel(step, modelId ?? 'gpt-4o', { maxTokens: 300 });
   const id = step.ask(
     'look-at-image',

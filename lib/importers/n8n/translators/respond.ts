@@ -20,6 +20,9 @@ export const respond: Translator = (step) => {
   const { streams } = step.job;
   const input = step.at;
   if (streams.gather(input).scope) throw new Untranslatable('n8n runs it several times, and a request has one answer.');
+  if (step.node.outgoing.some(({ output }) => output > 0)) throw lacks('the outlet that gives the response');
+  if (step.job.source.nodes.some(({ kind, disabled }) => kind === 'lc.chatTrigger' && !disabled))
+    step.remark('It answers no chat here. Put a Message in its place for that.');
   const body = bodyOf(step, kind, step.each());
   const headers = Object.fromEntries([
     ...rowsAt(responseHeaders, 'entries').map(({ name, value }) => [fixed(name, ''), step.read.text(value)]),
@@ -27,6 +30,8 @@ export const respond: Translator = (step) => {
   ]);
   const [fault] = step.job.made.surroundings.catalogue.get('respond')?.check?.({ headers }) ?? [];
   if (fault) throw new Untranslatable(fault.message);
+  if (kind === 'text' && !Object.keys(headers).some((name) => name.toLowerCase() === 'content-type'))
+    step.remark('It is sent as plain text, where n8n sent a text as HTML.');
   const status = fixed(responseCode, kind === 'redirect' ? 307 : 200);
   if (!step.at.scope) {
     step.add('respond', { body: kind === 'allIncomingItems' ? [body] : body, status, headers });

@@ -73,7 +73,8 @@ const webhook: Translator = (step) => {
     !/^(firstEntryJson|allEntries)$/.test(fixed(responseData, 'allEntries'))
   )
     throw lacks('this way to respond');
-  remarkOn(step, { allowedOrigins: optionsOf(options, 'binaryPropertyName', 'allowedOrigins').allowedOrigins });
+  const { allowedOrigins } = optionsOf(options, 'binaryPropertyName', 'allowedOrigins');
+  remarkOn(step, { allowedOrigins, responseCode: step.parameters.responseCode });
   if (['headers', 'query'].some(step.job.mentions))
     step.remark(
       'Headers and parameters that are named like credentials read as [secret]. List any that it needs under "Leave unmasked".',
