@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { expect, it } from 'vitest';
-import { readSettings } from './settings';
+import { readSettings } from '.';
 
 it('listens on loopback and uses SQLite when nothing is set, or is set to nothing', () => {
   const defaults = {
