@@ -7,7 +7,9 @@ import { mentions, PAGES, read } from './manual';
 const everywhere = (pattern) => [...new Set(PAGES.flatMap((page) => mentions(page, pattern)))];
 
 test('each setting is in the table of settings', () => {
-  const settings = read('lib/platform/settings.ts').match(/\b(MILLRACE|INNGEST|STRIPE|OTEL)_[A-Z\d_]*[A-Z]\b/g);
+  const settings = read('lib/platform/settings/variables.ts').match(
+    /\b(MILLRACE|INNGEST|STRIPE|OTEL)_[A-Z\d_]*[A-Z]\b/g,
+  );
   const described = mentions('docs/reference/settings.md', /`(\w+)`/g);
   expect(settings.filter((name) => !described.includes(name))).toEqual([]);
 });
