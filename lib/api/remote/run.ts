@@ -2,9 +2,8 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MillraceError } from '@/lib/errors';
 import { parseJson } from '@/lib/json';
-import { hasEnded, type RunView } from '@/lib/services/runs/schema';
+import type { RunView } from '@/lib/services/runs/schema';
 import { failureOf } from '../run-failure';
-import { pushed } from './push';
 import { type Access, needWorkflow, type Server, serverAt } from './server';
 
 /** Shorter than the minute after which proxies close a quiet request. */
@@ -12,8 +11,10 @@ const HOLD_SECONDS = 30;
 const POLL_MS = 1000;
 
 async function runsPath(target: string, server: Server, force: boolean | undefined): Promise<string> {
-  if (target.endsWith('.json'))
+  if (target.endsWith('.json')) {
+    const { pushed } = await import('./push');
     for await (const { id } of pushed([target], server, force)) return `/workflows/${id}/test-runs`;
+  }
   return `/workflows/${/^wf_\w+$/.test(target) ? target : needWorkflow(await server.workflows(), target).id}/runs`;
 }
 
@@ -30,7 +31,7 @@ export async function run(target: string, options: Access & { input: string; tim
   const hold = () => `?wait=${Math.min(Math.max(deadline - Date.now(), 0) / 1000, HOLD_SECONDS)}`;
   let current = await server.call<RunView>('POST', path + hold(), { input, stream: false });
   console.error(`Run ${current.id}`);
-  while (!hasEnded(current.status)) {
+  while (current.endedAt === null) {
     if (Date.now() >= deadline)
       throw new MillraceError('RUN_PENDING', `The run is still ${current.status}, and goes on.`);
     if (current.status === 'waiting') await sleep(POLL_MS);
