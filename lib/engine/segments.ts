@@ -1,4 +1,6 @@
 import { checkLimits, isObject, type JsonObject } from '@/lib/json';
+import { stringifyStepwise } from '@/lib/json-stepwise';
+import type { Stepwise } from '@/lib/stepwise';
 import { type Entry, KINDS } from './entries';
 
 const NONE = -1;
@@ -19,6 +21,7 @@ function isWorthSharing(value: unknown): boolean {
 export class Segments {
   /** About how large the journal is. */
   bytes = 0;
+  private closedBytes = 0;
   private count = 0;
   private readonly numbers = new Map<unknown, number>();
   private readonly decoded: unknown[] = [];
@@ -30,6 +33,7 @@ export class Segments {
     const [time, values, links, rows] = JSON.parse(body) as Segment;
     const { decoded } = this;
     this.bytes += body.length;
+    this.closedBytes = this.bytes;
     for (const value of values) {
       if (isWorthSharing(value)) this.numbers.set(value, this.count);
       decoded[this.count++] = value;
@@ -73,15 +77,33 @@ export class Segments {
     if (body) this.closed.push(body);
   }
 
+  /** About how much of the journal has yet to become text. */
+  get pendingBytes(): number {
+    return this.bytes - this.closedBytes;
+  }
+
+  /** As `cut`. Entries may be appended meanwhile, but no segment may be taken. */
+  *cutStepwise(): Stepwise<void> {
+    const segment = this.detach();
+    this.closed ??= [];
+    if (segment) this.closed.push(yield* stringifyStepwise(segment));
+  }
+
   /** The next segment that is not stored yet, if there is one. */
   take(): string | undefined {
     return this.closed?.shift() ?? this.close();
   }
 
   private close(): string | undefined {
+    const segment = this.detach();
+    return segment && JSON.stringify(segment);
+  }
+
+  private detach(): Segment | undefined {
     const segment = this.pending;
     this.pending = undefined;
-    return segment && JSON.stringify(segment);
+    this.closedBytes = this.bytes;
+    return segment;
   }
 
   private store(value: unknown, segment: Segment, splitFields: boolean): number {

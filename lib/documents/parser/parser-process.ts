@@ -1,7 +1,9 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import type { Socket } from 'node:net';
+import { setPriority } from 'node:os';
 import { MillraceError } from '@/lib/errors';
 import { formatBytes } from '@/lib/limits';
+import { priorityBelow } from '@/lib/platform/priority';
 import { tooLarge } from '../errors';
 import { OUT_OF_MEMORY, type Outcome, type Reply, type Request } from './protocol';
 
@@ -27,6 +29,7 @@ export class ParserProcess {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
+    if (this.#child.pid) setPriority(this.#child.pid, priorityBelow(10));
     this.#child.stderr?.on('data', (text: Buffer) => {
       this.#said = (this.#said + text).slice(-8000);
     });

@@ -1,22 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { MillraceError } from '@/lib/errors';
+import { parseStepwise } from '@/lib/json-stepwise';
 import { LIMITS } from '@/lib/limits';
 import { Slots } from '@/lib/platform/slots';
+import { turns } from '@/lib/platform/turns';
 import type { Reader } from '../types';
 import type { jobs } from './jobs';
 import { type Bounds, ParserProcess } from './parser-process';
 import type { Jobs } from './protocol';
 
 const IDLE_MS = 30_000;
-const LARGE_CHARACTERS = 2 ** 20;
-const TURN_MS = 5;
-
-/** Receiving, parsing and storing a large result each hold the main thread, so other runs get turns between them. */
-async function parse(json: string) {
-  if (json.length < LARGE_CHARACTERS) return JSON.parse(json);
-  await sleep(TURN_MS);
-  return sleep(TURN_MS, JSON.parse(json));
-}
 
 /** Processes start on demand, and end when they have had nothing to do for a while. */
 export class ParserPool<Offered extends Jobs = typeof jobs> {
@@ -35,13 +27,14 @@ export class ParserPool<Offered extends Jobs = typeof jobs> {
     reader: Reader,
   ): Promise<Awaited<ReturnType<Offered[Job]>>> {
     const { name }: { name: string } = input;
-    return this.#slots.run(reader, async () => {
+    return this.#slots.run(reader, async (): Promise<Awaited<ReturnType<Offered[Job]>>> => {
       const parser = this.#take();
       const outcome = await parser.run({ job, name, input }, reader.signal);
       if (!parser.ended) this.#rest(parser);
       if ('failure' in outcome)
         throw new MillraceError(outcome.failure.code, outcome.failure.message, { details: outcome.details });
-      return 'bytes' in outcome ? outcome.bytes : parse(outcome.json);
+      const result = 'bytes' in outcome ? outcome.bytes : await turns.finish(reader, parseStepwise(outcome.json));
+      return result as Awaited<ReturnType<Offered[Job]>>;
     });
   }
 

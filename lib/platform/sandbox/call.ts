@@ -38,15 +38,16 @@ export class Call {
 
   constructor(
     readonly request: CodeRequest,
-    private readonly resolve: (value: unknown) => void,
+    input: string,
+    private readonly resolve: (json: string) => void,
     private readonly reject: (reason: unknown) => void,
   ) {
-    this.job = { code: request.code, input: JSON.stringify(request.input) ?? 'null' };
+    this.job = { code: request.code, input };
   }
 
   finish(outcome: Outcome): void {
     this.settled = true;
-    if (outcome.kind === 'returned') this.resolve(JSON.parse(outcome.json));
+    if (outcome.kind === 'returned') this.resolve(outcome.json);
     else this.reject(errorOf(outcome));
   }
 

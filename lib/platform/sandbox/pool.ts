@@ -1,3 +1,5 @@
+import { parseStepwise, stringifyStepwise } from '@/lib/json-stepwise';
+import { turns } from '../turns';
 import { Call, type CodeRequest } from './call';
 import { Thread } from './thread';
 
@@ -13,12 +15,17 @@ export class Pool {
   #dispatching = false;
 
   async run(request: CodeRequest): Promise<unknown> {
+    const input = await turns.finish(request, stringifyStepwise(request.input ?? null));
+    return turns.finish(request, parseStepwise(await this.#call(request, input)));
+  }
+
+  async #call(request: CodeRequest, input: string): Promise<string> {
     const { signal } = request;
     signal.throwIfAborted();
     let cancel = () => {};
     try {
       return await new Promise((resolve, reject) => {
-        const call = new Call(request, resolve, reject);
+        const call = new Call(request, input, resolve, reject);
         cancel = () => {
           call.fail(signal.reason);
           for (const thread of this.#threads) thread.abandon(call);

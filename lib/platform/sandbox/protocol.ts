@@ -5,6 +5,8 @@ export interface Setup {
   consoleCharacters: number;
   /** A thread begins no further job of a batch after this long. */
   sliceMs: number;
+  /** Given only where a thread can have a priority of its own. */
+  priority: number | undefined;
 }
 
 /** A thread is sent jobs in batches, because a round trip for each would wait on the main thread's event loop. */

@@ -1,12 +1,14 @@
 // @ts-check
 // Plain JavaScript, so that Node can start it from the source tree as well as from the bundle.
+import { setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import { newQuickJSWASMModuleFromVariant, newVariant, Scope } from 'quickjs-emscripten-core';
 
 /** @import { Job, Outcome, Reply, Setup } from './protocol' */
 
 /** @type {Setup} */
-const { memoryBytes, outputCharacters, consoleCharacters, sliceMs } = workerData;
+const { memoryBytes, outputCharacters, consoleCharacters, sliceMs, priority } = workerData;
+if (priority !== undefined) setPriority(priority);
 const PAGE_BYTES = 65_536;
 const INITIAL_BYTES = 256 * PAGE_BYTES;
 const STACK_BYTES = 256 * 1024;

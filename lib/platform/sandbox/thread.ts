@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
+import { priorityBelow } from '../priority';
 import type { Call } from './call';
 import type { Reply, Setup } from './protocol';
 
@@ -10,6 +11,8 @@ const SETUP: Setup = {
   outputCharacters: LIMITS.valueBytes,
   consoleCharacters: LIMITS.consoleCharacters,
   sliceMs: 50,
+  // Not far below, since code's time limit goes by the clock. Elsewhere than on Linux, it would slow the whole server.
+  priority: process.platform === 'linux' ? priorityBelow(5) : undefined,
 };
 
 /** Tells the pool that the thread's state has changed, and hands back the calls that it will not get to. */

@@ -1,0 +1,147 @@
+import { performance } from 'node:perf_hooks';
+import type { Stepwise } from '@/lib/stepwise';
+
+const TURN_MS = 5;
+/** Most of what a short run costs lies outside its steps, so runs are counted as well. */
+const STARTS_A_TURN = 40;
+/** For this long after two workspaces have met on the thread, more of the same is expected. */
+const COMPANY_MS = 60_000;
+/** Between full turns the thread is left idle for this share of their time, unless that takes too long to come about. */
+const REST_SHARE = 0.1;
+const LONGEST_REST_MS = 20;
+
+interface Share {
+  usedMs: number;
+  waiting: (() => void)[];
+  starts: number;
+  starting: (() => void)[];
+}
+
+/** Gets its deadline on the `performance` clock. */
+type Work = (deadline: number) => void;
+
+interface Job {
+  workspaceId: string;
+  signal?: AbortSignal;
+  /** It goes to the front of the line, since it hands over what is already done. */
+  ahead?: boolean;
+}
+
+/** Shares the thread: in each round, every workspace gets a few milliseconds for its work, and a few new runs. */
+export class Turns {
+  private readonly shares = new Map<string, Share>();
+  private lastSeen: string | undefined;
+  private companyUntil = 0;
+
+  /** Calls `work` now or in a later round. */
+  take(workspaceId: string, work: Work): void {
+    const share = this.shareOf(workspaceId);
+    if (share.usedMs < TURN_MS) this.spend(share, work);
+    else share.waiting.push(() => this.spend(share, work));
+  }
+
+  /** Puts `work` at the back of its workspace's line. */
+  defer(workspaceId: string, work: Work): void {
+    const share = this.shareOf(workspaceId);
+    share.waiting.push(() => this.spend(share, work));
+  }
+
+  /** What a new run must wait for, if anything. A workspace that has the thread to itself never waits. */
+  admit(workspaceId: string): Promise<void> | undefined {
+    const share = this.shareOf(workspaceId);
+    if (share.starts++ < STARTS_A_TURN || !(this.hasCompany || share.starting.length > 0)) return undefined;
+    return new Promise((resolve) => share.starting.push(resolve));
+  }
+
+  /**
+   * Gives the result of a job of one step at once. A longer one goes on in its workspace's turns. Once begun it keeps
+   * its place, or a workspace's jobs would all be in memory together, and all end in one round.
+   */
+  finish<Result>(job: Job, steps: Stepwise<Result>): Result | Promise<Result> {
+    const first = steps.next();
+    if (first.done) return first.value;
+    const { workspaceId, signal, ahead } = job;
+    return new Promise((resolve, reject) => {
+      const work: Work = (deadline) => {
+        try {
+          signal?.throwIfAborted();
+          let step = steps.next();
+          while (!step.done && performance.now() < deadline) step = steps.next();
+          if (step.done) resolve(step.value);
+          else this.putFirst(workspaceId, work);
+        } catch (error) {
+          reject(error);
+        }
+      };
+      if (ahead && this.shareOf(workspaceId).usedMs >= TURN_MS) this.putFirst(workspaceId, work);
+      else this.take(workspaceId, work);
+    });
+  }
+
+  /** Has the thread rest between full turns for a while, since someone else is likely to want it. */
+  expectCompany(ms: number): void {
+    this.companyUntil = Math.max(this.companyUntil, performance.now() + ms);
+  }
+
+  private get hasCompany(): boolean {
+    return performance.now() < this.companyUntil;
+  }
+
+  private putFirst(workspaceId: string, work: Work): void {
+    const share = this.shareOf(workspaceId);
+    share.waiting.unshift(() => this.spend(share, work));
+  }
+
+  private spend(share: Share, work: Work): void {
+    const began = performance.now();
+    work(began + TURN_MS - share.usedMs);
+    share.usedMs += performance.now() - began;
+  }
+
+  private shareOf(workspaceId: string): Share {
+    if (this.lastSeen !== workspaceId && this.lastSeen !== undefined) this.expectCompany(COMPANY_MS);
+    this.lastSeen = workspaceId;
+    let share = this.shares.get(workspaceId);
+    if (!share) {
+      if (this.shares.size === 0) setImmediate(this.endRound);
+      share = { usedMs: 0, waiting: [], starts: 0, starting: [] };
+      this.shares.set(workspaceId, share);
+    }
+    return share;
+  }
+
+  /**
+   * A request needs several rounds of the event loop, and Node accepts only one connection in each. Without a rest,
+   * every one of those would wait for a full turn, and for the commit and the answers that follow from it.
+   */
+  private readonly endRound = (): void => {
+    let longestMs = 0;
+    for (const { usedMs, starting } of this.shares.values())
+      longestMs = Math.max(longestMs, usedMs, starting.length > 0 ? TURN_MS : 0);
+    if (longestMs < TURN_MS || !this.hasCompany) this.beginRound();
+    else this.rest(performance.nodeTiming.idleTime + longestMs * REST_SHARE, performance.now() + LONGEST_REST_MS);
+  };
+
+  private rest(idleTime: number, deadline: number): void {
+    if (performance.nodeTiming.idleTime < idleTime && performance.now() < deadline)
+      setTimeout(() => this.rest(idleTime, deadline), 1);
+    else setImmediate(this.beginRound);
+  }
+
+  private readonly beginRound = (): void => {
+    for (const [workspaceId, share] of this.shares) {
+      share.usedMs = share.starts = 0;
+      if (share.waiting.length + share.starting.length === 0) this.shares.delete(workspaceId);
+    }
+    if (this.shares.size === 0) return;
+    setImmediate(this.endRound);
+    for (const share of this.shares.values()) {
+      share.starts = share.starting.length;
+      for (const start of share.starting.splice(0, STARTS_A_TURN)) start();
+      while (share.usedMs < TURN_MS && share.waiting.length > 0) share.waiting.shift()?.();
+    }
+  };
+}
+
+/** There is one main thread, so there is one of these. */
+export const turns = new Turns();
