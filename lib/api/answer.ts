@@ -2,9 +2,12 @@ import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { hasCode } from '@/lib/platform/disk';
 
-/** Writes straight to the socket: a web Response would cost more than the rest of a request. */
 export function sendJson(outgoing: ServerResponse, status: number, value: unknown): void {
-  const text = JSON.stringify(value);
+  sendJsonText(outgoing, status, JSON.stringify(value));
+}
+
+/** Writes straight to the socket: a web Response would cost more than the rest of a request. */
+export function sendJsonText(outgoing: ServerResponse, status: number, text: string): void {
   outgoing.writeHead(status, {
     'content-type': 'application/json',
     'content-length': Buffer.byteLength(text),

@@ -2,8 +2,12 @@ import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
 import { checkLimits, isObject } from '@/lib/json';
+import { parseStepwise } from '@/lib/json-stepwise';
 import { formatBytes, LIMITS } from '@/lib/limits';
+import { turns } from '@/lib/platform/turns';
+import type { Stepwise } from '@/lib/stepwise';
 
+const BYTES_A_STEP = 32 * 1024;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
 
@@ -32,10 +36,11 @@ export function readBytes(incoming: IncomingMessage, maxBytes: number): Promise<
 }
 
 /** Before parsing, which takes seconds over millions of levels, and before validation, which recurses. */
-function checkDepth(bytes: Buffer): void {
+function* checkDepth(bytes: Buffer): Stepwise<void> {
   let depth = 0;
   let inText = false;
   for (let at = 0; at < bytes.length; at++) {
+    if (at % BYTES_A_STEP === BYTES_A_STEP - 1) yield;
     const byte = bytes[at];
     if (byte === QUOTE) inText = !inText;
     else if (inText) at += byte === BACKSLASH ? 1 : 0;
@@ -47,9 +52,9 @@ function checkDepth(bytes: Buffer): void {
   }
 }
 
-function parse(bytes: Buffer): unknown {
+function* parse(bytes: Buffer): Stepwise<unknown> {
   try {
-    return JSON.parse(utf8.decode(bytes));
+    return yield* parseStepwise(utf8.decode(bytes));
   } catch (error) {
     // The parser may quote the body, which may hold a secret.
     const reason = (error as Error).message.replace(/, (\.\.\.)?".*/s, '');
@@ -62,14 +67,19 @@ function invalid(field: string | undefined, message: string): MillraceError {
 }
 
 /** The body is JSON whatever its Content-Type says, and an absent one counts as `{}`. */
-export async function readJson(incoming: IncomingMessage, maxBytes: number): Promise<unknown> {
+export async function readJson(incoming: IncomingMessage, maxBytes: number, workspaceId: string): Promise<unknown> {
   const bytes = await readBytes(incoming, maxBytes);
-  return bytes.length === 0 ? {} : parseJson(bytes);
+  return bytes.length === 0 ? {} : parseJson(bytes, workspaceId);
 }
 
-export function parseJson(bytes: Buffer): unknown {
-  checkDepth(bytes);
-  const body = parse(bytes);
+/** A large body is read in the workspace's turns. */
+export async function parseJson(bytes: Buffer, workspaceId: string): Promise<unknown> {
+  return turns.finish({ workspaceId }, checked(bytes));
+}
+
+function* checked(bytes: Buffer): Stepwise<unknown> {
+  yield* checkDepth(bytes);
+  const body = yield* parse(bytes);
   if (checkLimits(body).exact) return body;
   // JSON.parse reads 1e999 as Infinity, which would be stored as null.
   const field = isObject(body) ? Object.keys(body).find((name) => !checkLimits(body[name]).exact) : undefined;

@@ -2,11 +2,13 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import type { z } from 'zod';
+import { stringifyStepwise } from '@/lib/json-stepwise';
 import type { Platform } from '@/lib/platform';
+import { turns } from '@/lib/platform/turns';
 import type { Right } from '@/lib/rights';
 import type { Runtime } from '@/lib/runtime';
 import type { Services } from '@/lib/services';
-import { sendJson } from './answer';
+import { sendJsonText } from './answer';
 import type { Auditing } from './auditing';
 import { readJson, validate } from './body';
 import type { Caller } from './caller';
@@ -74,20 +76,35 @@ export interface Route {
 
 export type Asked = Partial<Record<'params' | 'query' | 'headers' | 'body', unknown>>;
 
+/** Whose turns a large body or answer takes, where the caller acts for no workspace. */
+const NOBODY = '';
+
 // Hono's own validators and body limit build a web Request and its streams, which costs more than a whole run.
-export async function read<Spec extends RouteSpec>(spec: Spec, { req, env }: HonoContext, maxBodyBytes: number) {
+export async function read<Spec extends RouteSpec>(
+  spec: Spec,
+  { req, env }: HonoContext,
+  maxBodyBytes: number,
+  workspaceId = NOBODY,
+) {
   const { incoming, outgoing } = env;
   return {
     params: spec.params ? validate(spec.params, req.param()) : req.param(),
     query: spec.query && validate(spec.query, req.query()),
     headers: spec.headers && validate(spec.headers, incoming.headers),
-    body: spec.body && validate(spec.body, await readJson(incoming, spec.maxBodyBytes ?? maxBodyBytes)),
+    body: spec.body && validate(spec.body, await readJson(incoming, spec.maxBodyBytes ?? maxBodyBytes, workspaceId)),
     incoming,
     outgoing,
   } as Exchange<Spec>;
 }
 
-export function answer({ response, status, produces }: RouteSpec, outgoing: ServerResponse, result: unknown): void {
-  if (response) sendJson(outgoing, status ?? 200, result);
-  else if (!produces) outgoing.writeHead(204).end();
+export async function answer(
+  { response, status, produces }: RouteSpec,
+  outgoing: ServerResponse,
+  result: unknown,
+  workspaceId = NOBODY,
+): Promise<void> {
+  if (response) {
+    const text = await turns.finish({ workspaceId, ahead: true }, stringifyStepwise(result));
+    sendJsonText(outgoing, status ?? 200, text);
+  } else if (!produces) outgoing.writeHead(204).end();
 }

@@ -8,6 +8,8 @@ export interface Gate<Who> {
   /** Fails unless the caller may use the route. It is asked again for as long as the request lasts. */
   admit(incoming: IncomingMessage, dependencies: Dependencies): Promise<Who>;
   witness?: Witness<Who>;
+  /** The id of the workspace in whose turns a large body is read, and a large answer written. */
+  workspaceOf?(who: Who): string;
   /** What the handler gets besides the request and the caller. */
   lend(dependencies: Dependencies): object;
 }
@@ -29,15 +31,16 @@ export function guarded<Who extends object>(
       const { incoming, outgoing } = context.env;
       const admit = () => gate.admit(incoming, dependencies);
       const who = await admit();
+      const workspaceId = gate.workspaceOf?.(who);
       hold(outgoing, admit);
       try {
-        const exchange = await read(spec, context, LIMITS.requestBytes);
+        const exchange = await read(spec, context, LIMITS.requestBytes, workspaceId);
         if (isBrief) release(outgoing);
         const act = () => handle(Object.assign(exchange, who, gate.lend(dependencies)) as never);
         const result = await (auditing && gate.witness
           ? gate.witness(spec, auditing, exchange, who, dependencies, act)
           : act());
-        answer(spec, outgoing, result);
+        await answer(spec, outgoing, result, workspaceId);
       } finally {
         release(outgoing);
       }

@@ -4,6 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { MillraceError } from '@/lib/errors';
 import { hasCode } from '@/lib/platform/disk';
 import type { Settings } from '@/lib/platform/settings';
+import { turns } from '@/lib/platform/turns';
 
 /** Node's 511 drops connections in a burst. The system may cap this. */
 const BACKLOG = 8192;
@@ -12,6 +13,7 @@ const KEEP_ALIVE_MS = 75_000;
 /** How long requests under way get to finish at shutdown. */
 const GRACE_MS = 5000;
 const SWEEP_MS = 20;
+const NEWCOMER_MS = 50;
 
 function cannotListen(error: unknown, { host, port }: Settings): MillraceError {
   const message = hasCode(error, 'EADDRINUSE')
@@ -27,6 +29,8 @@ function urlOf({ address, port }: AddressInfo): string {
 
 export async function listen(settings: Settings, handle: RequestListener) {
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, handle);
+  // Node accepts one connection in each round of the event loop, and there may be more behind it.
+  server.on('connection', () => turns.expectCompany(NEWCOMER_MS));
   server.listen({ port: settings.port, host: settings.host, backlog: BACKLOG });
   await once(server, 'listening').catch((error) => {
     throw cannotListen(error, settings);

@@ -26,6 +26,7 @@ export function route<const Spec extends RouteSpec & { needs: Right; or?: Right 
       return caller;
     },
     witness: witnessMember,
+    workspaceOf: ({ workspace }) => workspace.id,
     lend: ({ runtime, services }) => ({ runtime, services }),
   };
   const auditing = auditingOf(spec, spec.needs);
@@ -53,6 +54,7 @@ export function keyRoute<const Spec extends RouteSpec>(
         throw new MillraceError('UNAUTHORIZED', 'Send an API key in the header "Authorization: Bearer KEY".');
       return { caller };
     },
+    workspaceOf: ({ caller }) => caller.workspace.id,
     lend: (dependencies) => ({ dependencies }),
   };
   return guarded(spec, 'key', gate, handle);
@@ -99,7 +101,7 @@ export function publicRoute<const Spec extends RouteSpec>(
       if (spec.method !== 'get') refuseCrossSite(context.env.incoming.headers, platform);
       const exchange = await read(spec, context, LIMITS.publicRequestBytes);
       const client = callerAddress(exchange.incoming, platform.settings);
-      answer(spec, exchange.outgoing, await handle({ ...exchange, services, client }));
+      await answer(spec, exchange.outgoing, await handle({ ...exchange, services, client }));
     },
   };
 }
@@ -111,7 +113,7 @@ export function channelRoute<const Spec extends RouteSpec>(spec: Spec, handle: H
     access: 'public',
     async serve(context, dependencies) {
       const exchange = await read(spec, context, LIMITS.publicRequestBytes);
-      answer(spec, exchange.outgoing, await handle(Object.assign(exchange, dependencies)));
+      await answer(spec, exchange.outgoing, await handle(Object.assign(exchange, dependencies)));
     },
   };
 }

@@ -126,7 +126,10 @@ export class Branch {
   ) {}
 }
 
-/** Returns the step's output, a `Branch` or a `Loop`. A pure runner returns at once; any other may return a promise. */
+/**
+ * Returns the step's output, a `Branch` or a `Loop`. Only a runner that is not pure may return a promise. One whose work
+ * grows with its input is a generator, and shares the thread at each `yield`.
+ */
 type Run<Config> = (config: Config, step: Step) => unknown | Branch | Loop;
 
 /**

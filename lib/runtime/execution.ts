@@ -13,6 +13,7 @@ import type { Sql } from '@/lib/platform/database';
 import { hasCode } from '@/lib/platform/disk';
 import type { Log } from '@/lib/platform/log';
 import { Secrets } from '@/lib/platform/secrets';
+import { turns } from '@/lib/platform/turns';
 import type { WorkspaceServices } from '@/lib/services';
 import { insertStop } from '@/lib/services/caps/books';
 import type { CapRefusal } from '@/lib/services/caps/cap';
@@ -26,7 +27,6 @@ import { Gate } from './meter';
 import type { Observer, RunObserver } from './observer';
 import { perform, presentable } from './perform';
 import { Rehearsal } from './rehearsal';
-import type { Turns } from './turns';
 import type { Watchers } from './watchers';
 
 const OUTAGE_PAUSE_MS = 500;
@@ -43,7 +43,6 @@ export interface Act {
 export interface Host {
   act(act: Act): Promise<unknown>;
   group: GroupCommit;
-  turns: Turns;
   watchers: Watchers;
   sql: Sql;
   mcp: McpPool;
@@ -165,7 +164,7 @@ export class Execution implements LeaseHolder, Environment {
     if (this.working === 0 && this.refusals.length > 0) this.haltIfRefused();
     if (this.hasTurn || !this.canGoOn) return;
     this.hasTurn = true;
-    this.host.turns.take(this.workspace.id, this.useTurn);
+    turns.take(this.workspace.id, this.useTurn);
   }
 
   take(id: string, signal: Signal): void {
@@ -304,6 +303,6 @@ export class Execution implements LeaseHolder, Environment {
     }
     this.lease.touch();
     this.hasTurn = this.canGoOn;
-    if (this.hasTurn) this.host.turns.defer(this.workspace.id, this.useTurn);
+    if (this.hasTurn) turns.defer(this.workspace.id, this.useTurn);
   };
 }

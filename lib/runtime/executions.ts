@@ -19,7 +19,6 @@ import { News } from './news';
 import type { Observer } from './observer';
 import { Places } from './places';
 import { endStranded } from './stranded';
-import { Turns } from './turns';
 import { Watchers } from './watchers';
 
 const PARKED_BYTES = 64 * 1024 * 1024;
@@ -35,7 +34,6 @@ export function shuttingDown(): MillraceError {
 /** The runs that this process holds a lease on. */
 export class Executions implements Host {
   readonly group: GroupCommit;
-  readonly turns = new Turns();
   readonly watchers = new Watchers();
   readonly news = new News();
   readonly places = new Places(LIMITS.activeRunsPerWorkspace);

@@ -4,6 +4,8 @@ import { withSumsMerged } from '@/lib/services/usage/sums';
 
 /** Something with statements for the next commit. They are asked for as late as possible, and are kept or lost together. */
 export interface Committer {
+  /** One that says no is left out, and enlists again when it is. */
+  isReady?(): boolean;
   statements(): Statement[];
   committed(): void;
   failed(error: unknown): void;
@@ -53,7 +55,7 @@ export class GroupCommit {
     const parts: Part[] = [];
     for (const committer of committers) {
       try {
-        parts.push({ committer, statements: committer.statements() });
+        if (committer.isReady?.() !== false) parts.push({ committer, statements: committer.statements() });
       } catch (error) {
         committer.failed(error);
       }

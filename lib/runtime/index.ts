@@ -14,6 +14,7 @@ import type { Platform } from '@/lib/platform';
 import { ConflictError, type Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import type { Sweeper } from '@/lib/platform/sweeper';
+import { turns } from '@/lib/platform/turns';
 import type { CompiledVersion, Services, WorkspaceServices } from '@/lib/services';
 import { isSettled, type RunView, type Trigger } from '@/lib/services/runs/schema';
 import { ApprovalNotices } from './approval-notices';
@@ -198,6 +199,7 @@ export class Runtime {
     const { executions } = this;
     const { graph } = version;
     acceptInput(entryOf(graph, entry).inputs, input);
+    await turns.admit(workspace.id);
     await workspace.admitRun();
     const { revision, values } = await workspace.variables.current();
     const history = new History(Date.now);

@@ -7,6 +7,7 @@ import { deleteStop } from '@/lib/services/caps/books';
 import type { RunStatus, RunView } from '@/lib/services/runs/schema';
 import { toRunView } from '@/lib/services/runs/views';
 import { countRun } from '@/lib/services/usage/ledger';
+import { Bulk } from './bulk';
 import type { Committer, GroupCommit } from './group-commit';
 import * as journal from './journal';
 import { reportFailure } from './triggers/failures';
@@ -58,6 +59,7 @@ export class Lease implements Committer {
   private extras: Statement[] = [];
   private waiters: Waiter[] = [];
   private current: Commit | undefined;
+  private bulk: Bulk | undefined;
   private changedSince = false;
   private loss: unknown;
   /** As the count of runs has it. */
@@ -111,6 +113,17 @@ export class Lease implements Committer {
     return !this.loss;
   }
 
+  isReady(): boolean {
+    if (this.bulk) return this.bulk.isDone;
+    if (this.loss || this.current || !Bulk.isNeeded(this.history)) return true;
+    this.bulk = new Bulk(this.run.workspaceId, this.history);
+    this.bulk.done.then(
+      () => this.touch(),
+      (error) => this.abandon(error),
+    );
+    return false;
+  }
+
   statements(): Statement[] {
     if (this.loss) return [];
     this.current ??= this.prepare();
@@ -157,7 +170,7 @@ export class Lease implements Committer {
     this.renewedAt = Date.now();
     const state: journal.RunState = {
       status,
-      output: status === 'succeeded' ? JSON.stringify(output) : null,
+      output: status === 'succeeded' ? (this.bulk?.output ?? JSON.stringify(output)) : null,
       error: status === 'failed' ? JSON.stringify(error) : null,
       totalTokens,
       costNanos,
@@ -170,6 +183,7 @@ export class Lease implements Committer {
     const statements = [wasStored ? journal.updateRun(run.id, this.fence, state) : journal.insertRun(run, state)];
     for (let body = history.segments.take(); body; body = history.segments.take())
       statements.push(journal.insertSegment(run, this.sequence++, body));
+    this.bulk = undefined;
     this.extras = [];
     this.waiters = [];
     this.changedSince = false;

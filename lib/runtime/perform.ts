@@ -1,3 +1,4 @@
+import { isGeneratorObject } from 'node:util/types';
 import { Fault } from '@/lib/engine/fault';
 import type { Task } from '@/lib/engine/frame';
 import { Loop } from '@/lib/engine/loop';
@@ -7,7 +8,9 @@ import { agentMemory } from '@/lib/nodes/ai/agent-memory/definition';
 import { Branch } from '@/lib/nodes/runner';
 import { runners, surroundings } from '@/lib/nodes/runners';
 import { hasCode } from '@/lib/platform/disk';
+import { turns } from '@/lib/platform/turns';
 import { CapRefusal } from '@/lib/services/caps/cap';
+import type { Stepwise } from '@/lib/stepwise';
 import { Conversation } from './conversation';
 import type { Execution } from './execution';
 import { RunningStep } from './running-step';
@@ -45,14 +48,29 @@ export function perform(execution: Execution, task: Task): void {
     reportFailure(execution, step, error);
     return;
   }
-  reportResult(execution, step, result);
+  if (result instanceof Promise) reportLater(execution, step, result);
+  else reportResult(execution, step, result);
+}
+
+/** A pure step that goes on in later turns. Nothing is recorded until it ends, since it can simply be done again. */
+function reportLater(execution: Execution, step: RunningStep, result: Promise<unknown>): void {
+  const { task } = step;
+  task.onCancel = () => step.cancel();
+  const reported = result.then(
+    (output) => {
+      if (task.open && execution.lease.held) reportResult(execution, step, output);
+    },
+    (error) => reportFailure(execution, step, error),
+  );
+  execution.track(task.address, () => reported);
 }
 
 function run(step: RunningStep, config: JsonObject): unknown {
   const { definition } = step.task.node;
   const runner = runners.get(definition);
   if (!runner) throw new TypeError(`No runner is registered for "${definition.type}".`);
-  return runner(config, step);
+  const result = runner(config, step);
+  return isGeneratorObject(result) ? turns.finish(step, result as Stepwise<unknown>) : result;
 }
 
 function reportResult({ plan }: Execution, { task, notes }: RunningStep, result: unknown): void {

@@ -3,7 +3,6 @@ import { MillraceError } from '@/lib/errors';
 import { ConflictError } from '@/lib/platform/database';
 import { GroupCommit } from './group-commit';
 import { Places } from './places';
-import { Turns } from './turns';
 
 function recordingSql(refuse) {
   const transactions = [];
@@ -38,18 +37,6 @@ test('an outage fails the whole group at the first try', async () => {
   const sql = recordingSql(() => ++tries && new MillraceError('DATABASE_UNAVAILABLE', '', { transient: true }));
   expect((await writeAll(sql, ['a', 'b'])).map(({ status }) => status)).toEqual(['rejected', 'rejected']);
   expect(tries).toBe(1);
-});
-
-test("a workspace that has used its turn waits for the next round, and another's work goes first", async () => {
-  const turns = new Turns();
-  const order = [];
-  const hog = (name) => (deadline) => {
-    while (performance.now() < deadline + 0.01);
-    order.push(name);
-  };
-  for (const name of ['batch 1', 'batch 2', 'batch 3']) turns.take('busy', hog(name));
-  turns.take('quiet', () => order.push('chat'));
-  await expect.poll(() => order).toEqual(['batch 1', 'chat', 'batch 2', 'batch 3']);
 });
 
 test('runs past the bound enter in order as places come free, and other workspaces are not held up', () => {

@@ -1,4 +1,5 @@
 // Drives the planner with the real pure runners and no I/O, finishing ready steps in any chosen order.
+import { isGeneratorObject } from 'node:util/types';
 import { expect } from 'vitest';
 import { RUN } from '@/lib/engine/address';
 import { History } from '@/lib/engine/history';
@@ -12,12 +13,21 @@ import { runners } from '@/lib/nodes/runners';
 
 export const check = (file) => compile(workflowFile.parse(file), catalogue);
 
+/** Does stepwise work with no pause, and counts its steps. */
+export function allAtOnce(steps) {
+  for (let count = 1; ; count++) {
+    const { done, value } = steps.next();
+    if (done) return { value, count };
+  }
+}
+
 function perform(plan, task) {
   const inputs = () =>
     task.node.incoming.filter(task.frame.isLive).map(({ from }) => ({ node: from.id, value: task.outputOf(from) }));
   let result;
   try {
     result = runners.get(task.node.definition)(task.node.config(task), { input: task.input, inputs });
+    if (isGeneratorObject(result)) result = allAtOnce(result).value;
   } catch (error) {
     return plan.fail(task, error);
   }

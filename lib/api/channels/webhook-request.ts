@@ -74,7 +74,7 @@ export async function contentOf(
   }
 
   const raw = bytes.toString();
-  if (isJson) return { body: parseJson(bytes), raw, attachment: null };
+  if (isJson) return { body: await parseJson(bytes, workspace.id), raw, attachment: null };
   const isForm = type.startsWith('application/x-www-form-urlencoded');
   return { body: isForm ? byName(await partsOf(headers, bytes)) : raw, raw, attachment: null };
 }

@@ -1,10 +1,11 @@
 import { MillraceError } from '@/lib/errors';
+import { eachStepwise, mapStepwise } from '@/lib/stepwise';
 import { implement } from '../../runner';
 import { identity, isMissing, reader } from '../lists/values';
 import { aggregate } from './definition';
 import { operations } from './operations';
 
-export const runAggregate = implement(aggregate, ({ items, calculations, groupBy }) => {
+export const runAggregate = implement(aggregate, function* ({ items, calculations, groupBy }) {
   const keys = groupBy.map((name) => ({ name, read: reader(name) }));
   const columns = calculations.map(({ operation, field, name }) => ({
     name: name || [operation, field].filter(Boolean).join('_').replace(/[\s.]/g, '_'),
@@ -29,11 +30,11 @@ export const runAggregate = implement(aggregate, ({ items, calculations, groupBy
   if (keys.length === 0) return { result: summarise(items) };
 
   const groups = new Map<string, unknown[]>();
-  for (const item of items) {
+  yield* eachStepwise(items, (item) => {
     const key = identity(keys.map(({ read }) => read(item)));
     const group = groups.get(key);
     if (group) group.push(item);
     else groups.set(key, [item]);
-  }
-  return { result: Array.from(groups.values(), summarise) };
+  });
+  return { result: yield* mapStepwise(groups.values(), summarise) };
 });

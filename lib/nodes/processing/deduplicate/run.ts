@@ -1,8 +1,9 @@
+import { filterStepwise } from '@/lib/stepwise';
 import { implement } from '../../runner';
 import { identity, isMissing, reader } from '../lists/values';
 import { deduplicate } from './definition';
 
-export const runDeduplicate = implement(deduplicate, ({ items, by, keep, ignoreCase }) => {
+export const runDeduplicate = implement(deduplicate, function* ({ items, by, keep, ignoreCase }) {
   const readers = by.map(reader);
   const seen = new Set<string>();
   const isNew = (item: unknown) => {
@@ -12,5 +13,6 @@ export const runDeduplicate = implement(deduplicate, ({ items, by, keep, ignoreC
     const key = identity(values.length > 0 ? values : item, ignoreCase);
     return !seen.has(key) && Boolean(seen.add(key));
   };
-  return { items: keep === 'first' ? items.filter(isNew) : items.toReversed().filter(isNew).reverse() };
+  const kept = yield* filterStepwise(keep === 'first' ? items : items.toReversed(), isNew);
+  return { items: keep === 'first' ? kept : kept.reverse() };
 });
