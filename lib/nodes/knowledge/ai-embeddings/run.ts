@@ -4,6 +4,7 @@ import { wiredModel } from '../../ai/ask-model';
 import { implement } from '../../runner';
 import { textOf } from '../fields';
 import { aiEmbeddings } from './definition';
+import { toNineDigits } from './digits';
 
 export const runAiEmbeddings = implement(aiEmbeddings, async ({ texts: given, ...budget }, step) => {
   const texts = given.map(textOf);
@@ -14,9 +15,7 @@ export const runAiEmbeddings = implement(aiEmbeddings, async ({ texts: given, ..
   const missing = [...texts.keys()].filter((index) => !embeddings[index]);
   const placeOf = (index: number) => missing[index] as number;
   function take(vectors: Float32Array[], start: number): void {
-    // Nine digits hold a 32-bit float exactly.
-    for (const [at, vector] of vectors.entries())
-      embeddings[placeOf(start + at)] = Array.from(vector, (value) => Number(value.toPrecision(9)));
+    for (const [at, vector] of vectors.entries()) embeddings[placeOf(start + at)] = [...vector].map(toNineDigits);
   }
   const name = (index: number) => `text ${placeOf(index) + 1}`;
   await embed(wiredModel(step), { texts: missing.map((index) => texts[index] as string), name, take }, budget, step);
