@@ -43,6 +43,7 @@ export async function measureSurvey(names: string[]): Promise<void> {
           floor: round(small.floor),
           '×10 ms': round(large.ms),
           '×10 floor': round(large.floor),
+          '×10 CPU': round(large.cpuMs),
           distance: round(distance),
         },
       ]);

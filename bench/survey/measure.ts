@@ -76,7 +76,9 @@ export async function measure(trial: Trial, stage: Stage, units: Awaited<ReturnT
     return ms;
   }
   await quartile(once, CASE_MS, 1);
+  const [cpuBefore, first] = [stage.product.cpuMs(), serial];
   const ms = await quartile(once, CASE_MS);
+  const cpuMs = (stage.product.cpuMs() - cpuBefore) / (serial - first);
 
   const [exchanged, calls] = [stage.exchanged.splice(0), stage.outside.takeCalls()];
   const { syncs = 1 + calls.length, bare, spawns } = trial;
@@ -91,5 +93,5 @@ export async function measure(trial: Trial, stage: Stage, units: Awaited<ReturnT
     calls.length > 0 ? await timeOf(() => replay(calls)) : 0,
     bare ? await timeOf(bare) : 0,
   ];
-  return { ms, floor: parts.reduce((sum, part) => sum + part) };
+  return { ms, cpuMs, floor: parts.reduce((sum, part) => sum + part) };
 }

@@ -8,18 +8,22 @@ const PULSE_MS = 15_000;
 export class Chunks {
   private readonly pulse = setInterval(() => this.write(':\n\n'), PULSE_MS);
   private hasRole = false;
+  /** How every event begins. It is written once, since there is an event for each token. */
+  private readonly opening: string;
 
   constructor(
     private readonly outgoing: ServerResponse,
-    private readonly head: Pick<Completion, 'id' | 'created' | 'model'>,
+    head: Pick<Completion, 'id' | 'created' | 'model'>,
     private readonly withUsage: boolean,
-  ) {}
+  ) {
+    this.opening = `data: ${JSON.stringify({ ...head, object: 'chat.completion.chunk' }).slice(0, -1)},`;
+  }
 
-  readonly text = (content: string): void => this.choice({ content }, null);
+  readonly text = (content: string): void => this.choice(content, null);
 
   finish(reason: string, usage: Completion['usage']): void {
     if (!this.hasRole) this.text('');
-    this.choice({}, reason);
+    this.choice(undefined, reason);
     if (this.withUsage) this.chunk({ choices: [], usage });
     this.outgoing.end('data: [DONE]\n\n');
   }
@@ -33,15 +37,15 @@ export class Chunks {
     clearInterval(this.pulse);
   }
 
-  private choice(delta: object, finish_reason: string | null): void {
+  private choice(content: string | undefined, finish_reason: string | null): void {
     const role = this.hasRole ? undefined : 'assistant';
     this.hasRole = true;
-    const choices = [{ index: 0, delta: { role, ...delta }, logprobs: null, finish_reason }];
+    const choices = [{ index: 0, delta: { role, content }, logprobs: null, finish_reason }];
     this.chunk({ choices, usage: this.withUsage ? null : undefined });
   }
 
   private chunk(rest: object): void {
-    this.write(`data: ${JSON.stringify({ ...this.head, object: 'chat.completion.chunk', ...rest })}\n\n`);
+    this.write(`${this.opening}${JSON.stringify(rest).slice(1)}\n\n`);
   }
 
   private write(text: string): void {
