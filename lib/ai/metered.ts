@@ -5,7 +5,7 @@ import type { Endpoint } from './endpoint';
 import { costNothing, unwrap } from './failure';
 import { flatTariff, type Tariff, type Tokens } from './prices';
 import type { Connection } from './providers';
-import { departuresUnder, EVENT_STREAM } from './providers/transport';
+import { departuresUnder } from './providers/transport';
 import { inputSize } from './size';
 import { gather } from './stream';
 import { ThinkHabit } from './think-habits';
@@ -104,10 +104,9 @@ export async function meteredCall(call: Call, budget: Budget, caller: Caller): P
   try {
     if (squeezed && cap < (room?.least ?? (provider === 'openai' ? LEAST_OPENAI_CAP : 1))) throw noRoomToReply();
     const options = { maxOutputTokens: cap, abortSignal: caller.signal, ...call.options };
-    const streaming = stream && (await connection.model.doStream({ ...options, headers: { accept: EVENT_STREAM } }));
     const habit = new ThinkHabit(caller.outbound, endpoint);
-    const replying = streaming
-      ? gather(streaming.stream, emit, habit.beginsReasoning)
+    const replying = stream
+      ? gather(connection.model, options, emit, habit.beginsReasoning)
       : connection.model.doGenerate(options);
     const result = habit.read(await replying, options.responseFormat?.type === 'json');
     const tokens = counted(result.usage);

@@ -1,21 +1,30 @@
 import type {
+  LanguageModelV4,
+  LanguageModelV4CallOptions,
   LanguageModelV4Content,
   LanguageModelV4GenerateResult,
   LanguageModelV4StreamPart,
 } from '@ai-sdk/provider';
 import { UnansweredError } from '@/lib/errors';
+import { EVENT_STREAM } from './providers/transport';
 import { OPEN, ThinkSplitter } from './thinking';
 import type { Emit } from './types';
 
 type Block = Extract<LanguageModelV4Content, { type: 'text' | 'reasoning' }>;
 
+export type TakePart = (part: LanguageModelV4StreamPart) => void;
+
+/** A model may give the first parts of its reply to `early`, before it resolves to the stream of the rest. */
+export type StreamOptions = LanguageModelV4CallOptions & { early?: TakePart };
+
 export function cutShort(): UnansweredError {
   return new UnansweredError('CONNECTION_LOST', 'The reply broke off before its end.');
 }
 
-/** Shows a stream as it comes, and gathers it into what a plain call would have returned. */
+/** Asks for a stream, shows it as it comes, and gathers it into what a plain call would have returned. */
 export async function gather(
-  stream: ReadableStream<LanguageModelV4StreamPart>,
+  model: LanguageModelV4,
+  options: LanguageModelV4CallOptions,
   emit: Emit,
   beginsReasoning: (firstPiece: string) => boolean,
 ): Promise<LanguageModelV4GenerateResult> {
@@ -38,7 +47,7 @@ export async function gather(
     return found;
   }
 
-  for await (const part of stream) {
+  function take(part: LanguageModelV4StreamPart): void {
     switch (part.type) {
       case 'stream-start':
         warnings = part.warnings;
@@ -77,6 +86,9 @@ export async function gather(
         throw part.error;
     }
   }
+
+  const asked: StreamOptions = { ...options, headers: { accept: EVENT_STREAM }, early: take };
+  for await (const part of (await model.doStream(asked)).stream) take(part);
   if (!finish || finish.finishReason.unified === 'interrupted') throw cutShort();
   splitter.end();
   return { content, warnings, usage: finish.usage, finishReason: finish.finishReason };

@@ -3,6 +3,8 @@ import { isObject, parseJson } from '@/lib/json';
 import type { Outbound } from '@/lib/platform/outbound';
 import { type Access, bearer } from '../endpoint';
 import { Refusal } from '../failure';
+import type { StreamOptions, TakePart } from '../stream';
+import { afterPlainWords } from './plain-words';
 import { providerFetch } from './transport';
 
 /** A chat completion as the one chunk of a stream. */
@@ -26,22 +28,36 @@ function withNewCap(body: unknown): string {
 
 /** A model behind a chat-completions endpoint. OpenAI's reasoning models, on Azure or through a proxy, are among them. */
 export function compatibleModel(outbound: Outbound, access: Access, model: string) {
-  const post = providerFetch(outbound, access, completionAsEvents);
   let takesOldCap = true;
-  const send: typeof fetch = async (url, init) => {
-    try {
-      if (takesOldCap) return await post(url, init);
-    } catch (error) {
-      if (!demandsNewCap(error)) throw error;
-      takesOldCap = false;
+  const sender =
+    (early?: TakePart): typeof fetch =>
+    async (url, init) => {
+      const post = providerFetch(
+        outbound,
+        access,
+        completionAsEvents,
+        early && ((answer) => afterPlainWords(answer, early)),
+      );
+      try {
+        if (takesOldCap) return await post(url, init);
+      } catch (error) {
+        if (!demandsNewCap(error)) throw error;
+        takesOldCap = false;
+      }
+      return post(url, { ...init, body: withNewCap(init?.body) });
+    };
+  class Model extends OpenAICompatibleChatLanguageModel {
+    override doStream(options: StreamOptions) {
+      // A `fetch` for this call alone. A whole new model would build its schemas anew.
+      const config = { value: { ...this.config, fetch: sender(options.early) } };
+      return super.doStream.call(Object.create(this, { config }), options);
     }
-    return post(url, { ...init, body: withNewCap(init?.body) });
-  };
-  return new OpenAICompatibleChatLanguageModel(model, {
+  }
+  return new Model(model, {
     provider: 'generic',
     url: ({ path }) => access.baseUrl + path,
     headers: bearer(access),
-    fetch: send,
+    fetch: sender(),
     includeUsage: true,
     supportsStructuredOutputs: true,
   });

@@ -1,4 +1,10 @@
-import { asWebResponse, type Outbound, type OutboundRequest, readBody } from '@/lib/platform/outbound';
+import {
+  asWebResponse,
+  type Outbound,
+  type OutboundRequest,
+  type OutboundResponse,
+  readBody,
+} from '@/lib/platform/outbound';
 import type { Access } from '../endpoint';
 import { Refusal } from '../failure';
 
@@ -30,13 +36,18 @@ function lightResponse(status: number, content: Buffer): Response {
  * The `fetch` of the AI SDK's providers, which always post JSON text.
  * `asEvents` rewrites the plain answer of a server that ignored the request to stream.
  */
-export function providerFetch(outbound: Outbound, access: Access, asEvents?: (json: string) => string): typeof fetch {
+export function providerFetch(
+  outbound: Outbound,
+  access: Access,
+  asEvents?: (json: string) => string,
+  asStream: (response: OutboundResponse) => Response | Promise<Response> = asWebResponse,
+): typeof fetch {
   return async (url, { body, headers: given, signal } = {}) => {
     const headers = given as Record<string, string>;
     const request = { url: String(url), method: 'POST', headers, body: String(body), signal: signal ?? undefined };
     const response = await send(outbound, access, request);
     if (headers.accept !== EVENT_STREAM) return lightResponse(response.status, await readBody(response.body));
-    if (!asEvents || !response.headers['content-type']?.startsWith('application/json')) return asWebResponse(response);
+    if (!asEvents || !response.headers['content-type']?.startsWith('application/json')) return asStream(response);
     return new Response(asEvents(String(await readBody(response.body))));
   };
 }
