@@ -94,7 +94,10 @@ export class Secrets {
   }
 
   maskText(text: string): string {
-    return this.needles.reduce((masked, needle) => masked.replaceAll(needle, MASK), text);
+    return this.needles.reduce(
+      (masked, needle) => (masked.includes(needle) ? masked.replaceAll(needle, MASK) : masked),
+      text,
+    );
   }
 
   maskBytes(bytes: Uint8Array): Uint8Array {
@@ -119,6 +122,11 @@ export class Secrets {
     if (typeof value === 'number') return this.needles.includes(String(value)) ? MASK : value;
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map((item) => this.masked(item));
-    return Object.fromEntries(Object.entries(value).map(([key, member]) => [this.maskText(key), this.masked(member)]));
+    const keys = Object.keys(value);
+    // A copy keeps the object's shape, and is several times as quick as building it anew.
+    const copy: Record<string, unknown> = { ...value };
+    for (const key of keys) copy[key] = this.masked(copy[key]);
+    if (keys.every((key) => this.maskText(key) === key)) return copy;
+    return Object.fromEntries(keys.map((key) => [this.maskText(key), copy[key]]));
   }
 }

@@ -40,7 +40,8 @@ export function findHeader(grid: Grid): number {
 export function usedColumns(grid: Grid, firstRow: number): number[] {
   const used = new Set<number>();
   for (const { number, cells } of grid) {
-    if (number >= firstRow) cells.forEach((cell, column) => void (isFilled(cell) && used.add(column)));
+    if (number >= firstRow)
+      cells.forEach((cell, column) => void (!used.has(column) && isFilled(cell) && used.add(column)));
   }
   return [...used].sort((a, b) => a - b);
 }

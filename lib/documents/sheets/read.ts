@@ -1,5 +1,6 @@
 import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
+import { namedRows } from '@/lib/rows';
 import { noText, tooLarge, unsupported } from '../errors';
 import { decoderOf } from '../formats/decode';
 import { detectFormat } from '../formats/detect';
@@ -74,7 +75,7 @@ export async function readSheet(request: SheetRequest) {
   const { names, rows, above } = tableOf(request.name, grid, request.headerRow);
   const empty: Cell = isXlsx ? null : '';
   return {
-    rows: rows.map((cells) => Object.fromEntries(names.map((name, column) => [name, cells[column] ?? empty]))),
+    rows: namedRows(names, rows, (cells, column) => cells[column] ?? empty),
     columns: names,
     sheet,
     sheets: isXlsx ? sheets.map(({ name }) => name) : [],

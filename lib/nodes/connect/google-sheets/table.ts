@@ -2,6 +2,7 @@ import { columnNames, findHeader, isFilled, usedColumns } from '@/lib/documents/
 import type { Cell } from '@/lib/documents/types';
 import { MillraceError } from '@/lib/errors';
 import { asText, isObject, type JsonObject } from '@/lib/json';
+import { namedRows } from '@/lib/rows';
 
 const invalid = (message: string) => new MillraceError('INVALID_PARAMETER', message);
 const folded = (name: string) => name.trim().toLowerCase();
@@ -28,10 +29,8 @@ export class Table {
   }
 
   objects(): JsonObject[] {
-    const columns = [...this.columns];
-    return this.rows.map(({ cells }) =>
-      Object.fromEntries(columns.map(([name, column]) => [name, cells[column] ?? ''])),
-    );
+    const places = [...this.columns.values()];
+    return namedRows([...this.columns.keys()], this.rows, ({ cells }, at) => cells[places[at] as number] ?? '');
   }
 
   columnOf(name: string): number {

@@ -1,6 +1,7 @@
 import { columnNames } from '@/lib/documents/sheets/header';
 import { MillraceError } from '@/lib/errors';
 import { runStatement } from '@/lib/platform/sql-servers';
+import { namedRows } from '@/lib/rows';
 import { implement } from '../../runner';
 import { bind } from './bind';
 import { sql } from './definition';
@@ -20,7 +21,7 @@ export const runSql = implement(sql, async ({ credential, operation, query, time
   const { columns, rows, count, ...rest } = await runStatement(server, request, step).catch(advise);
   const names = columnNames(columns, [...columns.keys()]);
   return {
-    rows: rows.map((cells) => Object.fromEntries(names.map((name, column) => [name, cells[column]]))),
+    rows: namedRows(names, rows, (cells, column) => cells[column]),
     rowCount: count,
     ...rest,
   };
