@@ -1,11 +1,14 @@
 import type { Readable } from 'node:stream';
 import { notFound } from '@/lib/errors';
 import type { FileReference } from '@/lib/graph/file-reference';
+import type { Sql } from '@/lib/platform/database';
 import type { Content } from '@/lib/platform/disk';
 import type { FileStore } from '@/lib/platform/files';
 import { newId } from '@/lib/platform/ids';
 import type { Store } from '../store';
 
+const INSERT = `INSERT INTO "File" ("id", "workspaceId", "name", "mediaType", "bytes", "createdAt")
+  VALUES (?, ?, ?, ?, ?, ?)`;
 const MAX_NAME_LENGTH = 255;
 const MEDIA_TYPE = /^[\w.+-]{1,127}\/[\w.+-]{1,127}(?=\s*(;|$))/;
 
@@ -17,7 +20,8 @@ function describe(name: string, mediaType: string) {
   };
 }
 
-export function createFiles(store: Store, disk: FileStore) {
+/** Steps save files, so this speaks plain SQL. */
+export function createFiles(store: Store, sql: Sql, disk: FileStore) {
   const { workspaceId } = store;
 
   async function find(id: string): Promise<FileReference> {
@@ -40,7 +44,8 @@ export function createFiles(store: Store, disk: FileStore) {
     async save(name: string, mediaType: string, content: Content): Promise<FileReference> {
       const id = newId('file');
       const reference = { id, ...describe(name, mediaType), bytes: await disk.put(workspaceId, id, content) };
-      await store.write(({ file }) => file.create({ data: { ...reference, workspaceId } }));
+      const params = [id, workspaceId, reference.name, reference.mediaType, reference.bytes, new Date()];
+      await sql.transact([{ sql: INSERT, params }]);
       return reference;
     },
   };

@@ -16,6 +16,10 @@ export async function snapshotDraft(
   change?: (file: WorkflowFile) => WorkflowFile,
 ): Promise<string> {
   const draft = await checkedDraft(store, variables, workflowId, change);
+  // Most tests are of a draft that was tested before, and need no write.
+  const same = '"workflowId" = ? AND "number" IS NULL AND "revision" = ? AND "file" = ?';
+  const [known] = await store.select<{ id: string }>('Version', '"id"', same, [workflowId, draft.revision, draft.file]);
+  if (known) return known.id;
   const { id } = await store.write(async (tables) => {
     await lockWorkflow(tables, workflowId);
     const where = { ...draft, workspaceId: store.workspaceId, workflowId, number: null };
