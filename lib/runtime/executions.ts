@@ -35,6 +35,8 @@ export function shuttingDown(): MillraceError {
 export class Executions implements Host {
   readonly group: GroupCommit;
   readonly watchers = new Watchers();
+  /** Hears that the failure of a run is on disk. */
+  failed: (() => void) | undefined;
   readonly news = new News();
   readonly places = new Places(LIMITS.activeRunsPerWorkspace);
   readonly chromium: Host['chromium'];
@@ -108,6 +110,7 @@ export class Executions implements Host {
 
   committed(run: RunView, isFirst: boolean): void {
     this.watchers.changed(run);
+    if (run.status === 'failed') this.failed?.();
     // Before its first commit nobody else can know a run's id.
     if (!isFirst) this.announce?.(run.id);
   }

@@ -87,6 +87,7 @@ export class Runtime {
     this.admission = new Admission(this, services.channels, platform);
     this.notices = new ApprovalNotices(platform, services);
     this.triggers = new Triggers(platform, services, this.admission);
+    this.executions.failed = () => this.triggers.lookSoon();
     this.ingestions = ingestionTrigger(this, services, platform.log);
     this.trials = new Trials(this, services, platform);
   }

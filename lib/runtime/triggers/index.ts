@@ -23,6 +23,7 @@ type Look<Definition extends NodeDefinition, Cursor> = (
 /** After a crash, this long passes before another process takes over. */
 const TURN_MS = { schedule: 10_000, mail: 90_000 };
 const SOON_MS = 1000;
+const GATHER_MS = 20;
 /** A mail server may be slow, and one workspace's must not take all the places. */
 const MAILBOXES = { inAll: 32, perWorkspace: 4 };
 
@@ -32,6 +33,7 @@ export class Triggers {
   private readonly context: Context;
   private readonly sweeper: Sweeper;
   private readonly reading = new Map<DueChannel, Promise<void>>();
+  private soon: NodeJS.Timeout | undefined;
 
   constructor(platform: Platform, services: Services, admission: Admission) {
     this.context = { platform, services, admission, signal: this.stopping.signal };
@@ -47,6 +49,14 @@ export class Triggers {
   /** Looks for what is due now, and goes on doing so. */
   look(): Promise<void> {
     return this.sweeper.look();
+  }
+
+  /** For a failure that has just been stored. A flood of them shares each look, and its two commits. */
+  lookSoon(): void {
+    this.soon ??= setTimeout(() => {
+      this.soon = undefined;
+      void this.look();
+    }, GATHER_MS).unref();
   }
 
   async stop(): Promise<void> {
