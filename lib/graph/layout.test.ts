@@ -4,6 +4,7 @@ import { catalogue } from '@/lib/nodes/catalogue';
 import { flow, line, node, set } from '@/tests/support/flows';
 import { boxesOf, overlaps, withContents } from './editing/geometry';
 import { layOut, layOutMissing } from './layout';
+import { hiddenWires } from './layout-wires';
 
 const boxes = (file) => Object.fromEntries(boxesOf(layOut(file, catalogue), catalogue));
 
@@ -17,6 +18,19 @@ it('sets a chain in one line, with a carrier underneath and the first branch on 
   expect(llm.x).toBe(ask.x);
   expect(llm.y).toBeGreaterThan(ask.y + ask.height);
   expect(yes.y).toBeLessThan(no.y);
+});
+
+it('runs no wire behind a card where a branch skips steps, or a model serves two branches', () => {
+  const asks = ['a', 'b', 'c'].map((id) => node(id, 'ai-prompt'));
+  const nodes = [node('ok', 'condition'), ...asks, set('end'), node('llm', 'ai-model')];
+  const file = flow(
+    nodes,
+    'begin>ok ok.true>a a>b b>end ok.false>end begin>c c>end llm>a@model llm>b@model llm>c@model',
+  );
+  const hiddenIn = (drawn) => hiddenWires(drawn, catalogue)(boxesOf(drawn, catalogue));
+  const inOneRow = file.nodes.map((one, at) => ({ ...one, position: { x: 300 * at, y: 0 } }));
+  expect(hiddenIn({ ...file, nodes: inOneRow })).toContainEqual({ from: 'ok', to: 'end', card: 'b' });
+  expect(hiddenIn(layOut(file, catalogue))).toEqual([]);
 });
 
 it('keeps the positions that a file has, and puts the other nodes clear of them', () => {

@@ -1,5 +1,6 @@
 import { Graph, layout as runDagre } from '@dagrejs/dagre';
 import { type Box, bodiesOf, boundsOf, boxesOf, CARD, frameAround, type Point, sizeOf } from './editing/geometry';
+import { uncoverWires } from './layout-wires';
 import type { Catalogue } from './node';
 import type { WorkflowEdge, WorkflowFile, WorkflowNode } from './workflow';
 
@@ -101,7 +102,10 @@ function placeAll(file: WorkflowFile, catalogue: Catalogue): Block {
       block.push(...movedTo(blockOf(carrier), place));
       shelves.set(owner, { ...place, x: place.x + CARD.width + CARD.gapY / 2 });
     }
-    return inColumns(blocks, file.edges);
+    const groups = [...blocks.values()].map((block) => block.map(([id]) => id));
+    // A carrier may also leave its place, for the sake of the other nodes that it serves.
+    const carriers = nodes.filter(isCarrier).map(({ id }) => [id]);
+    return [...uncoverWires(new Map(inColumns(blocks, file.edges)), [...groups, ...carriers], file, catalogue)];
   }
 
   const outermost = bodies.get(undefined);

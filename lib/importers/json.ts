@@ -36,7 +36,8 @@ function describeFault(text: string, { message }: SyntaxError): string {
 export const isJson = (text: string) => /^\s*[[{]/.test(text);
 
 export function readText(bytes: Uint8Array): string {
-  const text = decode(bytes);
+  // As it is copied from a chat or a forum. The lines keep their numbers.
+  const text = decode(bytes).replace(/^\s*```\w*(\r?\n.*\n)```\s*$/s, '$1');
   if (text.trim() === '') throw damaged('The file is empty.');
   if (text.includes('\0')) throw damaged('The file is not UTF-8 text. If this is a workflow, save it as UTF-8.');
   return text;

@@ -24,7 +24,7 @@ export const researchReport = defineTemplate({
   next: [
     'Open the Playground, and give the agent a topic and a few links.',
     'Its tool posts to Slack, so each call waits for your approval.',
-    'The tool is the workflow “Write a research report”, in the same folder. The agent calls its published version.',
+    'The tool is the workflow “Write a research report”, in the same folder. The agent calls its published version, so publish it if Checks ask for that.',
   ],
   workflow: ({ model, toolId }) => ({
     name: 'Research assistant',

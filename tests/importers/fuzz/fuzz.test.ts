@@ -78,6 +78,12 @@ it.each([
   );
 });
 
+it('reads a file that was copied with its Markdown fence', () => {
+  const fenced = (text) => bring(Buffer.from(`\`\`\`text\r\n${text}\r\n\`\`\`\r\n`)).file;
+  expect(fenced(stringify(DIFY[0]))).toEqual(bring(DIFY[0]).file);
+  expect(fenced(JSON.stringify(N8N[0]))).toEqual(bring(N8N[0]).file);
+});
+
 const KINDS: ((name: string) => object)[] = [
   (name) => set(name, { a: '={{ $json.a }}' }),
   (name) => set(name, { a: "={{ $('N0').item.json.a }}" }),
