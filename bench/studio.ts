@@ -93,6 +93,8 @@ async function measureEditor(page: Page, post: Post, report: Report): Promise<vo
   await page.goto(`/workflows/${id}`);
   await card(page, 'begin').waitFor();
   report('Script that opens the editor, kB', await scriptKb(page), 1500);
+  await page.getByRole('button', { name: 'Fit to view' }).click();
+  await page.waitForTimeout(1000);
   report(`Dragging, all ${NODES} nodes in view, p95 ms a frame`, await dragging(page, 'n126'), 32);
   report(`Typing, all ${NODES} nodes in view, p95 ms a frame`, await typing(page, 'n171'), 32);
   report('Script with a node’s form and its text editor, kB', await scriptKb(page));

@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
 import { fakeOllama } from '../gallery/fake-ollama';
 import { describeInBrowser, expectAccessible, PHONE } from '../support/browser';
+import { line, set } from '../support/flows';
+import { until } from '../support/until';
 
 describeInBrowser(
   'the gallery',
@@ -62,6 +64,15 @@ describeInBrowser(
       expect((await site.api.ok('GET', '/stores')).items).toMatchObject([
         { name: 'Website support agent', model: { baseUrl: config.baseUrl, model: 'nomic-embed-text' } },
       ]);
+    });
+
+    it('opens a wide workflow at its beginning, large enough to read', async () => {
+      const { id } = await site.api.ok('POST', '/workflows', line(Array.from({ length: 30 }, (_, n) => set(`n${n}`))));
+      const page = await site.open(`/workflows/${id}`);
+      const boxOf = (node) => page.locator(`.react-flow__node[data-id="${node}"]`).boundingBox();
+      await until(async () => (await boxOf('begin')).width < 208, 'the first fit');
+      expect((await boxOf('begin')).width).toBeGreaterThan(100);
+      expect((await boxOf('begin')).x).toBeGreaterThan(0);
     });
 
     it('fits a phone, and shows both workflows of a template that has two', async () => {

@@ -1,5 +1,5 @@
 import { Panel, ReactFlowProvider } from '@xyflow/react';
-import { type DragEvent, type KeyboardEvent, memo } from 'react';
+import { type DragEvent, type KeyboardEvent, memo, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Kbd } from '@/components/ui/kbd';
 import { fitsAnchor } from '@/lib/graph/editing/adding';
@@ -12,7 +12,8 @@ import { useSession, useStudio } from '../state/context';
 import { ContextMenu } from './context-menu';
 import { EditingContext } from './editing';
 import { dragged, useElements } from './elements';
-import { Overview, Surface } from './surface';
+import { openingNodes } from './opening';
+import { FIT, Overview, Surface } from './surface';
 import { Toolbar } from './toolbar';
 import { useCamera, useSteadyCentre } from './use-camera';
 import { useGestures } from './use-gestures';
@@ -54,6 +55,7 @@ function Drawing() {
   const activity = useStudio((state) => state.activity);
   const problems = useStudio((state) => state.problemsByNode);
   const { nodes, edges } = useElements({ file, selection, activity, problems });
+  const [opening] = useState(() => ({ ...FIT, nodes: openingNodes(nodes) }));
   const { store } = useSession();
   const { drag, handlers } = useGestures();
   const addNode = useAddNode();
@@ -87,6 +89,7 @@ function Drawing() {
           aria-label="Canvas"
           nodes={dragged(nodes, drag)}
           edges={edges}
+          fitViewOptions={opening}
           {...handlers}
           onDragOver={(event) => event.dataTransfer.types.includes(NODE_TYPE_DATA) && event.preventDefault()}
           onDrop={drop}
