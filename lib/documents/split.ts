@@ -21,7 +21,10 @@ const sentences = new Intl.Segmenter('en', { granularity: 'sentence' });
 const unwrapped = (text: string) => text.replace(/(?<!\n)\r?\n(?=\p{Ll})/gu, (end) => ' '.repeat(end.length));
 const startOf = (segments: Intl.Segments, place: number) => segments.containing(place)?.index ?? place;
 
-const atGrapheme: Cutter = (window, limit) => startOf(graphemes.segment(window), limit);
+/** Below the combining marks, no two characters join but CR and LF. */
+const APART = /^(?!\r)[\0-\u02ff]{2}$/;
+const atGrapheme: Cutter = (window, limit) =>
+  APART.test(window.slice(limit - 1, limit + 1)) ? limit : startOf(graphemes.segment(window), limit);
 const atWord: Cutter = (window, limit) => startOf(words.segment(window), limit);
 const atSpace: Cutter = (window, limit) => /^[\s\S]*\S(?=\s)/.exec(window.slice(0, limit + 1))?.[0].length ?? 0;
 const atSentence: Cutter = (window, limit) => {

@@ -39,7 +39,7 @@ function codeBlock(_: string, element: HTMLElement): string {
 }
 
 /** The text is for models and for search, so nothing is escaped or stressed. Pictures leave only their descriptions. */
-export function toMarkdown(html: string, { links }: { links: boolean }): string {
+function converter(links: boolean): Turndown {
   const turndown = new Turndown({ headingStyle: 'atx', bulletListMarker: '-', hr: '---', br: '' });
   turndown.escape = (text) => text;
   const rule = (filter: Turndown.Filter, replacement: Turndown.ReplacementFunction) =>
@@ -68,7 +68,13 @@ export function toMarkdown(html: string, { links }: { links: boolean }): string 
     if (href.startsWith('#') && /^\s*[↑↩#¶^]\s*$/.test(content)) return '';
     return links && /^(https?|mailto):/.test(href) && href !== content ? `[${content}](${href})` : content;
   });
-  return turndown
+  return turndown;
+}
+
+const [WITH_LINKS, WITHOUT_LINKS] = [converter(true), converter(false)];
+
+export function toMarkdown(html: string, { links }: { links: boolean }): string {
+  return (links ? WITH_LINKS : WITHOUT_LINKS)
     .turndown(html)
     .replace(/\n([ \t]*\n)+/g, '\n\n')
     .trim();
