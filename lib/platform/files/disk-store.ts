@@ -5,6 +5,8 @@ import { createFile, hasCode, makePrivateFolder } from '../disk';
 import type { Settings } from '../settings';
 import { type FileStore, measured, placeOf } from './store';
 
+/** Each read is a trip to another thread, and Node's 64 KiB makes many of them. */
+const READ_BYTES = 512 * 1024;
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
 function explain(error: unknown): never {
@@ -35,7 +37,8 @@ export async function openDiskStore({ dataDir }: Pick<Settings, 'dataDir'>): Pro
       await createFile(path, counted, staging);
       return counted.bytes;
     },
-    open: async (workspaceId, id) => (await open(pathOf(workspaceId, id)).catch(explain)).createReadStream(),
+    open: async (workspaceId, id) =>
+      (await open(pathOf(workspaceId, id)).catch(explain)).createReadStream({ highWaterMark: READ_BYTES }),
     read: async (workspaceId, id) => readFile(pathOf(workspaceId, id)).catch(explain),
     remove: async (workspaceId, id) => rm(pathOf(workspaceId, id), { force: true }),
   };
