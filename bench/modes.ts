@@ -1,4 +1,4 @@
-// npm run bench -- modes [workload ...]
+// npm run bench -- modes [workload ...]. BENCH_MODES names the modes, such as cluster.
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -27,7 +27,9 @@ async function queue({ origin, path, headers }: Target, workload: Workload, coun
   );
   const ends = await Promise.all(
     started.map(async (text, n) => {
-      const answer = await call('GET', `/api/v1/runs/${JSON.parse(text).id}?wait=120`);
+      const { id } = JSON.parse(text);
+      if (!id) throw new Error(`A run was not accepted: ${text}`);
+      const answer = await call('GET', `/api/v1/runs/${id}?wait=120`);
       return Date.parse(checkRun(workload, n, answer).endedAt);
     }),
   );
@@ -68,7 +70,7 @@ export async function measureModes(modelHost: string, names: string[], seconds: 
     .filter(([name]) => (names.length > 0 ? names : USUAL).includes(name))
     .map(([, workload]) => workload);
   const rows = [];
-  for (const mode of Object.keys(MODES) as Mode[]) {
+  for (const mode of (process.env.BENCH_MODES?.split(',') ?? Object.keys(MODES)) as Mode[]) {
     const lack = lacking(mode);
     if (lack) console.log(`Skipped "${MODES[mode]}", which ${lack}.`);
     else rows.push(...(await measure(mode, modelHost, chosen, seconds)));

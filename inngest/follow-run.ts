@@ -1,5 +1,5 @@
 import type { GetStepTools, Inngest } from 'inngest';
-import type { Slice, WakeUp } from '@/lib/runtime/cluster/driver';
+import type { ClusterDriver, WakeUp } from '@/lib/runtime/cluster/driver';
 
 export const RUN_DUE = 'millrace/run.due';
 const RUN_MOVED = 'millrace/run.moved';
@@ -14,9 +14,14 @@ export type Steps = Pick<GetStepTools<Inngest>, 'run' | 'waitForEvent' | 'sendEv
 export const toEvent = (wakeUp: WakeUp) => ({ name: wakeUp.kind === 'moved' ? RUN_MOVED : RUN_DUE, data: wakeUp });
 
 /** The durable function of one run: a slice, then a wait for a person or a time, until the run has ended. */
-export async function followRun(wakeUp: WakeUp, step: Steps, slice: (runId: string) => Promise<Slice>): Promise<void> {
+export async function followRun(
+  wakeUp: WakeUp,
+  step: Steps,
+  worker: Pick<ClusterDriver, 'slice' | 'serveLine'>,
+): Promise<void> {
+  if (wakeUp.kind === 'line') return void (await step.run('line', () => worker.serveLine(wakeUp.workspaceId)));
   for (let round = 0; round < ROUNDS; round++) {
-    const { advanced, ended, idleMs } = await step.run(`slice-${round}`, () => slice(wakeUp.runId));
+    const { advanced, ended, idleMs } = await step.run(`slice-${round}`, () => worker.slice(wakeUp.runId));
     const isSpare = round === 0 && wakeUp.kind === 'reminder' && !advanced;
     if (ended || isSpare) return;
     // It comes back a little early, and the slice sits out the rest.

@@ -27,17 +27,20 @@ export function connectInngest({ database, log }: Platform, settings: InngestSet
     fetch: (url, options) => fetch(url, { ...options, signal: AbortSignal.timeout(REQUEST_MS) }),
   });
 
-  const slice = (runId: string) =>
-    driver.slice(runId).catch((err) => {
-      log.error({ runId, err }, 'run could not be advanced');
-      throw new Error("The slice failed. The server's log has the cause.");
-    });
+  const conceal = (about: object) => (err: unknown) => {
+    log.error({ ...about, err }, 'run could not be advanced');
+    throw new Error("The slice failed. The server's log has the cause.");
+  };
+  const worker = {
+    slice: (runId: string) => driver.slice(runId).catch(conceal({ runId })),
+    serveLine: (workspaceId: string) => driver.serveLine(workspaceId).catch(conceal({ workspaceId })),
+  };
   const run = client.createFunction(
     { id: 'run', triggers: [{ event: RUN_DUE }], concurrency: { key: 'event.data.workspaceId', limit: concurrency } },
     ({ event, step }) => {
       const wakeUp = event.data as WakeUp;
       driver.delivered(wakeUp, event.ts ?? 0);
-      return followRun(wakeUp, step, slice);
+      return followRun(wakeUp, step, worker);
     },
   );
 

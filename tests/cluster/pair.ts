@@ -27,7 +27,7 @@ function standIn() {
     for (const wait of inngest.waits) if (wait.event === name && wait.runId === data.runId) wait.end();
     if (name !== RUN_DUE) return;
     inngest.alive++;
-    followRun(data, step(data.runId), (runId) => inngest.worker.slice(runId))
+    followRun(data, step(data.runId), inngest.worker)
       .catch(() => {})
       .finally(() => inngest.alive--);
   }

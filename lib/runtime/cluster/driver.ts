@@ -8,16 +8,19 @@ import type { Watcher } from '../watchers';
 import { Lines } from './lines';
 import { Outbox } from './outbox';
 import { Peers } from './peers';
+import { Rations } from './rations';
 import { Reminders } from './reminders';
 
-/** `due` starts a function for a run, `reminder` one in case none is alive, and `moved` rouses one that waits. */
-export interface WakeUp {
-  kind: 'due' | 'reminder' | 'moved';
-  runId: string;
-  workspaceId: string;
-}
+/**
+ * `due` starts a function for a run, `reminder` one in case none is alive, and `moved` rouses one that waits. `line`
+ * starts one for whichever new runs of the workspace are queued.
+ */
+export type WakeUp = { workspaceId: string } & (
+  | { kind: 'due' | 'reminder' | 'moved'; runId: string }
+  | { kind: 'line' }
+);
 
-/** The service that takes wake-ups to any process, which then calls `slice`. */
+/** The service that takes wake-ups to any process, which then calls `slice` or `serveLine`. */
 export interface Courier {
   send(wakeUps: WakeUp[]): Promise<unknown>;
   /** Tells it where the processes are. */
@@ -54,6 +57,7 @@ export class ClusterDriver implements Driver {
   private peers!: Peers;
   private outbox!: Outbox<WakeUp>;
   private readonly reminders = new Reminders();
+  private readonly rations = new Rations((workspaceId) => this.outbox.add({ kind: 'line', workspaceId }));
   /** How many calls of `slice` are waiting for each run. */
   private readonly attended = new Map<string, number>();
   private readonly lines: Lines;
@@ -85,6 +89,7 @@ export class ClusterDriver implements Driver {
 
   async stop(): Promise<void> {
     this.stopped.abort();
+    this.rations.flush();
     await Promise.all([...this.chores, this.outbox.flushed()]);
     await this.peers.leave();
   }
@@ -94,8 +99,9 @@ export class ClusterDriver implements Driver {
   }
 
   /** A run that ends within its caller's wait never reaches the courier. */
-  left({ id, workspaceId, isNew, ended }: Departure): void {
+  left({ id, workspaceId, isNew, ended, wakeAt }: Departure): void {
     if (this.attended.has(id) || (isNew && ended)) return;
+    if (isNew && wakeAt !== null && wakeAt <= Date.now() && !this.rations.grant(workspaceId)) return;
     this.outbox.add({ kind: isNew ? 'due' : 'moved', runId: id, workspaceId });
   }
 
@@ -122,10 +128,33 @@ export class ClusterDriver implements Driver {
    */
   async slice(runId: string): Promise<Slice> {
     const { workspaceId, ...slice } = await this.attend(runId);
-    const isSpent = slice.ended && !slice.advanced;
-    const head = isSpent && workspaceId && (await this.lines.takeHead(workspaceId));
+    if (!workspaceId || this.lines.lengthOf(workspaceId) === 0) return slice;
+    const head = slice.ended && !slice.advanced && (await this.lines.takeHead(workspaceId));
     if (head) await this.attend(head);
+    // A run that goes on must not be late for the sake of others.
+    if (slice.ended) await this.serveLine(workspaceId);
+    else this.rations.callForLine(workspaceId);
     return slice;
+  }
+
+  /**
+   * Advances a workspace's new runs for a slice of time. It takes one at a time, so that the courier's limit on a
+   * workspace's functions is a limit on its runs, and calls for one more function to do likewise.
+   */
+  async serveLine(workspaceId: string): Promise<void> {
+    for (let taken = 0, end = Date.now() + this.sliceMs; Date.now() < end && !this.executions.stopping; taken++) {
+      const runId = await this.lines.takeNew(workspaceId);
+      if (!runId) return;
+      if (taken === 0) this.rations.callForLine(workspaceId);
+      if (!this.attended.has(runId)) await this.adopt(runId, workspaceId);
+    }
+    this.outbox.add({ kind: 'line', workspaceId });
+  }
+
+  /** Advances a run on another's wake-up. If it goes on, it gets a function of its own. */
+  private async adopt(runId: string, workspaceId: string): Promise<void> {
+    const { advanced, ended } = await this.attend(runId);
+    if (advanced && !ended) this.outbox.add({ kind: 'due', runId, workspaceId });
   }
 
   /** Advances a run, if it is due and free, until it ends, waits or has used its slice of time. */
