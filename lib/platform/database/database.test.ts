@@ -188,6 +188,18 @@ describeOnPostgresql('the database', (fresh) => {
     }
   });
 
+  it('commits both of two transactions that lock each other out', async () => {
+    const { sql } = await open(await fresh());
+    await sql.transact([setting('a'), setting('b')]);
+    const append = (name) => ({
+      sql: `UPDATE "InstanceSetting" SET "value" = "value" || 'y' WHERE "name" = ?`,
+      params: [name],
+    });
+    const pause = { sql: 'SELECT pg_sleep(0.2)', params: [] };
+    await Promise.all(['ab', 'ba'].map(([first, second]) => sql.transact([append(first), pause, append(second)])));
+    expect(await sql.query('SELECT DISTINCT "value" FROM "InstanceSetting"', [])).toEqual([{ value: 'xyy' }]);
+  });
+
   it('is unavailable while the server refuses it, and then recovers', async () => {
     const env = await fresh();
     const database = await open(env);

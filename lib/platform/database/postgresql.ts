@@ -12,6 +12,7 @@ import type { Backend, Param, Statement } from './types';
  */
 const SESSION_SETUP = `SET TIME ZONE 'UTC'; SET DateStyle = 'ISO'; SET idle_in_transaction_session_timeout = '10s';
   SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`;
+const DEADLOCK = '40P01';
 /** Prisma Migrate's own lock. */
 const LOCK_MIGRATIONS = 'SELECT pg_advisory_xact_lock(72707369)';
 
@@ -74,8 +75,11 @@ export async function openPostgresql(connectionString: string): Promise<Backend>
   }
 
   // One statement is atomic by itself, which saves two round trips.
-  const transact = (statements: Statement[]) =>
+  const attempt = (statements: Statement[]) =>
     (statements.length === 1 ? onConnection : inTransaction)(pool, (client) => execute(client, statements));
+  // Two processes may claim the same runs in opposite orders, and the new runs in the loser's commit are not to blame.
+  const transact = (statements: Statement[]) =>
+    attempt(statements).catch((error) => (error.code === DEADLOCK ? attempt(statements) : Promise.reject(error)));
 
   return {
     sql: { query, mutate: query, transact: (statements) => transact(statements).catch(rethrow) },
