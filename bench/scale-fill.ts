@@ -1,4 +1,5 @@
 // Fills a database with copies of real runs, in SQL, since making a million would take minutes.
+import { randomInt } from 'node:crypto';
 import { quoted, schemaTables } from '@/lib/operations/tables';
 import { openPlatform } from '@/lib/platform';
 import type { Param } from '@/lib/platform/database';
@@ -116,7 +117,7 @@ export async function openFiller(settings: Settings) {
           SELECT 'run_' || ${digits('"at"', 9)} || ${digits('"n"', 5)} || substr("original", 19) AS "id", "at", "Share".*
           FROM "timed" CROSS JOIN "Share" WHERE "slot" = "n" * ${STRIDE} % ${shares.length}`;
         await sql.transact(
-          [stage, ...copies(-1 - first), 'DROP TABLE "Copy"'].map((text) => ({ sql: text, params: [] })),
+          [stage, ...copies(-randomInt(1, 2 ** 31)), 'DROP TABLE "Copy"'].map((text) => ({ sql: text, params: [] })),
         );
       }
       await execute('DROP TABLE "Share"');

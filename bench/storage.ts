@@ -83,7 +83,6 @@ export async function measureStorage(seconds: number): Promise<void> {
     // PostgreSQL keeps the space for new rows, once autovacuum has been by.
     if (DATABASE_URL) {
       await filler.sql.transact([{ sql: 'VACUUM', params: [] }]);
-      await filler.sql.transact([{ sql: 'DELETE FROM "RunDay" WHERE "writer" < 0', params: [] }]);
       await addOldRuns();
       report('After a vacuum and as many runs again, MB', (await bytes()) / 1e6);
     }

@@ -41,6 +41,8 @@ export function newId(prefix: string): string {
   return `${prefix}_${digits.toString('latin1')}`;
 }
 
+export const AFTER_ALL_IDS = '~';
+
 /** What sorts before every id that is made at this time or later, and after all others. */
 export function firstIdAt(prefix: string, at: number): string {
   writeDigits(Math.min(Math.max(at, 0), 32 ** TIME_DIGITS - 1), 0, TIME_DIGITS, bound);

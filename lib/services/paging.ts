@@ -21,3 +21,13 @@ export function toPage<Item extends { id: string }>(rows: Item[], { limit }: Pag
   const items = rows.slice(0, limit);
   return { items, next: rows.length > limit ? (items.at(-1)?.id ?? null) : null };
 }
+
+/** The items of one page after another. */
+export async function* allPages<Item>(list: (page: PageRequest) => Promise<Page<Item>>, limit: number) {
+  let before: string | undefined;
+  do {
+    const { items, next } = await list({ before, limit });
+    yield items;
+    before = next ?? undefined;
+  } while (before);
+}

@@ -1,4 +1,5 @@
 import type { Sql } from '@/lib/platform/database';
+import { oneOf } from '@/lib/platform/one-of';
 import { paced } from '../retention/pace';
 import { schemaTables, type Table } from '../tables';
 import { type Condition, isOneStretch, walk } from '../walk';
@@ -64,9 +65,7 @@ async function* rowsUnder(
   column: string,
   ids: string[],
 ): AsyncGenerator<Condition | undefined> {
-  // PostgreSQL's connections keep each text of a statement, so the lists come in few lengths.
-  const params = Array.from({ length: 2 ** Math.ceil(Math.log2(ids.length)) }, (_, index) => ids[index] ?? '');
-  const all = { sql: `"${column}" IN (${params.map(() => '?').join(', ')})`, params };
+  const all = oneOf(column, ids);
   if (await isOneStretch(sql, { table: table.name, weigh: namesOf(table, 'TEXT', 'BLOB'), within: all })) yield all;
   else if (ids.length === 1) yield* rowsWith(sql, table, column, ids[0] as string);
   else

@@ -1,5 +1,5 @@
 import type { Param, Statement } from '@/lib/platform/database';
-import { firstIdAt } from '@/lib/platform/ids';
+import { AFTER_ALL_IDS, firstIdAt } from '@/lib/platform/ids';
 import { type RunStatus, TRIGGERS, type Trigger } from './schema';
 
 export interface RunSearch {
@@ -15,7 +15,6 @@ export interface RunSearch {
 
 /** A run's id is made after its start is noted, and at most this much later. */
 const ID_LAG_MS = 60_000;
-const AFTER_ALL_IDS = '~';
 
 export const triggersBut = (...unwanted: Trigger[]) => TRIGGERS.filter((trigger) => !unwanted.includes(trigger));
 
