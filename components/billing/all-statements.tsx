@@ -7,13 +7,14 @@ import { dollars } from '@/lib/money';
 import { endOf, monthOf, startOf } from '@/lib/months';
 import type { AccountSummary, Overview } from '@/lib/services/billing/schema';
 import { api } from '../api/client';
-import { useAction, useApi } from '../api/queries';
+import { type ListQuery, useAction, useApi, useApiList } from '../api/queries';
 import { formatCount } from '../format';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { Form } from '../ui/form';
+import { Listing } from '../ui/listing';
 import { ErrorState, Notice, Skeleton } from '../ui/states';
 import { type Column, ROW_LINK, Table } from '../ui/table';
 import { PlanSelect, usePlans } from './plan-select';
@@ -60,10 +61,9 @@ const WITH_STRIPE: Column<AccountSummary>[] = [
   { title: 'Stripe', secondary: true, cell: ({ reconciled }) => (reconciled ? <StateBadge {...reconciled} /> : '–') },
 ];
 
-function Accounts({ stripe, items }: Overview) {
+function Accounts({ stripe, totalCents, failing, query }: Overview & { query: ListQuery<AccountSummary> }) {
   const [changing, setChanging] = useState<AccountSummary>();
   const { data: plans } = usePlans();
-  const failing = items.filter(({ problem }) => problem);
   const columns: Column<AccountSummary>[] = [
     {
       title: 'Workspace',
@@ -98,11 +98,15 @@ function Accounts({ stripe, items }: Overview) {
           minute. {failing[0].name}: {failing[0].problem}
         </Notice>
       )}
-      <Table label="Statements of all workspaces" columns={columns} rows={items} rowKey={({ id }) => id} />
       <p className="text-muted">
-        {dollars(items.reduce((sum, { totalCents }) => sum + totalCents, 0))} in all.
+        {dollars(totalCents)} in all.
         {!stripe && ' Stripe is not set up, so nothing is collected. Set STRIPE_SECRET_KEY to take payments.'}
       </p>
+      <Listing query={query} empty={null}>
+        {(items) => (
+          <Table label="Statements of all workspaces" columns={columns} rows={items} rowKey={({ id }) => id} />
+        )}
+      </Listing>
       {changing && <ChangePlan account={changing} onClose={() => setChanging(undefined)} />}
     </>
   );
@@ -111,7 +115,8 @@ function Accounts({ stripe, items }: Overview) {
 export function AllStatements() {
   const present = monthOf(Date.now());
   const [month, setMonth] = useState(present);
-  const { data, error, refetch } = useApi<Overview>('/console/statements', { search: { month } });
+  const { data, error, refetch } = useApi<Overview>('/console/statements/total', { search: { month } });
+  const query = useApiList<AccountSummary>('/console/statements', { search: { month } });
   return (
     <Section
       title={`Statements for ${formatMonth(month)}`}
@@ -130,7 +135,13 @@ export function AllStatements() {
         </>
       }
     >
-      {data ? <Accounts {...data} /> : error ? <ErrorState error={error} onRetry={refetch} /> : <Skeleton />}
+      {data ? (
+        <Accounts {...data} query={query} />
+      ) : error ? (
+        <ErrorState error={error} onRetry={refetch} />
+      ) : (
+        <Skeleton />
+      )}
     </Section>
   );
 }

@@ -50,7 +50,7 @@ describeOnBothDatabases('reporting to Stripe', (fresh) => {
     stripe.losesAnswers = true;
     await run(3);
     await expect(sync()).rejects.toMatchObject({ code: 'STRIPE_UNAVAILABLE' });
-    expect((await app.server.services.billing.overview('2027-03')).items[0].problem).toBe('Stripe is down.');
+    expect((await app.server.services.billing.overview('2027-03')).failing[0].problem).toBe('Stripe is down.');
     const { identifier } = stripe.meterEvents.at(-1);
 
     await app.stop();

@@ -3,7 +3,15 @@ import { z } from 'zod';
 import { LIMITS } from '@/lib/limits';
 import { monthOf } from '@/lib/months';
 import type { WorkspaceServices } from '@/lib/services';
-import { billingView, invoiceView, overview, reconciledMonth } from '@/lib/services/billing/schema';
+import {
+  type AccountSummary,
+  accountSummary,
+  billingView,
+  invoiceView,
+  overview,
+  reconciledMonth,
+} from '@/lib/services/billing/schema';
+import { allPages } from '@/lib/services/paging';
 import { callRows, overviewRows, statementRows } from '@/lib/services/statements/csv';
 import { billedCall, month, statementSummary, statementView } from '@/lib/services/statements/schema';
 import { readBytes } from '../body';
@@ -110,6 +118,16 @@ export const billingRoutes = [
       method: 'get',
       path: '/console/statements',
       summary: "List every workspace's statement for a month",
+      query: ofMonth.extend(paging(50)),
+      response: pageOf(accountSummary),
+    },
+    ({ services, query }) => services.billing.accounts(chosen(query), query),
+  ),
+  operatorRoute(
+    {
+      method: 'get',
+      path: '/console/statements/total',
+      summary: "Add up every workspace's statement for a month",
       query: ofMonth,
       response: overview,
     },
@@ -118,7 +136,9 @@ export const billingRoutes = [
   operatorRoute(
     { ...CSV, path: '/console/statements.csv', summary: "Download every workspace's total for a month" },
     async ({ services, query, outgoing }) => {
-      const { items } = await services.billing.overview(chosen(query));
+      const items: AccountSummary[] = [];
+      for await (const some of allPages((page) => services.billing.accounts(chosen(query), page), 100))
+        items.push(...some);
       await sendCsv(outgoing, `statements-${chosen(query)}.csv`, [overviewRows(items)]);
     },
   ),

@@ -1,7 +1,9 @@
 import type { Platform } from '@/lib/platform';
+import { AFTER_ALL_IDS } from '@/lib/platform/ids';
 import { Sweeper } from '@/lib/platform/sweeper';
+import { allPages, type Page, type PageRequest, toPage } from '../paging';
 import { createPlans } from '../plans';
-import type { Statements } from '../statements';
+import { priceMonths } from '../statements/months';
 import type { AccountSummary, Overview } from './schema';
 import { endAllStops } from './stops';
 import { isFromStripe, openStripe } from './stripe';
@@ -11,13 +13,11 @@ import { type Billing, notSetUp } from './workspace';
 const DUE = `SELECT "workspaceId" FROM "BillingAccount" WHERE "dueAt" <= ? AND ("heldUntil" IS NULL OR "heldUntil" <= ?)
   ORDER BY "dueAt" LIMIT 4`;
 const WORKSPACES = `SELECT "id", "name", "planId", "problem" FROM "Workspace"
-  LEFT JOIN "BillingAccount" ON "workspaceId" = "id" ORDER BY "id"`;
+  LEFT JOIN "BillingAccount" ON "workspaceId" = "id" WHERE "id" < ? ORDER BY "id" DESC LIMIT ?`;
+const AT_ONCE = 128;
 
 /** The operator's side of billing, which sees all workspaces. */
-export function createCollection(
-  platform: Platform,
-  workspace: (id: string) => { billing: Billing; statements: Statements },
-) {
+export function createCollection(platform: Platform, workspace: (id: string) => { billing: Billing }) {
   const { settings, database, log } = platform;
   const stripe = settings.stripe && openStripe(settings.stripe);
 
@@ -31,6 +31,11 @@ export function createCollection(
     },
     (err) => log.error({ err }, 'A workspace could not be brought into step with Stripe'),
   );
+
+  async function workspaces(page: PageRequest) {
+    type Row = Pick<AccountSummary, 'id' | 'name' | 'planId' | 'problem'>;
+    return toPage(await database.sql.query<Row>(WORKSPACES, [page.before ?? AFTER_ALL_IDS, page.limit + 1]), page);
+  }
 
   return {
     stripe,
@@ -50,18 +55,37 @@ export function createCollection(
       void sweeper.look();
     },
 
-    /** Every workspace's statement for a month, and how it stands with Stripe. */
-    async overview(month: string): Promise<Overview> {
-      const rows = await database.sql.query<Pick<AccountSummary, 'id' | 'name' | 'planId' | 'problem'>>(WORKSPACES, []);
-      const items: AccountSummary[] = [];
-      for (const row of rows) {
-        const { billing, statements } = workspace(row.id);
-        const { runs, calls, modelNanos, totalCents } = await statements.get(month);
+    /** A page of workspaces, newest first, with their statements for a month and how they stand with Stripe. */
+    async accounts(month: string, page: PageRequest): Promise<Page<AccountSummary>> {
+      const { items: rows, next } = await workspaces(page);
+      const priced = await priceMonths(
+        database.sql,
+        rows.map(({ id }) => id),
+        month,
+      );
+      const items = rows.map(async (row, index) => {
+        const { billing } = workspace(row.id);
+        const { periods: _, ...sums } = priced[index] as (typeof priced)[number];
         const { status, stopsAt, hasCustomer } = await billing.describe();
         const reconciled = (hasCustomer && (await billing.reconcile()).find((one) => one.month === month)) || null;
-        items.push({ ...row, month, runs, calls, modelNanos, totalCents, status, stopsAt, reconciled });
+        return { ...row, month, ...sums, status, stopsAt, reconciled };
+      });
+      return { items: await Promise.all(items), next };
+    },
+
+    /** What all workspaces come to in a month, and those whose last exchange with Stripe failed. */
+    async overview(month: string): Promise<Overview> {
+      const all: Overview = { stripe: stripe !== undefined, totalCents: 0, failing: [] };
+      for await (const rows of allPages(workspaces, AT_ONCE)) {
+        const priced = await priceMonths(
+          database.sql,
+          rows.map(({ id }) => id),
+          month,
+        );
+        for (const { totalCents } of priced) all.totalCents += totalCents;
+        for (const { id, name, problem } of rows) if (problem) all.failing.push({ id, name, problem });
       }
-      return { stripe: stripe !== undefined, items };
+      return all;
     },
   };
 }

@@ -49,7 +49,13 @@ export const accountSummary = standing.extend({
   problem: z.string().nullable().describe('Why the last exchange with Stripe failed.'),
 });
 
-export const overview = z.object({ stripe: z.boolean().describe('It is set up.'), items: z.array(accountSummary) });
+export const overview = z.object({
+  stripe: z.boolean().describe('It is set up.'),
+  totalCents: statementSummary.shape.totalCents,
+  failing: z
+    .array(z.object({ id: z.string(), name: z.string(), problem: z.string() }))
+    .describe('The workspaces whose last exchange with Stripe failed.'),
+});
 
 export type BillingView = z.infer<typeof billingView>;
 export type InvoiceView = z.infer<typeof invoiceView>;
