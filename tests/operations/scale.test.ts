@@ -4,9 +4,12 @@ import { text } from 'node:stream/consumers';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openFiller } from '@/bench/scale-fill';
+import { monthOf, startOf } from '@/lib/months';
 import { prune } from '@/lib/operations/retention';
 import { exportWorkspace } from '@/lib/operations/workspace/export';
 import { removeData } from '@/lib/operations/workspace/remove';
+import { allPages } from '@/lib/services/paging';
+import { planInput } from '@/lib/services/plans/schema';
 import { amongNewestRuns, triggersBut } from '@/lib/services/runs/newest';
 import { describeOnBothDatabases, describeOnPostgresql, describeOnSqlite } from '../support/database';
 import { ask, line, set } from '../support/flows';
@@ -72,6 +75,32 @@ describeOnBothDatabases('a crowded instance', (fresh) => {
       }
       expect(listed.map(({ id }) => id)).toEqual(wanted.map(({ id }) => id));
     }
+  });
+
+  test("adds up all workspaces' statements in a few queries, to what their pages show", async () => {
+    const { app, api, env, sql, good } = await crowded(fresh, 12);
+    const filler = await openFiller(env);
+    const shares = await filler.copyWorkspace({ ...good, workspaceId: api.id }, 140);
+    const month = monthOf(daysAgo(40));
+    await filler.copyRuns(shares, 300, startOf(month) + 1, startOf(month) + 20 * DAY_MS).finally(filler.close);
+    const plan = JSON.stringify(planInput.parse({ name: 'Plan', runPriceMicros: 10_000 }));
+    const period = 'INSERT INTO "PlanPeriod" VALUES (?, ?, ?, 0, ?)';
+    const since = (n) => new Date(startOf(month) + (n === 0 ? 15 * DAY_MS : -1));
+    await sql.transact(
+      shares.map(({ workspaceId }, n) => ({ sql: period, params: [`per_${n}`, workspaceId, since(n), plan] })),
+    );
+
+    const { billing, workspace } = app.server.services;
+    const items = [];
+    for await (const page of allPages((request) => billing.accounts(month, request), 50)) items.push(...page);
+    expect(items).toHaveLength(142);
+    for (const { id, runs, totalCents } of items.slice(-4))
+      expect(await workspace(id).statements.get(month)).toMatchObject({ runs, totalCents });
+    const query = vi.spyOn(sql, 'query');
+    const { totalCents } = await billing.overview(month);
+    expect(query.mock.calls.length).toBeLessThan(40);
+    expect(totalCents).toBe(items.reduce((sum, item) => sum + item.totalCents, 0));
+    expect(totalCents).toBeGreaterThan(290);
   });
 
   test("exports and erases a small workspace without reading the others' journals", async () => {
