@@ -20,8 +20,10 @@ export const COST = {
 // Evaluation is synchronous and never nests, so one counter serves every expression.
 let fuel = 0;
 
-export function refuel(): void {
-  fuel = LIMITS.expressionWork;
+export const fuelLeft = () => fuel;
+
+export function refuel(units: number = LIMITS.expressionWork): void {
+  fuel = units;
 }
 
 /** Called before the work that it pays for, wherever the price can be known by then. */
