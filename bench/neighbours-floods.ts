@@ -62,6 +62,12 @@ export const floods: Record<string, Flood> = {
       line([set('top', { v: '{{ $json.list.filter(n => n % 2).map(n => n * 3).sort((a, b) => b - a)[0] }}' })]),
     exchange: () => ({ input: { list: shuffled(100_000) }, output: { v: 99_999 * 3 } }),
   },
+  costly: {
+    title: 'An expression near its limit of work',
+    clients: 4,
+    workflow: () => line([set('twice', { v: '{{ $json.list.filter(n => $json.list.includes(n * 2)).length }}' })]),
+    exchange: () => ({ input: { list: shuffled(5000) }, output: { v: 2500 } }),
+  },
   sorts: {
     title: 'Sorts of 100,000 texts',
     clients: 4,

@@ -1,5 +1,6 @@
 // What programs do to the server during the soak.
 import assert from 'node:assert/strict';
+import { createQueue } from '@/lib/platform/database/queue';
 import type { client } from '@/tests/support/client';
 import { ask, flow, line, node, set, withModel } from '@/tests/support/flows';
 import { textOf } from './corpus';
@@ -83,6 +84,13 @@ export async function documentsAndDrafts(api: Api, embeddingHost: string): Promi
   }
   for (let n = 0; n < SOURCES; n++) await insert(n);
   const edited = await api.publish(line([set('a', { v: 0 })]));
+  const inTurn = createQueue();
+  async function revise(n: number): Promise<void> {
+    await api.ok('PUT', `/workflows/${edited}`, line([set('a', { v: `{{ ${n} + 1 }}` })]));
+    assert.equal((await api.ok('POST', `/workflows/${edited}/test-runs?wait=25`, {})).output.v, n + 1);
+    await api.ok('POST', `/workflows/${edited}/publish`);
+    assert.equal((await api.run(edited)).output.v, n + 1);
+  }
 
   return {
     uploads: [
@@ -98,15 +106,7 @@ export async function documentsAndDrafts(api: Api, embeddingHost: string): Promi
       1,
       async (n) => assert.equal((await api.run(searching, { query: textOf(n, 8) })).output.matches.length, 5),
     ],
-    'drafts published': [
-      0.3,
-      async (n) => {
-        await api.ok('PUT', `/workflows/${edited}`, line([set('a', { v: `{{ ${n} + 1 }}` })]));
-        assert.ok((await api.ok('POST', `/workflows/${edited}/test-runs?wait=25`, {})).output.v > n);
-        await api.ok('POST', `/workflows/${edited}/publish`);
-        assert.ok((await api.run(edited)).output.v > n);
-      },
-    ],
+    'drafts published': [0.3, (n) => inTurn(() => revise(n))],
     listings: [0.5, (n) => api.ok('GET', ['/runs', '/workflows', '/approvals', '/usage'][n % 4] as string)],
   };
 }

@@ -33,11 +33,12 @@ export function* sortStepwise<Item>(items: Item[], compare: (a: Item, b: Item) =
   const left = yield* sortStepwise(items.slice(0, half), compare);
   yield;
   const right = yield* sortStepwise(items.slice(half), compare);
+  if (!(compare(right[0] as Item, left.at(-1) as Item) < 0)) return left.concat(right);
   const merged: Item[] = [];
   let [l, r] = [0, 0];
   while (l < left.length && r < right.length) {
-    const isLeftFirst = compare(left[l] as Item, right[r] as Item) <= 0;
-    merged.push((isLeftFirst ? left[l++] : right[r++]) as Item);
+    const isRightFirst = compare(right[r] as Item, left[l] as Item) < 0;
+    merged.push((isRightFirst ? right[r++] : left[l++]) as Item);
     if (isPause(l + r)) yield;
   }
   return merged.concat(left.slice(l), right.slice(r));
