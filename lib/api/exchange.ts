@@ -104,7 +104,7 @@ export async function answer(
   workspaceId = NOBODY,
 ): Promise<void> {
   if (response) {
-    const text = await turns.finish({ workspaceId, ahead: true }, stringifyStepwise(result));
+    const text = await turns.finish({ workspaceId, express: true }, stringifyStepwise(result));
     sendJsonText(outgoing, status ?? 200, text);
   } else if (!produces) outgoing.writeHead(204).end();
 }

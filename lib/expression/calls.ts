@@ -1,12 +1,15 @@
 import type { AnyNode, CallExpression } from 'acorn';
+import type { Stepwise } from '../stepwise';
 import type { Evaluate } from './bindings';
 import { COST, spend } from './fuel';
 import { FUNCTIONS } from './globals';
 import { CALLBACK_METHODS, type Callback, type CallbackMethod } from './list-methods';
 import { compileItems } from './literals';
+import { callStepwise } from './long-lists';
 import { callbackMethod, plainMethod, wrongReceiver } from './methods';
 import { unwrap } from './parse';
 import { globalName, staticKey } from './paths';
+import { pausable } from './pauses';
 import { type Cell, type Local, refuse, type Scope } from './scope';
 
 interface CompiledCallback<C> {
@@ -80,12 +83,25 @@ function compileWithCallback<C>(
   const { bind, release } = compileCallback(argument, scope);
   const rest = compileItems(others, scope);
   scope.price.units += COST.allocation;
+  function listIn(context: C): unknown[] | undefined {
+    const list = receiver(context) ?? undefined;
+    if (list === undefined || Array.isArray(list)) return list;
+    throw wrongReceiver(name, list);
+  }
+  function* inSteps(list: unknown[] | undefined, callback: Callback, args: unknown[]): Stepwise<unknown> {
+    return list && (yield* callStepwise(method, list, callback, args));
+  }
+  function begin(context: C): Stepwise<unknown> {
+    const list = listIn(context);
+    return inSteps(list, bind(context), list ? rest(context) : []);
+  }
+  // Inside a callback there is no pausing, since another run would overwrite its parameters.
+  const isOutermost = scope.locals.size === 0;
   return (context) => {
-    const list = receiver(context);
-    if (list === null || list === undefined) return undefined;
-    if (!Array.isArray(list)) throw wrongReceiver(name, list);
     try {
-      return method(list, bind(context), rest(context));
+      if (isOutermost) return pausable(() => begin(context));
+      const list = listIn(context);
+      return list && method(list, bind(context), rest(context));
     } finally {
       release();
     }

@@ -1,4 +1,5 @@
 export { type Bindings, type Evaluate, RESOURCE_NAME } from './bindings';
 export { compileExpression, splitEquality } from './compile';
 export { isReservedWord } from './globals';
+export { evaluateStepwise } from './pauses';
 export { asMarkup, compileTemplate, isTemplate, Pieces, type Place } from './template';

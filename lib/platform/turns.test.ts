@@ -29,15 +29,22 @@ test("a workspace that has used its turn waits for the next round, and another's
   await expect.poll(() => order).toEqual(['batch 1', 'chat', 'batch 2', 'batch 3']);
 });
 
-test("a workspace's long jobs go one after another, behind what it hands over, and others get in between", async () => {
+test("a workspace's long jobs go one after another, beside an express one, and others get in between", async () => {
   const turns = new Turns();
   const order = [];
   const jobs = ['a', 'b', 'commit'].map((name) =>
-    turns.finish({ workspaceId: 'busy', ahead: name === 'commit' }, longJob(name, order)),
+    turns.finish({ workspaceId: 'busy', express: name === 'commit' }, longJob(name, order)),
   );
   turns.take('quiet', () => order.push('chat'));
   expect(await Promise.all(jobs)).toEqual(['a', 'b', 'commit']);
-  expect(order).toEqual(['a 1', 'chat', 'commit 1', 'commit 2', 'a 2', 'b 1', 'b 2']);
+  expect(order).toEqual(['a 1', 'chat', 'commit 1', 'a 2', 'commit 2', 'b 1', 'b 2']);
+});
+
+test('turns that are claimed come one to a round', async () => {
+  const [turns, order] = [new Turns(), []];
+  for (const name of ['a', 'b', 'c']) turns.claim('busy').then(() => order.push(name));
+  await nextRound();
+  expect(order).toEqual(['a', 'b']);
 });
 
 test('a job that is called off does no more', async () => {

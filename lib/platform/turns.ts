@@ -10,11 +10,15 @@ const COMPANY_MS = 60_000;
 const REST_SHARE = 0.1;
 const LONGEST_REST_MS = 20;
 
+type Line = (() => void)[];
+
 interface Share {
   usedMs: number;
-  waiting: (() => void)[];
+  waiting: Line;
+  /** It and `waiting` go first in alternate rounds, so that neither can starve the other. */
+  express: Line;
   starts: number;
-  starting: (() => void)[];
+  starting: Line;
 }
 
 /** Gets its deadline on the `performance` clock. */
@@ -23,8 +27,8 @@ type Work = (deadline: number) => void;
 interface Job {
   workspaceId: string;
   signal?: AbortSignal;
-  /** It goes to the front of the line, since it hands over what is already done. */
-  ahead?: boolean;
+  /** It does not stand behind the workspace's steps, since a lease or a caller is waiting for it. */
+  express?: boolean;
 }
 
 /** Shares the thread: in each round, every workspace gets a few milliseconds for its work, and a few new runs. */
@@ -32,12 +36,13 @@ export class Turns {
   private readonly shares = new Map<string, Share>();
   private lastSeen: string | undefined;
   private companyUntil = 0;
+  private round = 0;
 
   /** Calls `work` now or in a later round. */
-  take(workspaceId: string, work: Work): void {
+  take(workspaceId: string, work: Work, line: 'waiting' | 'express' = 'waiting'): void {
     const share = this.shareOf(workspaceId);
     if (share.usedMs < TURN_MS) this.spend(share, work);
-    else share.waiting.push(() => this.spend(share, work));
+    else share[line].push(() => this.spend(share, work));
   }
 
   /** Puts `work` at the back of its workspace's line. */
@@ -60,7 +65,8 @@ export class Turns {
   finish<Result>(job: Job, steps: Stepwise<Result>): Result | Promise<Result> {
     const first = steps.next();
     if (first.done) return first.value;
-    const { workspaceId, signal, ahead } = job;
+    const { workspaceId, signal } = job;
+    const line = job.express ? 'express' : 'waiting';
     return new Promise((resolve, reject) => {
       const work: Work = (deadline) => {
         try {
@@ -68,13 +74,26 @@ export class Turns {
           let step = steps.next();
           while (!step.done && performance.now() < deadline) step = steps.next();
           if (step.done) resolve(step.value);
-          else this.putFirst(workspaceId, work);
+          else {
+            const share = this.shareOf(workspaceId);
+            share[line].unshift(() => this.spend(share, work));
+          }
         } catch (error) {
           reject(error);
         }
       };
-      if (ahead && this.shareOf(workspaceId).usedMs >= TURN_MS) this.putFirst(workspaceId, work);
-      else this.take(workspaceId, work);
+      this.take(workspaceId, work, line);
+    });
+  }
+
+  /** Waits for a turn and counts it as used, for work of about that length which goes on in promises. */
+  claim(workspaceId: string): Promise<void> {
+    return new Promise((resolve) => {
+      const useUp = () => {
+        this.shareOf(workspaceId).usedMs = TURN_MS;
+        resolve();
+      };
+      this.take(workspaceId, useUp, 'express');
     });
   }
 
@@ -85,11 +104,6 @@ export class Turns {
 
   private get hasCompany(): boolean {
     return performance.now() < this.companyUntil;
-  }
-
-  private putFirst(workspaceId: string, work: Work): void {
-    const share = this.shareOf(workspaceId);
-    share.waiting.unshift(() => this.spend(share, work));
   }
 
   private spend(share: Share, work: Work): void {
@@ -104,7 +118,7 @@ export class Turns {
     let share = this.shares.get(workspaceId);
     if (!share) {
       if (this.shares.size === 0) setImmediate(this.endRound);
-      share = { usedMs: 0, waiting: [], starts: 0, starting: [] };
+      share = { usedMs: 0, waiting: [], express: [], starts: 0, starting: [] };
       this.shares.set(workspaceId, share);
     }
     return share;
@@ -131,14 +145,16 @@ export class Turns {
   private readonly beginRound = (): void => {
     for (const [workspaceId, share] of this.shares) {
       share.usedMs = share.starts = 0;
-      if (share.waiting.length + share.starting.length === 0) this.shares.delete(workspaceId);
+      if (share.waiting.length + share.express.length + share.starting.length === 0) this.shares.delete(workspaceId);
     }
     if (this.shares.size === 0) return;
     setImmediate(this.endRound);
+    const isExpressFirst = this.round++ % 2 === 0;
     for (const share of this.shares.values()) {
       share.starts = share.starting.length;
       for (const start of share.starting.splice(0, STARTS_A_TURN)) start();
-      while (share.usedMs < TURN_MS && share.waiting.length > 0) share.waiting.shift()?.();
+      for (const line of isExpressFirst ? [share.express, share.waiting] : [share.waiting, share.express])
+        while (share.usedMs < TURN_MS && line.length > 0) line.shift()?.();
     }
   };
 }

@@ -22,7 +22,7 @@ export class Bulk {
   }
 
   constructor(workspaceId: string, history: History) {
-    this.done = (async () => turns.finish({ workspaceId, ahead: true }, this.write(history)))();
+    this.done = (async () => turns.finish({ workspaceId, express: true }, this.write(history)))();
   }
 
   private *write(history: History): Stepwise<void> {

@@ -3,6 +3,7 @@ import { Fault } from '@/lib/engine/fault';
 import type { Task } from '@/lib/engine/frame';
 import { Loop } from '@/lib/engine/loop';
 import { MillraceError, UnansweredError } from '@/lib/errors';
+import { evaluateStepwise } from '@/lib/expression';
 import type { JsonObject } from '@/lib/json';
 import { agentMemory } from '@/lib/nodes/ai/agent-memory/definition';
 import { Branch } from '@/lib/nodes/runner';
@@ -43,7 +44,11 @@ export function perform(execution: Execution, task: Task): void {
   }
   let result: unknown;
   try {
-    result = run(step, task.node.config(task));
+    const config = inTurns(
+      step,
+      evaluateStepwise(() => task.node.config(task)),
+    );
+    result = config instanceof Promise ? config.then((filled) => run(step, filled)) : run(step, config);
   } catch (error) {
     reportFailure(execution, step, error);
     return;
@@ -69,8 +74,11 @@ function run(step: RunningStep, config: JsonObject): unknown {
   const { definition } = step.task.node;
   const runner = runners.get(definition);
   if (!runner) throw new TypeError(`No runner is registered for "${definition.type}".`);
-  const result = runner(config, step);
-  return isGeneratorObject(result) ? turns.finish(step, result as Stepwise<unknown>) : result;
+  return inTurns(step, runner(config, step));
+}
+
+function inTurns<Result>(step: RunningStep, work: Result | Stepwise<Result>): Result | Promise<Result> {
+  return isGeneratorObject(work) ? turns.finish(step, work as Stepwise<Result>) : (work as Result);
 }
 
 function reportResult({ plan }: Execution, { task, notes }: RunningStep, result: unknown): void {
@@ -117,7 +125,12 @@ async function performInTime(execution: Execution, step: RunningStep): Promise<v
     if (credentials.length > 0) secrets.learn(credentials, await execution.workspace.vault.reveal(credentials));
     const memory = task.node.readsMemory && step.carrier(agentMemory);
     if (memory) task.memory = await new Conversation(execution, step, memory).read();
-    const config = step.resolveConfig();
+    const filling = inTurns(
+      step,
+      evaluateStepwise(() => step.resolveConfig()),
+    );
+    const config = filling instanceof Promise ? await filling : filling;
+    if (!task.open) throw cancelled();
     const staged = execution.rehearsal && (await execution.rehearsal.outcomeOf(step, config));
     if (staged) {
       const { output, ...finish } = staged;

@@ -1,7 +1,7 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { History } from '@/lib/engine/history';
 import { MillraceError, notFound } from '@/lib/errors';
 import type { Sql } from '@/lib/platform/database';
+import { turns } from '@/lib/platform/turns';
 import { type Page, type PageRequest, toPage } from '../paging';
 import type { Store } from '../store';
 import { amongNewestRuns, triggersBut } from './newest';
@@ -11,6 +11,8 @@ import { StepLog } from './step-log';
 import { type RunOrigin, type RunProgress, toRunView } from './views';
 
 const SEGMENTS_AT_ONCE = 16;
+/** About as much of a journal as can be folded in one turn. */
+const CHARACTERS_A_TURN = 128 * 1024;
 const FACTS = `"id", "workflowId", "versionId", "trigger", "createdAt", "status", "error", "totalTokens", "costNanos",
   "endedAt"`;
 const COLUMNS = `${FACTS}, "output"`;
@@ -35,6 +37,7 @@ export function createRuns(store: Store, sql: Sql, admitRun: () => Promise<void>
 
   /** The journal from a segment on, read a little at a time so that a long one stalls nobody. */
   async function* segments(runId: string, from: number): AsyncGenerator<string> {
+    let read = 0;
     for (let first = from; ; first += SEGMENTS_AT_ONCE) {
       const rows = await store.select<{ sequence: number; body: string }>(
         'JournalSegment',
@@ -42,9 +45,15 @@ export function createRuns(store: Store, sql: Sql, admitRun: () => Promise<void>
         '"runId" = ? AND "sequence" >= ? AND "sequence" < ?',
         [runId, first, first + SEGMENTS_AT_ONCE],
       );
-      for (const { body } of rows.sort((a, b) => a.sequence - b.sequence)) yield body;
+      for (const { body } of rows.sort((a, b) => a.sequence - b.sequence)) {
+        read += body.length;
+        if (read > CHARACTERS_A_TURN) {
+          read = 0;
+          await turns.claim(store.workspaceId);
+        }
+        yield body;
+      }
       if (rows.length < SEGMENTS_AT_ONCE) return;
-      await nextTurn();
     }
   }
 
