@@ -45,7 +45,7 @@ describeOnBothDatabases('large work', (fresh) => {
     expect(outputOf(await api.runOnce(line([set('a', 2)])))).toBe(2);
   });
 
-  test('list steps that take several turns give their results, or their faults', async () => {
+  test('list steps and expressions that take several turns give their results, or their faults', async () => {
     const { api } = await scenario(fresh);
     const items = rowsOf(3000);
     const steps = [
@@ -56,6 +56,12 @@ describeOnBothDatabases('large work', (fresh) => {
     expect(outputOf(await api.runOnce(line(steps), { items: [...items, ...items] })).items).toEqual(
       items.filter(({ shelf }) => shelf < 8).sort((a, b) => b.shelf - a.shelf),
     );
+    const halves = '{{ $json.items.filter(a => $json.items.slice(0, 200).some(b => b.name == a.name)).length }}';
+    const counting = [
+      set('pure', { n: halves, items: '{{ $json.items }}' }),
+      node('pause', 'wait', { seconds: `${halves.slice(0, -2)} - pure.n }}` }),
+    ];
+    expect(outputOf(await api.runOnce(line(counting), { items })).n).toBe(200);
     const sum = node('sum', 'aggregate', { calculations: [{ operation: 'sum', field: 'name' }], groupBy: ['shelf'] });
     expect(errorOf(await api.runOnce(line([sum]), { items }))).toMatchObject({ code: 'NOT_A_NUMBER', node: 'sum' });
   });
