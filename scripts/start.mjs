@@ -1,7 +1,4 @@
 import { ensureBuilt } from './stages/index.mjs';
 
 await ensureBuilt();
-// The pages are a production build, whatever the shell says.
-process.env.NODE_ENV = 'production';
-process.env.NEXT_TELEMETRY_DISABLED = '1';
-await import('../dist/server.js');
+await import('./serve.mjs');

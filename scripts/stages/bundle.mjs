@@ -1,8 +1,11 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { ROOT } from './run.mjs';
 
-/** Bundles `{ name: source file }` into `dist/name.js`. Dependencies go in too: one file loads faster than thousands. */
+/**
+ * Bundles `{ name: source file }` into `dist/name.js`, and gives the names of the files that it wrote. Libraries go in
+ * too, since one file loads faster than thousands. Only those that stay outside are `dependencies` in package.json.
+ */
 export async function bundle(entryPoints, alias = {}) {
   const { build } = await import('esbuild');
   const { outputFiles } = await build({
@@ -40,4 +43,5 @@ export async function bundle(entryPoints, alias = {}) {
     writeFileSync(`${path}.partial`, contents);
     renameSync(`${path}.partial`, path);
   }
+  return outputFiles.map(({ path }) => basename(path));
 }

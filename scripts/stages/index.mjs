@@ -6,7 +6,8 @@ import { fingerprint } from './fingerprint.mjs';
 import { generate } from './generate.mjs';
 import { install } from './install.mjs';
 import { withLock } from './lock.mjs';
-import { ROOT, run } from './run.mjs';
+import { buildPages } from './pages.mjs';
+import { ROOT } from './run.mjs';
 import { bundleWidget } from './widget.mjs';
 
 const SCHEMA = ['package-lock.json', 'prisma', 'scripts'];
@@ -24,8 +25,8 @@ const PROGRAMS = {
   title: 'Bundling the server and the CLI',
   inputs: [...LIBRARY, 'inngest', 'server.ts', 'cli.ts'],
   stamp: 'dist/.stamp',
-  run: () =>
-    bundle({
+  async run() {
+    const written = await bundle({
       server: 'server.ts',
       cli: 'cli.ts',
       'sandbox-worker': 'lib/platform/sandbox/sandbox-worker.js',
@@ -33,7 +34,11 @@ const PROGRAMS = {
       'index-worker': 'lib/knowledge/memory/worker.ts',
       'document-parser': 'lib/documents/parser/main.ts',
       'workflow-importer': 'lib/services/workflows/importer/main.ts',
-    }),
+    });
+    // dist also holds old chunks and the benchmark, which a package must not.
+    const packed = [...written.filter((name) => name.endsWith('.js')), 'widget.js'];
+    writeFileSync(join(ROOT, 'dist/.npmignore'), ['*', ...packed.map((name) => `!${name}`)].join('\n'));
+  },
 };
 const WIDGET = {
   title: 'Bundling the chat widget',
@@ -45,11 +50,7 @@ const PAGES = {
   title: 'Building the pages',
   inputs: [...LIBRARY, 'app', 'components', 'public', 'auth.ts', 'next.config.ts', 'postcss.config.mjs'],
   stamp: '.next/.stamp',
-  run: () =>
-    run(process.execPath, ['node_modules/next/dist/bin/next', 'build'], {
-      NODE_ENV: 'production',
-      NEXT_TELEMETRY_DISABLED: '1',
-    }),
+  run: buildPages,
 };
 const BENCH = {
   title: 'Bundling the benchmark',
@@ -80,6 +81,10 @@ async function ensure(...stages) {
       rmSync(join(ROOT, stage.stamp), { force: true });
       await stage.run();
       writeFileSync(join(ROOT, stage.stamp), built);
+    }).catch((error) => {
+      // The stage's own program has said what went wrong, and a stack from here would push that off the screen.
+      console.error(`\n${stage.title} failed: ${error.message}\nRun the command again to go on from this step.`);
+      process.exit(1);
     });
   }
 }
