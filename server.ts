@@ -13,7 +13,7 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 const server = await startServer(process.env, dirname(import.meta.dirname), async (platform, settings) =>
   (await import('./inngest')).connectInngest(platform, settings),
 ).catch(exitWith);
-const { log } = server.platform;
+const { log, settings } = server.platform;
 
 // npm passes a signal on, so Ctrl+C arrives twice. A repeat must not cut the shutdown short.
 for (const signal of ['SIGTERM', 'SIGINT']) {
@@ -25,6 +25,6 @@ for (const signal of ['SIGTERM', 'SIGINT']) {
 
 void server.ousted.then((reason) => server.stop().then(() => exitWith(reason), exitWith));
 
-log.info({ url: server.url }, 'Millrace is ready');
+log.info({ url: server.url, dataDir: settings.dataDir }, 'Millrace is ready');
 if (server.setupUrl)
   console.log(`\nOpen this link to create the first account. It works once:\n\n  ${server.setupUrl}\n`);

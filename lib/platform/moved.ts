@@ -30,7 +30,7 @@ export async function checkWhereabouts(settings: Settings, sql: Sql, files: File
     throw new MillraceError('INSTANCE_MOVED', message);
   }
   if (settings.bucket && (await leftFilesBehind(settings, sql, files))) {
-    const message = `MILLRACE_S3_URL is set, but the files are still in ${settings.dataDir}. Run "npm run -s cli -- move files" first.`;
+    const message = `MILLRACE_S3_URL is set, but the files are still in ${settings.dataDir}. Run the command "move files" first.`;
     throw new MillraceError('FILES_NOT_MOVED', message);
   }
 }

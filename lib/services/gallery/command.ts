@@ -7,7 +7,7 @@ async function onlyWorkspace({ workspaces }: Services): Promise<string> {
   const all = await workspaces.list();
   if (all.length <= 1) return (all[0] ?? (await workspaces.create('My workspace'))).id;
   const choices = all.map(({ id, name }) => `\n${id}\t${name}`).join('');
-  const message = `There are ${all.length} workspaces. Name one, with "npm run seed:all -- WORKSPACE_ID":${choices}`;
+  const message = `There are ${all.length} workspaces. Add the id of one to the command:${choices}`;
   throw new MillraceError('INVALID_REQUEST', message);
 }
 
