@@ -78,7 +78,8 @@ describeOnBothDatabases('the demos', (fresh) => {
         .map(({ config }) => new URL(config.baseUrl).origin);
       expect([ollama.url, media.url], name).toEqual(expect.arrayContaining(addresses));
       expect(notes[0].text, name).toContain('Needs');
-      expect(await problemsOf(api, id), name).toEqual([]);
+      const untilFilled = name.startsWith('RAG 2') ? [{ field: 'store', blocking: false }] : [];
+      expect(await problemsOf(api, id), name).toMatchObject(untilFilled);
     }
     expect((await test(idOf('RAG 2'), {})).output.text).toContain('Run “RAG 1');
     for (const { id, name } of demos) {
@@ -121,6 +122,7 @@ describeOnBothDatabases('the demos', (fresh) => {
     const before = await api.ok('GET', '/workflows');
     expect(await api.ok('POST', '/demos')).toEqual({ folder: 'AI demo', added: 0, kept: 15, archived: 1 });
     expect(await api.ok('GET', '/workflows')).toEqual(before);
+    expect(await problemsOf(api, idOf('RAG 2'))).toEqual([]);
   });
 });
 
