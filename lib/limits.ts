@@ -63,7 +63,7 @@ export const LIMITS = {
   loopDepth: 10,
   /** Passes of a retry cycle. */
   retryPasses: 100,
-  /** Work to check a workflow. A unit is about one use of one node's output, which `state.name` makes of all before it. */
+  /** Work to check a workflow. A term of an expression takes 8 units, and `state.name` one for each node before it. */
   checkingWork: 3_000_000,
   /** Notes on a canvas. */
   notes: 200,
@@ -227,7 +227,7 @@ export const LIMITS = {
   documentMemoryBytes: 1024 * MIB,
   /** A Word or Excel file once it is unpacked. */
   unpackedBytes: 256 * MIB,
-  /** A sheet's rows times its columns, of those that hold anything. */
+  /** A sheet's rows times its columns, of those that hold anything. What is read must also fit in one value. */
   sheetCells: 5_000_000,
   /** Documents being read at once. Others wait their turn. */
   parsers: 4,

@@ -8,7 +8,7 @@ const OPENING = /\{\s*(?:["'“}/]|[\p{L}_$][\p{L}\p{N}_$-]*\s*:|$)|\[\s*(?:["'�
 
 /** Strings and comments. One that is never closed runs to the end. */
 const TEXT =
-  /"[^"\\]*(?:\\.[^"\\]*)*"?|(?<!\p{L})'[^'\\]*(?:\\.[^'\\]*)*'?|“[^”]*”?|(?<!\w:)\/\/[^\n]*|\/\*.*?(?:\*\/|$)/gsu;
+  /".*?(?<!\\)(?:\\\\)*(?:"|\\?$)|(?<!\p{L})'.*?(?<!\\)(?:\\\\)*(?:'|\\?$)|“[^”]*”?|(?<!\w:)\/\/[^\n]*|\/\*.*?(?:\*\/|$)/gsu;
 const TOKEN = new RegExp(`${TEXT.source}|[{}[\\]]`, TEXT.flags);
 
 /** What is left of JSON, or near-JSON, without its strings and comments. */

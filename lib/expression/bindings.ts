@@ -12,6 +12,8 @@ export interface Bindings<C> {
   variable(name: string): Evaluate<C>;
   /** `${credential.NAME}` */
   credential(name: string): Evaluate<C>;
+  /** Hears of each operator, value and name as it is compiled, and may throw to stop. */
+  count?(): void;
 }
 
 const NAME = '[A-Za-z0-9_]+';

@@ -33,6 +33,7 @@ function compile<C>(wrapped: AnyNode, outer: Scope<C>): Evaluate<C> {
   if (scope.depth > LIMITS.expressionDepth) {
     throw refuse(scope, node, `An expression may nest at most ${LIMITS.expressionDepth} levels deep.`);
   }
+  scope.bindings.count?.();
   if (node.type !== 'Literal') scope.price.units++;
   switch (node.type) {
     case 'Literal': {

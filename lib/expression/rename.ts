@@ -101,9 +101,10 @@ export function renameInExpression(source: string, renames: Renames): string {
 export function renameInTemplate(text: string, renames: Renames): string {
   const splices: Splice[] = [];
   for (let start = text.indexOf('{{'); start >= 0; ) {
-    const parsed = unlessInvalid(() => parseBraced(text, start));
-    if (parsed) splices.push(...splicesOf(parsed, renames));
-    start = text.indexOf('{{', parsed?.end ?? start + 2);
+    // An error counts the lines before it, so it is not shown them.
+    const parsed = unlessInvalid(() => parseBraced(text.slice(start), 0));
+    if (parsed) splices.push(...splicesOf({ ...parsed, text, offset: start + parsed.offset }, renames));
+    start = text.indexOf('{{', start + (parsed?.end ?? 2));
   }
   return spliced(text, splices);
 }

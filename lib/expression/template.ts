@@ -62,6 +62,7 @@ function split<C>(text: string, bindings: Bindings<C>): Template<C> {
     if (values.length === LIMITS.expressionsPerText) {
       throw invalid(text, match.index, `A text may hold at most ${LIMITS.expressionsPerText} expressions.`);
     }
+    bindings.count?.();
     literals.push(text.slice(position, match.index));
     const [reference, kind, name] = match;
     if (name === undefined) {

@@ -27,6 +27,8 @@ export interface Compiled {
   entries: Entry[];
   /** Those of the first entry. */
   inputs: InputField[];
+  /** In the units of `LIMITS.checkingWork`. */
+  work: number;
 }
 
 function declaredInputs({ id, source, definition }: GraphNode, report: Report): InputField[] {
@@ -107,7 +109,7 @@ export function compile(file: WorkflowFile, catalogue: Catalogue): Compiled {
   const graph = problems.some(({ blocking }) => blocking)
     ? undefined
     : { file, body: structure.body, entries, inputs, credentials, reach: joinReach(steps) };
-  return { graph, problems, resources, structure, entries, inputs };
+  return { graph, problems, resources, structure, entries, inputs, work: report.effort.spent };
 }
 
 /** The trigger with this id, or without one the first. */

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
 import { type Bindings, compileExpression, compileTemplate, type Evaluate, isTemplate } from '@/lib/expression';
 import { asText, type JsonObject } from '@/lib/json';
+import { EFFORT } from './effort';
 import { type Field, withDefaults, writtenOrDefault } from './fields';
 import type { GraphNode, Reach, Resolve, Scope } from './graph';
 import { namedBy } from './named';
@@ -94,6 +95,7 @@ class FieldCompiler {
 
   private readonly bindings: Bindings<Scope> = {
     path: (path) => this.names.bind(path, (finding) => this.complain(finding), this.entry.name),
+    count: () => this.report.effort.spend(EFFORT.term),
     variable: (name) => {
       this.use('variable', name);
       return (scope) => scope.environment.variable(name);

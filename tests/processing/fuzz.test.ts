@@ -70,6 +70,12 @@ it('keeps every digit of a whole number, and all else as JSON has it', () => {
   );
 });
 
+it('reads a text with millions of escapes', () => {
+  const text = '\n'.repeat(8_000_000);
+  expect(parseExactly(`[${JSON.stringify(text)}, 12345678901234567890]`)).toEqual([text, '12345678901234567890']);
+  expect(findJson(`Here: ${JSON.stringify({ text })}`).value).toEqual({ text });
+});
+
 it('puts no value into the text of any statement, and has a placeholder for each that it binds', () => {
   const texts = fc.array(soup(`' '' " \` \\ E' $$ $a$ -- # /* */ IN NOT ANY ( ) DATE ::int[] a`, 4), { minLength: 1 });
   const bound = fc.constantFrom('VALUE', ['VALUE', 'VALUE'], [], { a: 'VALUE' }, null);

@@ -53,8 +53,8 @@ async function open(page: Page, relay: Relay, url: URL, { waitFor, timeoutSecond
   if (page.url().startsWith('chrome-error:')) throw relay.failures.get(last.url);
 }
 
-async function read(browser: Browser, url: URL, visit: Visit, outbound: Outbound, signal: AbortSignal) {
-  const relay = new Relay(await browser.newBrowserCDPSession(), outbound, signal);
+async function read(browser: Browser, url: URL, visit: Visit, outbound: Outbound, over: AbortController) {
+  const relay = new Relay(await browser.newBrowserCDPSession(), outbound, over.signal, (error) => over.abort(error));
   await relay.start();
   const page = await browser.newPage({ acceptDownloads: false, viewport: { width: 1280, height: 800 } });
   page.setDefaultTimeout(0);
@@ -109,9 +109,10 @@ export async function visitPage(chromium: Chromium | undefined, visit: Visit, re
     stopped.catch(() => {});
     try {
       reader.signal.throwIfAborted();
-      return await Promise.race([read(browser, url, visit, reader.outbound, over.signal), stopped]);
+      return await Promise.race([read(browser, url, visit, reader.outbound, over), stopped]);
     } catch (error) {
       reader.signal.throwIfAborted();
+      if (over.signal.reason instanceof MillraceError) throw over.signal.reason;
       throw explain(error, url, visit, over.signal.aborted);
     } finally {
       clearTimeout(timer);

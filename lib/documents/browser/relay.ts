@@ -37,6 +37,8 @@ export class Relay {
     private readonly session: CDPSession,
     private readonly outbound: Outbound,
     private readonly signal: AbortSignal,
+    /** Called when the page passes a limit, since what it shows from then on may be incomplete. */
+    private readonly giveUp: (error: MillraceError) => void,
   ) {}
 
   async start(): Promise<void> {
@@ -49,6 +51,12 @@ export class Relay {
     if (this.failures.size < LIMITS.browseRequests) this.failures.set(url, reason);
   }
 
+  #tooLarge(problem: string): MillraceError {
+    const error = new MillraceError('RESPONSE_TOO_LARGE', `${problem} Try Web Scraping, which loads the page alone.`);
+    this.giveUp(error);
+    return error;
+  }
+
   async #answer({ requestId, request, resourceType }: Paused): Promise<void> {
     try {
       if (!isRead(request.method))
@@ -57,7 +65,7 @@ export class Relay {
         throw new MillraceError('READ_ONLY', 'Browse loads no sound, video or event stream.');
       }
       if (++this.#requests > LIMITS.browseRequests) {
-        throw new MillraceError('RESPONSE_TOO_LARGE', `The page makes more than ${LIMITS.browseRequests} requests.`);
+        throw this.#tooLarge(`The page makes more than ${LIMITS.browseRequests} requests.`);
       }
       const answer = await this.#slots.run({ workspaceId: '', signal: this.signal }, () => this.#fetch(request));
       await this.session.send('Fetch.fulfillRequest', { requestId, ...answer });
@@ -80,7 +88,7 @@ export class Relay {
     for await (const chunk of response.body) {
       this.#bytes += chunk.length;
       if (this.#bytes > LIMITS.browseBytes) {
-        throw new MillraceError('RESPONSE_TOO_LARGE', `The page loads more than ${formatBytes(LIMITS.browseBytes)}.`);
+        throw this.#tooLarge(`The page loads more than ${formatBytes(LIMITS.browseBytes)}.`);
       }
       chunks.push(chunk);
     }

@@ -38,7 +38,7 @@ function padded(value: number, mask: string): Cell {
 export function numberReader(format: string, from1904: boolean): (value: number) => Cell {
   const mask = format.replace(/[\\"]/g, '');
   if (/^0[0 -]*0$/.test(mask)) return (value) => padded(value, mask);
-  const codes = format.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|General|AM\/PM/gi, '').toLowerCase();
+  const codes = format.replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^[\]]*\]|General|AM\/PM/gi, '').toLowerCase();
   const showsTime = /[hs]/.test(codes);
   if (/[dy]/.test(codes) || (codes.includes('m') && !showsTime)) return (value) => dateText(value, from1904, showsTime);
   if (!showsTime) return (value) => value;

@@ -53,9 +53,9 @@ export function createVersions(store: Store, variables: Variables) {
   const compiled = store.lasting<CompiledVersion & { size: number }>('versions', {
     async load(id) {
       const { workflowId, file } = await find(id);
-      const { graph, problems } = compile(JSON.parse(file), RUNNABLE);
+      const { graph, problems, work } = compile(JSON.parse(file), RUNNABLE);
       if (!graph) throw checksFailed(problems);
-      return { id, workflowId, graph, size: file.length };
+      return { id, workflowId, graph, size: file.length + Math.ceil(work) * 4 };
     },
     sizeOf: ({ size }) => size,
   });
