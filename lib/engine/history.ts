@@ -86,7 +86,7 @@ export class History {
   }
 
   remember(address: string, key: string, value: unknown): void {
-    this.add('remembered', address, { key }, undefined, value);
+    this.add('remembered', address, { key }, undefined, this.segments.firstCopyOf(value));
   }
 
   private recordAt(address: string, time: number): StepRecord {

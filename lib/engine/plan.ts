@@ -81,7 +81,7 @@ export class Plan {
           `It still leads back to "${cycle.to.id}" after ${cycle.maxPasses} passes.`,
         );
       if (finish?.messages) checkLimits(finish.messages);
-      stored = output === input ? output : asStored(output);
+      stored = output === input ? output : this.history.segments.firstCopyOf(asStored(output));
     } catch (error) {
       if (!(error instanceof MillraceError)) throw error;
       // An output that came from the error policy has no policy left to fall back on.

@@ -52,6 +52,12 @@ export class Segments {
     });
   }
 
+  /** The first copy of a long text. It is counted once, so its equals must not each stay in memory. */
+  firstCopyOf(value: unknown): unknown {
+    if (typeof value !== 'string' || value.length < SHARED_TEXT_LENGTH) return value;
+    return this.decoded[this.numbers.get(value) ?? NONE] ?? value;
+  }
+
   append({ kind, address, time, input, output, detail }: Entry): void {
     this.pending ??= [time, [], [], []];
     const segment = this.pending;
@@ -116,10 +122,12 @@ export class Segments {
     const number = this.count++;
     const slot = values.push(value) - 1;
     if (shared) this.numbers.set(value, number);
+    if (shared && typeof value === 'string') this.decoded[number] = value;
     if (splitFields && isObject(value)) {
       let shell: JsonObject | undefined;
       for (const name in value) {
         if (!isWorthSharing(value[name])) continue;
+        if (typeof value[name] === 'string') value[name] = this.firstCopyOf(value[name]);
         shell ??= { ...value };
         shell[name] = null;
         links.push([number, name, this.store(value[name], segment, false)]);

@@ -30,6 +30,8 @@ import { Rehearsal } from './rehearsal';
 import type { Watchers } from './watchers';
 
 const OUTAGE_PAUSE_MS = 500;
+/** Past this, steps wait for a commit, whose text would otherwise be a second copy of all that the run holds. */
+const MOST_PENDING_BYTES = 16 * 1024 * 1024;
 
 /** A call of one of Millrace's own tools, with a member's rights. */
 export interface Act {
@@ -162,7 +164,7 @@ export class Execution implements LeaseHolder, Environment {
   wake(): void {
     this.lease.touch();
     if (this.working === 0 && this.refusals.length > 0) this.haltIfRefused();
-    if (this.hasTurn || !this.canGoOn) return;
+    if (this.hasTurn || !this.mayStep) return;
     this.hasTurn = true;
     turns.take(this.workspace.id, this.useTurn);
   }
@@ -242,6 +244,7 @@ export class Execution implements LeaseHolder, Environment {
 
   committed(run: RunView, isFirst: boolean): void {
     this.host.committed(run, isFirst);
+    if (!this.hasTurn && this.mayStep) this.wake();
   }
 
   released(wakeAt: number | null): void {
@@ -277,6 +280,10 @@ export class Execution implements LeaseHolder, Environment {
     return this.mode === 'driving' && this.lease.held && !this.history.ended && this.plan.hasReady;
   }
 
+  private get mayStep(): boolean {
+    return this.canGoOn && this.history.segments.pendingBytes <= MOST_PENDING_BYTES;
+  }
+
   /** A fault in Millrace itself would come again at each replay, so it ends the run where its owner can see it. */
   private crash(error: unknown): void {
     if (!this.lease.held) return;
@@ -292,7 +299,7 @@ export class Execution implements LeaseHolder, Environment {
 
   private readonly useTurn = (deadline: number): void => {
     try {
-      while (this.canGoOn && performance.now() < deadline) {
+      while (this.mayStep && performance.now() < deadline) {
         const task = this.plan.next();
         if (!task) continue;
         for (const observer of this.observers) observer.performing?.(task);
@@ -302,7 +309,7 @@ export class Execution implements LeaseHolder, Environment {
       this.crash(error);
     }
     this.lease.touch();
-    this.hasTurn = this.canGoOn;
+    this.hasTurn = this.mayStep;
     if (this.hasTurn) turns.defer(this.workspace.id, this.useTurn);
   };
 }
