@@ -1,3 +1,5 @@
+import { Readable } from 'node:stream';
+import { setImmediate as breathe } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Budget } from '@/lib/engine/spending';
 import { MillraceError } from '@/lib/errors';
@@ -13,6 +15,9 @@ const LIKELY_BYTES_PER_SECOND = 8000;
 const MOST_TOKENS = { inputPerSecond: 50, outputPerSecond: 25, input: 128, output: 2048 };
 const LIKELY_TOKENS = { inputPerSecond: 17, outputPerSecond: 4, input: 0, output: 0 };
 
+const READING_MS = 3000;
+const PIECE_BYTES = 16 * 1024;
+
 /** These models stop there, some ten minutes into speech, and answer 200. */
 const CAPPED = { model: /^gpt-4o(-mini)?-transcribe(?!-diarize)/, outputTokens: 2000 };
 
@@ -25,10 +30,22 @@ interface Recording {
   prompt?: string;
 }
 
+/** The parser takes half a minute over a file of millions of empty chunks, and would not let go of the thread. */
+async function* inPieces(content: Uint8Array) {
+  const deadline = Date.now() + READING_MS;
+  for (let at = 0; at < content.length; at += PIECE_BYTES) {
+    if (Date.now() > deadline) throw new Error('Its length takes too long to read.');
+    yield await breathe(content.subarray(at, at + PIECE_BYTES));
+  }
+}
+
 /** A header may be silent about the length, as a browser's recording is, or wrong. So the size has its say too. */
 async function lengthOf({ content, format }: Recording) {
-  const { parseBuffer } = await import('music-metadata');
-  const parsed = await parseBuffer(content, format.mediaType, { duration: true, skipCovers: true }).catch(() => {});
+  const { parseStream } = await import('music-metadata');
+  const stream = Readable.from(inPieces(content), { objectMode: false }).on('error', () => {});
+  const about = { mimeType: format.mediaType, size: content.length };
+  const parsed = await parseStream(stream, about, { duration: true, skipCovers: true }).catch(() => {});
+  stream.destroy();
   const { duration = 0, codec, bitrate = 0 } = parsed?.format ?? {};
   const stated = Number.isFinite(duration) && duration > 0 ? Math.ceil(duration) : undefined;
   const leastRate = format.extension === 'wav' && codec === 'PCM' && bitrate > 0 ? bitrate / 8 : LEAST_BYTES_PER_SECOND;
