@@ -24,6 +24,7 @@ const SUITES: Record<string, Suite> = {
   usage: async () => (await import('./usage')).measureUsage(),
   tests: async (models) => (await import('./test-sets')).measureTestSets(models),
   studio: async () => (await import('./studio')).measureStudio(),
+  limits: async (_, names) => (await import('./limits')).measureLimits(names),
   soak: async (models) => (await import('./soak')).measureSoak(models),
 };
 
