@@ -1,6 +1,8 @@
 // Triggers, logic and outputs.
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ImapFlow } from 'imapflow';
+import { simpleParser } from 'mailparser';
 import { startDovecot } from '@/tests/support/dovecot';
 import { ask, flow, line, node, set } from '@/tests/support/flows';
 import { type Answer, type Case, of, runOf, succeeded, timing } from './case';
@@ -57,6 +59,15 @@ export const flowCases: Case[] = [
     const [next, text] = [watching(stage, workflowId), prose(5)];
     return {
       syncs: size,
+      async bare() {
+        const { imap, user, password } = server.credential;
+        const client = new ImapFlow({ ...imap, tls: {}, secure: false, auth: { user, pass: password }, logger: false });
+        await client.connect();
+        await client.mailboxOpen('INBOX');
+        for (const { source } of await client.fetchAll(`1:${size}`, { source: true }))
+          await simpleParser(source as Buffer);
+        await client.logout();
+      },
       before: (n) => times(size, (m) => server.deliver(`From: a@example.com\r\nSubject: ${n}.${m}\r\n\r\n${text}`)),
       async act() {
         await stage.call('POST', `/channels/${id}/look`);

@@ -9,7 +9,7 @@ import type { OutsideCall } from '@/tests/support/outside';
 import type { Trial } from './case';
 import type { Stage } from './stage';
 
-const CASE_MS = Number(process.env.BENCH_CASE_MS ?? 120);
+const CASE_MS = Number(process.env.BENCH_CASE_MS ?? 90);
 const LEAST_REPETITIONS = 3;
 
 export const execute = promisify(execFile);
@@ -51,11 +51,13 @@ async function replay(calls: OutsideCall[]): Promise<void> {
   }
 }
 
-/** Each JSON text is written by one side and read by the other, and whatever is kept goes to a file once. */
+/** Each body is written by one side and read by the other, and whatever is kept goes to a file once. */
 function moving(exchanged: Stage['exchanged'], file: number | undefined): () => void {
-  const texts = exchanged.flat().filter((part) => typeof part === 'string' && /^[[{]/.test(part)) as string[];
   return () => {
-    for (const text of texts) JSON.stringify(parseJson(text));
+    for (const body of exchanged.flat()) {
+      const read = typeof body === 'string' ? Buffer.from(body).toString() : '';
+      if (/^[[{]/.test(read)) JSON.stringify(parseJson(read));
+    }
     if (file === undefined) return;
     for (const part of exchanged.flat()) writeSync(file, Buffer.from(part), undefined, undefined, 0);
     fdatasyncSync(file);
