@@ -7,7 +7,7 @@ export const PAGES = ['README.md', ...underDocs.map((path) => `docs/${path}`)];
 export const read = (page: string) => readFileSync(page, 'utf8');
 
 /** The page without its fenced blocks. */
-export const prose = (page: string) => read(page).replaceAll(/^```.*?^```/gms, '');
+const prose = (page: string) => read(page).replaceAll(/^```.*?^```/gms, '');
 
 export const blocks = (page: string, language: string) =>
   [...read(page).matchAll(/^```(\w*)\n(.*?)^```/gms)].flatMap(([, kind, text = '']) => (kind === language ? text : []));
