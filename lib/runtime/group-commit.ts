@@ -6,6 +6,8 @@ import { withSumsMerged } from '@/lib/services/usage/sums';
 export interface Committer {
   /** One that says no is left out, and enlists again when it is. */
   isReady?(): boolean;
+  /** Its statements take long to write. */
+  readonly isBulky?: boolean;
   statements(): Statement[];
   committed(): void;
   failed(error: unknown): void;
@@ -30,6 +32,7 @@ function split(parts: Part[], error: unknown): Part[][] | undefined {
 export class GroupCommit {
   private enlisted = new Set<Committer>();
   private busy = false;
+  private wasBulky = false;
 
   constructor(private readonly sql: Sql) {}
 
@@ -49,13 +52,23 @@ export class GroupCommit {
     setImmediate(this.flush);
   }
 
+  /** A bulky committer goes alone, and all small ones go between two such, so that they never wait for more than one. */
+  private nextGroup(): Committer[] {
+    const small: Committer[] = [];
+    const bulky: Committer[] = [];
+    for (const committer of this.enlisted) {
+      if (committer.isReady?.() !== false) (committer.isBulky ? bulky : small).push(committer);
+    }
+    this.wasBulky = bulky.length > 0 && (small.length === 0 || !this.wasBulky);
+    this.enlisted = new Set(this.wasBulky ? bulky.slice(1).concat(small) : bulky);
+    return this.wasBulky ? bulky.slice(0, 1) : small;
+  }
+
   private readonly flush = async (): Promise<void> => {
-    const committers = this.enlisted;
-    this.enlisted = new Set();
     const parts: Part[] = [];
-    for (const committer of committers) {
+    for (const committer of this.nextGroup()) {
       try {
-        if (committer.isReady?.() !== false) parts.push({ committer, statements: committer.statements() });
+        parts.push({ committer, statements: committer.statements() });
       } catch (error) {
         committer.failed(error);
       }

@@ -113,6 +113,10 @@ export class Lease implements Committer {
     return !this.loss;
   }
 
+  get isBulky(): boolean {
+    return this.bulk !== undefined;
+  }
+
   isReady(): boolean {
     if (this.bulk) return this.bulk.isDone;
     if (this.loss || this.current || !Bulk.isNeeded(this.history)) return true;

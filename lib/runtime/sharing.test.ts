@@ -25,6 +25,17 @@ test('writes made in one turn share one transaction', async () => {
   expect(sql.transactions).toEqual([['a', 'b', 'c']]);
 });
 
+test('bulky writes go one at a time, with the small ones between them', async () => {
+  const sql = recordingSql();
+  const group = new GroupCommit(sql);
+  const bulky = (name) =>
+    new Promise((committed) =>
+      group.enlist({ isBulky: true, statements: () => [{ sql: name, params: [] }], committed }),
+    );
+  await Promise.all([...['A', 'B', 'C'].map(bulky), ...['a', 'b'].map((sql) => group.write({ sql, params: [] }))]);
+  expect(sql.transactions).toEqual([['A'], ['a', 'b'], ['B'], ['C']]);
+});
+
 test("one write's conflict fails no other", async () => {
   const sql = recordingSql((names) => names.includes('c') && new ConflictError());
   const results = await writeAll(sql, ['a', 'b', 'c', 'd']);
