@@ -57,7 +57,8 @@ export function createVersions(store: Store, variables: Variables) {
       if (!graph) throw checksFailed(problems);
       return { id, workflowId, graph, size: file.length + Math.ceil(work) * 4 };
     },
-    sizeOf: ({ size }) => size,
+    // The smallest graph takes 5 KB, however short its file.
+    sizeOf: ({ size }) => size + 2048,
   });
 
   const publishedIds = store.recent('published', {
