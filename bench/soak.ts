@@ -1,7 +1,7 @@
 // npm run bench -- soak. BENCH_MINUTES sets its length, and BENCH_PACE multiplies its rates.
 import { once } from 'node:events';
 import { setInterval as every } from 'node:timers/promises';
-import { WebSocket } from 'undici';
+import { Agent, setGlobalDispatcher, WebSocket } from 'undici';
 import { client } from '@/tests/support/client';
 import { serveEmbeddings } from './knowledge';
 import { atRate } from './pace';
@@ -71,6 +71,8 @@ function judge(rows: Row[]): boolean {
 }
 
 export async function measureSoak(modelHost: string): Promise<void> {
+  // Connections that the clients merely keep would hide those that the server fails to close.
+  setGlobalDispatcher(new Agent({ keepAliveMaxTimeout: 4000 }));
   const [embeddingHost, trickleHost] = [await serveEmbeddings(), await serveTrickle()];
   const product = await startProduct([modelHost, embeddingHost, trickleHost].join(), {
     MILLRACE_PROXIES: '1',
