@@ -2,17 +2,12 @@
 
 import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
-import { useSyncExternalStore } from 'react';
 import type { ApprovalView, Decision } from '@/lib/services/approvals/schema';
 import { Panel } from '../accounts/entrance';
 import { api } from '../api/client';
 import { ErrorState, Skeleton } from '../ui/states';
+import { useFragment } from '../use-fragment';
 import { ApprovalCard } from './approval-card';
-
-function onHashChange(notify: () => void) {
-  addEventListener('hashchange', notify);
-  return () => removeEventListener('hashchange', notify);
-}
 
 const INBOX = (
   <Link href="/approvals" prefetch={false} className="link">
@@ -22,11 +17,7 @@ const INBOX = (
 
 /** The page behind the link in an e-mail or a Slack message. It needs no sign-in. */
 export function LinkedApproval() {
-  const token = useSyncExternalStore(
-    onHashChange,
-    () => location.hash.slice(1),
-    () => undefined,
-  );
+  const token = useFragment();
   const { data, error, refetch } = useQuery({
     queryKey: ['approvals', { token }],
     queryFn: () => api.post<ApprovalView>('/approval-links/question', { token }),

@@ -10,8 +10,8 @@ import { api } from '../api/client';
 import { type ListQuery, useAction, useApi, useApiList } from '../api/queries';
 import { formatCount } from '../format';
 import { Badge } from '../ui/badge';
-import { Button, IconButton } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { IconButton } from '../ui/button';
+import { Dialog, SubmitOrCancel } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { Form } from '../ui/form';
 import { Listing } from '../ui/listing';
@@ -39,12 +39,9 @@ export function ChangePlan({
         <Field label="Plan" help="It applies from now on. What has been used keeps its price.">
           <PlanSelect name="planId" defaultValue={account.planId ?? ''} />
         </Field>
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={isPending}>
-            Change plan
-          </Button>
-        </DialogActions>
+        <SubmitOrCancel onCancel={onClose} busy={isPending}>
+          Change plan
+        </SubmitOrCancel>
       </Form>
     </Dialog>
   );

@@ -3,10 +3,9 @@ import { decimal, parseDecimal } from '@/lib/money';
 import type { PlanView } from '@/lib/services/plans/schema';
 import { ApiError, api } from '../api/client';
 import { useAction } from '../api/queries';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
 import { Field } from '../ui/field';
-import { Form, fieldError } from '../ui/form';
+import { fieldError } from '../ui/form';
+import { FormDialog } from '../ui/form-dialog';
 import { Input, Switch } from '../ui/input';
 
 /** Each is typed as a decimal, and sent as a whole number of its smallest unit. */
@@ -40,7 +39,7 @@ function shown(field: Amount, plan: PlanView | undefined): string {
 
 export function PlanForm({ plan, onClose }: { plan: PlanView | undefined; onClose: () => void }) {
   const [needsSubscription, setNeedsSubscription] = useState(plan?.needsSubscription ?? true);
-  const { mutate, error, isPending } = useAction(
+  const save = useAction(
     async (values: Record<Amount | 'name', string>) => {
       const amounts = Object.fromEntries(NAMES.map((field) => [field, read(field, values[field])]));
       const body = { name: values.name, needsSubscription, ...amounts };
@@ -49,45 +48,43 @@ export function PlanForm({ plan, onClose }: { plan: PlanView | undefined; onClos
     { refresh: ['/console', '/billing'], inlineError: true, onSuccess: onClose },
   );
   return (
-    <Dialog
-      open
+    <FormDialog
       wide
-      guarded
-      onOpenChange={onClose}
       title={plan ? `Edit “${plan.name}”` : 'New plan'}
       description={plan && 'Its workspaces get the new terms from now on. What they have used keeps its price.'}
+      names={['name', ...NAMES]}
+      action={save}
+      submit={plan ? 'Save plan' : 'Create plan'}
+      onClose={onClose}
     >
-      <Form names={['name', ...NAMES]} error={error} onSubmit={mutate}>
-        <Field label="Name" error={fieldError(error, 'name')}>
-          <Input name="name" required autoComplete="off" defaultValue={plan?.name} />
-        </Field>
-        <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
-          {NAMES.map((field) => (
-            <Field key={field} label={AMOUNTS[field].label} help={AMOUNTS[field].help} error={fieldError(error, field)}>
-              <Input
-                name={field}
-                inputMode="decimal"
-                placeholder="0"
-                autoComplete="off"
-                defaultValue={shown(field, plan)}
-              />
-            </Field>
-          ))}
-        </div>
-        <Field
-          inline
-          label="Needs a subscription"
-          help="With Stripe set up, new runs stop after the grace period unless it is paid. Switch this off for clients whom you invoice yourself."
-        >
-          <Switch checked={needsSubscription} onCheckedChange={setNeedsSubscription} />
-        </Field>
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={isPending}>
-            {plan ? 'Save plan' : 'Create plan'}
-          </Button>
-        </DialogActions>
-      </Form>
-    </Dialog>
+      <Field label="Name" error={fieldError(save.error, 'name')}>
+        <Input name="name" required autoComplete="off" defaultValue={plan?.name} />
+      </Field>
+      <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
+        {NAMES.map((field) => (
+          <Field
+            key={field}
+            label={AMOUNTS[field].label}
+            help={AMOUNTS[field].help}
+            error={fieldError(save.error, field)}
+          >
+            <Input
+              name={field}
+              inputMode="decimal"
+              placeholder="0"
+              autoComplete="off"
+              defaultValue={shown(field, plan)}
+            />
+          </Field>
+        ))}
+      </div>
+      <Field
+        inline
+        label="Needs a subscription"
+        help="With Stripe set up, new runs stop after the grace period unless it is paid. Switch this off for clients whom you invoice yourself."
+      >
+        <Switch checked={needsSubscription} onCheckedChange={setNeedsSubscription} />
+      </Field>
+    </FormDialog>
   );
 }

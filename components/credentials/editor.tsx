@@ -7,7 +7,7 @@ import { type ApiError, api } from '../api/client';
 import { useAction } from '../api/queries';
 import { Button } from '../ui/button';
 import { Snippet } from '../ui/copy';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { Dialog, SubmitOrCancel } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { Input, Select, Switch, Textarea } from '../ui/input';
 import { Notice } from '../ui/states';
@@ -188,12 +188,9 @@ export function CredentialEditor({ credential, types = ALL_TYPES, onSaved, onClo
             <Snippet text={redirectUri()} label="Copy the redirect URI" />
           </div>
         )}
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={isPending}>
-            Save
-          </Button>
-        </DialogActions>
+        <SubmitOrCancel onCancel={onClose} busy={isPending}>
+          Save
+        </SubmitOrCancel>
       </form>
     </Dialog>
   );

@@ -5,7 +5,7 @@ import type { Origin } from '@/lib/nodes/ingestion/shapes';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { Dialog, SubmitOrCancel } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { Form, fieldError } from '../ui/form';
 import { Input, Select, Switch } from '../ui/input';
@@ -112,12 +112,9 @@ export function AddressDialog({ path, saved, onDone, onClose }: AddressDialogPro
             ))}
           </Select>
         </Field>
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={isPending}>
-            {saved ? 'Save and read now' : isTaken ? 'Replace' : 'Add'}
-          </Button>
-        </DialogActions>
+        <SubmitOrCancel onCancel={onClose} busy={isPending}>
+          {saved ? 'Save and read now' : isTaken ? 'Replace' : 'Add'}
+        </SubmitOrCancel>
       </Form>
     </Dialog>
   );

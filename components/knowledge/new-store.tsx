@@ -6,8 +6,7 @@ import type { StoreView } from '@/lib/services/knowledge/schema';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { useDefaultModel } from '../models/default-model';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { Dialog, SubmitOrCancel } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { fieldError } from '../ui/form';
 import { Input } from '../ui/input';
@@ -67,12 +66,9 @@ export function NewStore({ onClose }: { onClose: () => void }) {
         </details>
         {error && !isShownAtField(error) && <Notice>{error.message}</Notice>}
       </div>
-      <DialogActions>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button variant="primary" disabled={!isReady} busy={isPending || isSuccess} onClick={() => mutate()}>
-          Create store
-        </Button>
-      </DialogActions>
+      <SubmitOrCancel onCancel={onClose} disabled={!isReady} busy={isPending || isSuccess} onClick={() => mutate()}>
+        Create store
+      </SubmitOrCancel>
     </Dialog>
   );
 }

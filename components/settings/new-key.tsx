@@ -4,9 +4,8 @@ import type { MeView } from '@/lib/services/accounts/schema';
 import type { CreatedKey } from '@/lib/services/keys/schema';
 import { api } from '../api/client';
 import { useAction, useApi } from '../api/queries';
-import { Button } from '../ui/button';
 import { Snippet } from '../ui/copy';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { Dialog, Done } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { fieldError } from '../ui/form';
 import { FormDialog } from '../ui/form-dialog';
@@ -27,11 +26,7 @@ function Created({ created: { key, scopes }, onClose }: { created: CreatedKey; o
           />
         </>
       )}
-      <DialogActions>
-        <Button variant="primary" autoFocus onClick={onClose}>
-          Done
-        </Button>
-      </DialogActions>
+      <Done onClick={onClose} />
     </Dialog>
   );
 }

@@ -6,9 +6,8 @@ import type { CreatedInvitation, InvitationView } from '@/lib/services/members/s
 import { api } from '../api/client';
 import { useAction, useApi, useApiList } from '../api/queries';
 import { RemoveButton } from '../settings/remove-button';
-import { Button } from '../ui/button';
 import { Snippet } from '../ui/copy';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { Dialog, Done } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { fieldError } from '../ui/form';
 import { FormDialog } from '../ui/form-dialog';
@@ -38,11 +37,7 @@ export function Invite({ roles, onClose }: { roles: Role[]; onClose(): void }) {
     return (
       <Dialog open guarded onOpenChange={onClose} title="Copy the link now" description={description}>
         <Snippet text={location.origin + invite.data.path} label="Copy the link" />
-        <DialogActions>
-          <Button variant="primary" autoFocus onClick={onClose}>
-            Done
-          </Button>
-        </DialogActions>
+        <Done onClick={onClose} />
       </Dialog>
     );
   }

@@ -1,7 +1,8 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
-import { type ReactNode, useRef } from 'react';
+import { type ComponentProps, type ReactNode, useRef } from 'react';
+import { Button } from './button';
 
 interface DialogProps {
   open: boolean;
@@ -69,4 +70,29 @@ export function Dialog({ open, onOpenChange, title, description, wide, full, gua
 
 export function DialogActions({ children }: { children: ReactNode }) {
   return <div className="flex flex-wrap justify-end gap-2 not-in-[form.grid]:mt-5">{children}</div>;
+}
+
+interface SubmitOrCancelProps extends ComponentProps<typeof Button> {
+  onCancel(): void;
+}
+
+/** The usual end of a dialog. All but `onCancel` goes to the button that submits. */
+export function SubmitOrCancel({ onCancel, ...submit }: SubmitOrCancelProps) {
+  return (
+    <DialogActions>
+      <Button onClick={onCancel}>Cancel</Button>
+      <Button type={submit.onClick ? 'button' : 'submit'} variant="primary" {...submit} />
+    </DialogActions>
+  );
+}
+
+/** The end of a dialog that only tells something. */
+export function Done({ onClick }: { onClick(): void }) {
+  return (
+    <DialogActions>
+      <Button variant="primary" autoFocus onClick={onClick}>
+        Done
+      </Button>
+    </DialogActions>
+  );
 }

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { ApiError } from '../api/client';
-import { Button } from './button';
-import { Dialog, DialogActions } from './dialog';
+import { Dialog, SubmitOrCancel } from './dialog';
 import { Form } from './form';
 
 interface FormDialogProps<Name extends string> {
   title: string;
   description?: string;
+  wide?: boolean;
   names: Name[];
   /** From `useAction`, with `inlineError`. */
   action: { mutate(values: Record<Name, string>): void; error: ApiError | null; isPending: boolean };
@@ -27,12 +27,9 @@ export function FormDialog<Name extends string>({
     <Dialog open guarded onOpenChange={onClose} {...heading}>
       <Form names={names} error={action.error} onSubmit={action.mutate}>
         {children}
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={action.isPending}>
-            {submit}
-          </Button>
-        </DialogActions>
+        <SubmitOrCancel onCancel={onClose} busy={action.isPending}>
+          {submit}
+        </SubmitOrCancel>
       </Form>
     </Dialog>
   );

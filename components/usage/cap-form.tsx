@@ -2,8 +2,7 @@ import type { ReactNode } from 'react';
 import type { CapView } from '@/lib/services/caps/schema';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
-import { Button } from '../ui/button';
-import { DialogActions } from '../ui/dialog';
+import { SubmitOrCancel } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { Form, fieldError } from '../ui/form';
 import { Input } from '../ui/input';
@@ -56,12 +55,9 @@ export function CapForm({ scope, cap, onDone, children }: CapFormProps) {
         <Input name="tokens" type="number" min={0} placeholder="No limit" defaultValue={cap?.tokens ?? ''} />
       </Field>
       <p className="text-muted text-xs">With both empty, the cap is off.</p>
-      <DialogActions>
-        <Button onClick={onDone}>Cancel</Button>
-        <Button type="submit" variant="primary" busy={save.isPending}>
-          Save
-        </Button>
-      </DialogActions>
+      <SubmitOrCancel onCancel={onDone} busy={save.isPending}>
+        Save
+      </SubmitOrCancel>
     </Form>
   );
 }

@@ -4,8 +4,7 @@ import type { WorkflowFile } from '@/lib/graph/workflow';
 import type { ExportView } from '@/lib/services/workflows/schema';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
-import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { Dialog, SubmitOrCancel } from '../ui/dialog';
 import { ErrorState, Notice, Skeleton } from '../ui/states';
 
 function download(file: Pick<WorkflowFile, 'name'>, format = 'millrace'): void {
@@ -97,20 +96,17 @@ export function ExportDialog({ id, name, prepare, onClose }: ExportDialogProps) 
           <Notice>{asFlow.error.message}</Notice>
         </div>
       )}
-      <DialogActions>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button
-          variant="primary"
-          icon={Download}
-          disabled={!data}
-          onClick={() => {
-            if (data) download(data.file);
-            onClose();
-          }}
-        >
-          Download
-        </Button>
-      </DialogActions>
+      <SubmitOrCancel
+        onCancel={onClose}
+        icon={Download}
+        disabled={!data}
+        onClick={() => {
+          if (data) download(data.file);
+          onClose();
+        }}
+      >
+        Download
+      </SubmitOrCancel>
     </Dialog>
   );
 }

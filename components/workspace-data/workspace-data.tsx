@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { api, apiUrl } from '../api/client';
 import { useAction } from '../api/queries';
 import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { Dialog, SubmitOrCancel } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { Form } from '../ui/form';
 import { Input, Switch } from '../ui/input';
@@ -64,17 +64,14 @@ function Erase({ path, name, byOperator, onErased, onClose }: WorkspaceDataProps
             <Switch checked={leaveSubscription ?? false} onCheckedChange={setLeaveSubscription} />
           </Field>
         )}
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button
-            type="submit"
-            variant="danger"
-            disabled={typed.trim() !== name}
-            busy={erase.isPending || erase.isSuccess}
-          >
-            Erase for good
-          </Button>
-        </DialogActions>
+        <SubmitOrCancel
+          onCancel={onClose}
+          variant="danger"
+          disabled={typed.trim() !== name}
+          busy={erase.isPending || erase.isSuccess}
+        >
+          Erase for good
+        </SubmitOrCancel>
       </Form>
     </Dialog>
   );

@@ -1,7 +1,6 @@
 import { useState } from 'react';
 import { JsonForm } from '@/components/inputs/json-form';
-import { Button } from '@/components/ui/button';
-import { Dialog, DialogActions } from '@/components/ui/dialog';
+import { Dialog, SubmitOrCancel } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Select } from '@/components/ui/input';
 import type { WorkflowNode } from '@/lib/graph/workflow';
@@ -44,12 +43,7 @@ export function PinDialog({ node, pin, onClose }: PinDialogProps) {
             </Select>
           </Field>
         )}
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary">
-            Pin
-          </Button>
-        </DialogActions>
+        <SubmitOrCancel onCancel={onClose}>Pin</SubmitOrCancel>
       </JsonForm>
     </Dialog>
   );

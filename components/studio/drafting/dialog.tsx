@@ -2,6 +2,7 @@ import { Sparkles } from 'lucide-react';
 import Link from 'next/link';
 import { useEffect, useRef, useState } from 'react';
 import { useAction } from '@/components/api/queries';
+import { isSendKey } from '@/components/chat/sending';
 import { formatCount } from '@/components/format';
 import { useDefaultModel } from '@/components/models/default-model';
 import { Button } from '@/components/ui/button';
@@ -98,7 +99,7 @@ export function Drafting({ onClose }: { onClose(): void }) {
             value={prompt}
             onChange={({ target }) => setPrompt(target.value)}
             onKeyDown={(event) => {
-              if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+              if (!isSendKey(event)) return;
               event.preventDefault();
               void start();
             }}

@@ -1,7 +1,6 @@
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/queries';
-import { Button } from '@/components/ui/button';
-import { Dialog, DialogActions } from '@/components/ui/dialog';
+import { Dialog, SubmitOrCancel } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { fieldError } from '@/components/ui/form';
 import { Input, Textarea } from '@/components/ui/input';
@@ -110,12 +109,9 @@ export function CaseEditor({ workflowId, initial, steps = [], onSaved, onClose }
         />
         <div className="sticky -bottom-4 -m-5 mt-0 grid gap-3 rounded-b-[inherit] border-t bg-surface px-5 py-3">
           {error && <Notice>{error.message}</Notice>}
-          <DialogActions>
-            <Button onClick={onClose}>Cancel</Button>
-            <Button type="submit" variant="primary" busy={isPending}>
-              Save the case
-            </Button>
-          </DialogActions>
+          <SubmitOrCancel onCancel={onClose} busy={isPending}>
+            Save the case
+          </SubmitOrCancel>
         </div>
       </form>
     </Dialog>
