@@ -83,6 +83,8 @@ export const LIMITS = {
   valueBytes: 32 * MIB,
   /** Levels of nesting in a value. */
   valueDepth: 100,
+  /** Lists and objects in a request's body or an HTTP Request step's answer. */
+  jsonContainers: 2_000_000,
   /** All that one run stores. */
   runBytes: 256 * MIB,
   /** Steps in a run. */

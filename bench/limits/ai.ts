@@ -86,14 +86,18 @@ export const ai: Cases = {
   tools: refused(/Tools: .*128/, (tools, rig) => agent(rig, { tools }), { over: 20_000 }),
   agentRounds: refused(/Most model calls: .*200/, (rounds, rig) => agent(rig, { rounds })),
   toolCallsPerReply: refused(/may ask for 128/, (calls, rig) => agent(rig, { calls }), { over: 50_000 }),
-  memoryTurns: refused(/<=1000/, async (historyLimit, rig) => {
-    const model = rig.modelAt(({ body }) => completion(`${body.toString().split('"assistant"').length - 1}`));
-    const id = await rig.api.publish(
-      withModel(node('a', 'ai-agent', { memory: { sessionKey: 'one', historyLimit } }), model),
-    );
-    await repeat(historyLimit + 1, () => rig.api.run(id, { message: 'Hi' }));
-    assert.equal((await rig.api.run(id, { message: 'Hi' })).output.reply, `${historyLimit}`);
-  }),
+  memoryTurns: refused(
+    /<=1000/,
+    async (historyLimit, rig) => {
+      const model = rig.modelAt(({ body }) => completion(`${body.toString().split('"assistant"').length - 1}`));
+      const id = await rig.api.publish(
+        withModel(node('a', 'ai-agent', { memory: { sessionKey: 'one', historyLimit } }), model),
+      );
+      await repeat(historyLimit + 1, () => rig.api.run(id, { message: 'Hi' }));
+      assert.equal((await rig.api.run(id, { message: 'Hi' })).output.reply, `${historyLimit}`);
+    },
+    { waits: true },
+  ),
   memoryBytes: heldBy('tests/ai/memory.test.ts', 'the oldest turns are left out once the history passes its limit'),
   mcpSessionsPerWorkspace: heldBy('tests/mcp/http.test.ts', 'runs with a bearer each take turns within the limit'),
   mcpProcesses: { untried: 'It takes 65 servers of their own, in five workspaces.' },

@@ -8,7 +8,7 @@ export interface Sizes {
   over?: number;
   /** It fills its workspace, and so gets a new one. */
   alone?: boolean;
-  /** It mostly waits, and so runs beside the others. */
+  /** It mostly waits, for a clock or for one commit after another, and so runs beside the others. */
   waits?: boolean;
   /** The setting or program without which it cannot be tried. */
   needs?: () => string | false;

@@ -14,10 +14,12 @@ const deliver = async (rig: Rig, body: BodyInit) => (await hook(rig)).send(body)
 
 async function visitor(rig: Rig) {
   const config = { attachments: true, messagesPerMinute: LIMITS.chatMessages };
-  const path = `/../../chat/${(await rig.channel('web-chat', config, [node('a', 'message', { text: 'Hello' })])).publicId}`;
+  const { id, publicId } = await rig.channel('web-chat', config, [node('a', 'message', { text: 'Hello' })]);
+  const path = `/../../chat/${publicId}`;
   const { token } = await client(() => rig.product.origin).ok('POST', `${path}/sessions`);
   const { ok, send } = client(() => rig.product.origin, { authorization: `Bearer ${token}` });
   return {
+    id,
     post: (to: string, body: unknown) => ok('POST', path + to, body),
     listen: () => send('GET', `${path}/events`),
   };
@@ -75,14 +77,24 @@ export const channels: Cases = {
     async (size, rig) => (await visitor(rig)).post('/messages', { key: 'a', text: '語'.repeat(size) }),
     { over: LIMITS.chatMessageCharacters * 2 },
   ),
-  chatMessages: refused(/conversation is full/, async (size, rig) => {
-    const { post } = await visitor(rig);
-    await repeat(size, (n) => post('/messages', { key: `k${n}`, text: 'Hi' }));
-  }),
+  chatMessages: refused(
+    /conversation is full/,
+    async (size, rig) => {
+      const { post } = await visitor(rig);
+      await repeat(size, (n) => post('/messages', { key: `k${n}`, text: 'Hi' }));
+    },
+    { waits: true },
+  ),
   chatFileBytes: refused(/at most 10 MiB/, async (size, rig) =>
     (await visitor(rig)).post('/files', formOf([['a.bin', new Uint8Array(size)]])),
   ),
-  chatFilesPerDay: { untried: "One address meets its own rate limit long before the chat's." },
+  chatFilesPerDay: refused(/TOO_MANY_REQUESTS/, async (size, rig) => {
+    const { id, post } = await visitor(rig);
+    const send = () => post('/files', formOf([['a.txt', 'x']]));
+    await send();
+    rig.seed(`UPDATE "Tally" SET "count" = ? WHERE ? IS NOT NULL AND "key" = '${id}/files'`, size - 1);
+    await send();
+  }),
   chatTabs: refused(/TOO_MANY/, async (size, rig) => {
     const { listen } = await visitor(rig);
     const tabs: Response[] = [];

@@ -6,7 +6,7 @@ import { docx } from '@/tests/documents/files';
 import { line, node, set } from '@/tests/support/flows';
 import { onPath } from '@/tests/support/on-path';
 import { type Cases, clipped, heldBy, many, refused } from './case';
-import { crowd, type Rig } from './rig';
+import { completion, crowd, type Rig } from './rig';
 
 const POOL = 'tests/documents/pool.test.ts';
 const withChromium = { needs: () => !onPath('chromium') && 'Chromium' };
@@ -74,7 +74,12 @@ export const documents: Cases = {
     ...withChromium,
     under: LIMITS.browseBytes - 2 ** 22,
   }),
-  summaryParts: {
-    untried: 'It takes a model that refuses a page in 200 parts. tests/documents/nodes.test.ts has a few.',
-  },
+  summaryParts: refused(/more than 200 calls/, async (size, { ask, serve }) => {
+    let calls = 0;
+    const url = serve(() => `<p>${'Some words. '.repeat(400)}</p>`.repeat(size));
+    await ask('web-scraping', { url, enableSummarization: true, contextTokens: 4000 }, () =>
+      completion(`Part ${++calls}.`),
+    );
+    assert.equal(calls, size);
+  }),
 };

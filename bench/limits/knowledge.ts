@@ -49,7 +49,7 @@ export const knowledge: Cases = {
     const { matches } = await rig.step('search', { stores: stores.map(({ name }) => name), query: 'word', topK: 200 });
     assert.equal(matches.length, size);
   }),
-  chunksPerStore: { untried: 'Five million chunks take a quarter of an hour, and gigabytes.' },
+  chunksPerStore: { untried: 'Five million chunks take minutes, and gigabytes.' },
   chunksPerInsert: refused(/at most 100000 chunks/, async (size, rig) =>
     assert.equal((await (await newStore(rig)).insert(many(size, (n) => `Chunk ${n}`))).chunks, size),
   ),
@@ -69,7 +69,7 @@ export const knowledge: Cases = {
     await store.insert(many(300, (n) => `word ${n}`));
     assert.equal((await store.post('query', { query: 'word', topK })).matches.length, topK);
   }),
-  ingestionsPerStore: { untried: 'Ten thousand additions, one by one, take longer than this whole table may.' },
+  ingestionsPerStore: { untried: 'It takes ten thousand ingestions, each a run.' },
   ingestionsAtOnce: clipped(async (size, rig) => {
     const [store, callers] = [await newStore(rig), crowd(400)];
     const url = rig.serve(() => callers.join().then(() => '<p>A page</p>'));
@@ -77,8 +77,11 @@ export const knowledge: Cases = {
     assert.equal(await store.settled(), size);
     return callers.most;
   }),
-  crawlPages: refused(/maxPages: .*2000/, async (maxPages, rig) =>
-    assert.equal(await crawl(rig, (page) => many(20, (n) => page * 20 + n + 1), { maxPages }), maxPages),
+  crawlPages: refused(
+    /maxPages: .*2000/,
+    async (maxPages, rig) =>
+      assert.equal(await crawl(rig, (page) => many(20, (n) => page * 20 + n + 1), { maxPages }), maxPages),
+    { waits: true },
   ),
   crawlDepth: refused(/maxDepth: .*10/, async (maxDepth, rig) =>
     assert.equal(await crawl(rig, (page) => [page + 1], { maxDepth }), maxDepth + 1),

@@ -38,6 +38,24 @@ export const runs: Cases = {
       ),
     { over: 2000 },
   ),
+  jsonContainers: refused(
+    /more than 2000000 lists/,
+    async (size, { api, ended, run, serve }) => {
+      const list = (length: number) => `[${'{},'.repeat(length - 1)}{}]`;
+      const url = serve((_, response) => response.setHeader('content-type', 'application/json').end(list(size - 2)));
+      const id = await api.publish(line([set('a', '{{ $json.length }}')]));
+      const ends = await Promise.allSettled([
+        api.ok('POST', `/workflows/${id}/runs`, `{"input":${list(size - 2)}}`).then(ended),
+        run(line([node('a', 'http', { url }), set('b', '{{ a.body.length }}')])),
+      ]);
+      assert.equal(ends[0].status, ends[1].status);
+      for (const end of ends) {
+        if (end.status === 'rejected') throw end.reason;
+        assert.equal(end.value, size - 2);
+      }
+    },
+    { over: LIMITS.jsonContainers * 2.5 },
+  ),
   runBytes: refused(
     /stores at most 256 MiB/,
     async (size, { run }) => {
