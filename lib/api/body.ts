@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
-import { checkLimits, isObject } from '@/lib/json';
+import { checkLimits, isObject, tooManyContainers } from '@/lib/json';
 import { parseStepwise } from '@/lib/json-stepwise';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { turns } from '@/lib/platform/turns';
@@ -38,6 +38,7 @@ export function readBytes(incoming: IncomingMessage, maxBytes: number): Promise<
 /** Before parsing, which takes seconds over millions of levels, and before validation, which recurses. */
 function* checkDepth(bytes: Buffer): Stepwise<void> {
   let depth = 0;
+  let containers = 0;
   let inText = false;
   for (let at = 0; at < bytes.length; at++) {
     if (at % BYTES_A_STEP === BYTES_A_STEP - 1) yield;
@@ -45,7 +46,9 @@ function* checkDepth(bytes: Buffer): Stepwise<void> {
     if (byte === QUOTE) inText = !inText;
     else if (inText) at += byte === BACKSLASH ? 1 : 0;
     else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--;
-    else if ((byte === OPEN_LIST || byte === OPEN_OBJECT) && ++depth > LIMITS.valueDepth) {
+    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
+      if (++containers > LIMITS.jsonContainers) throw tooManyContainers('The request body');
+      if (++depth <= LIMITS.valueDepth) continue;
       const message = `The request body is nested more than ${LIMITS.valueDepth} levels deep at byte ${at}.`;
       throw new MillraceError('NESTING_TOO_DEEP', message);
     }

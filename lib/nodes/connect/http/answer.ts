@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import querystring from 'node:querystring';
 import { parse as parseDisposition } from 'content-disposition';
 import { parseExactly } from '@/lib/exact-json';
+import { checkContainers } from '@/lib/json';
 import type { OutboundResponse } from '@/lib/platform/outbound';
 import type { Step } from '../../runner';
 
@@ -40,8 +41,10 @@ export function bodyOf(response: OutboundResponse, content: Buffer, files: Step[
     return files.save(fileName(response), mediaType || 'application/octet-stream', content);
   }
   const text = textOf(response, content);
+  if (!JSON_TYPE.test(mediaType)) return text;
+  checkContainers(text, 'The answer');
   try {
-    return JSON_TYPE.test(mediaType) ? parseExactly(text) : text;
+    return parseExactly(text);
   } catch {
     // The request has succeeded, and may have been a write, so a mislabelled answer is handed on as it came.
     return text;
