@@ -254,6 +254,38 @@ describeWithProgram('mailpit', 'with mail and an OpenID provider', (program) => 
           .waitFor();
       });
 
+      it('lets someone who joined by a link decide what is assigned to their address once an admin confirms it', async () => {
+        const email = 'treasurer@example.com';
+        await site.api.runOnce({
+          ...startingWith('ask-person', { prompt: 'Release the funds?', assignTo: [email] }),
+          name: 'Funds',
+        });
+        const guest = await site.open(
+          (await site.api.ok('POST', '/invitations', { role: 'approver' })).path,
+          SIGNED_OUT,
+        );
+        await guest.getByLabel('Name').fill('Treasurer');
+        await guest.getByLabel('E-mail').fill(email);
+        await guest.getByLabel('Password').fill(GUEST.password);
+        await press(guest, 'Create account');
+        await guest
+          .getByRole('link', { name: /^Approvals/ })
+          .first()
+          .click();
+        await guest.getByText('not yet confirmed to be your address').waitFor();
+
+        const owner = await site.open('/members', PHONE);
+        await expectFit(owner);
+        await press(owner, 'Confirm address of Treasurer');
+        await press(owner, 'Confirm address');
+        await owner
+          .getByRole('button', { name: 'Confirm address of Treasurer', includeHidden: true })
+          .waitFor({ state: 'detached' });
+        await guest.reload();
+        await press(guest, 'Approve');
+        await guest.getByText('Release the funds?').waitFor({ state: 'detached' });
+      });
+
       it('keeps two tabs in two workspaces, each writing into its own', async () => {
         const first = await site.open('/variables');
         await inWorkspace(first, "Operator's workspace");
