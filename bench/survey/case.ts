@@ -52,10 +52,7 @@ export function succeeded(run: Answer): Answer {
 }
 
 /** Publishes the workflow, and times a run of it through the REST API. */
-export async function running(
-  stage: Stage,
-  { file, input, gives: [pick, expected], ...rest }: Running,
-): Promise<Trial> {
+async function running(stage: Stage, { file, input, gives: [pick, expected], ...rest }: Running): Promise<Trial> {
   const id = await stage.api.publish(file);
   return {
     ...rest,

@@ -2,6 +2,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MillraceError } from '@/lib/errors';
 import { parseJson } from '@/lib/json';
+import { hasEnded } from '@/lib/services/runs/ended';
 import type { RunView } from '@/lib/services/runs/schema';
 import { failureOf } from '../run-failure';
 import { type Access, needWorkflow, type Server, serverAt } from './server';
@@ -31,7 +32,7 @@ export async function run(target: string, options: Access & { input: string; tim
   const hold = () => `?wait=${Math.min(Math.max(deadline - Date.now(), 0) / 1000, HOLD_SECONDS)}`;
   let current = await server.call<RunView>('POST', path + hold(), { input, stream: false });
   console.error(`Run ${current.id}`);
-  while (current.endedAt === null) {
+  while (!hasEnded(current.status)) {
     if (Date.now() >= deadline)
       throw new MillraceError('RUN_PENDING', `The run is still ${current.status}, and goes on.`);
     if (current.status === 'waiting') await sleep(POLL_MS);
