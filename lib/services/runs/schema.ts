@@ -132,9 +132,7 @@ export interface RunEvents {
   token: { address: string; channel: Channel; text: string };
 }
 
-export function hasEnded(status: RunStatus): boolean {
-  return status === 'succeeded' || status === 'failed' || status === 'cancelled';
-}
+export { hasEnded } from './ended';
 
 /** Whether the run will stay as it is until something outside it happens. */
 export function isSettled(status: RunStatus): boolean {
