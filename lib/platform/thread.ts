@@ -19,7 +19,8 @@ export class Thread<Operations extends Callable<Operations>> {
     this.worker.on('exit', () => this.fail(undefined));
     this.worker.on('message', (reply) => {
       this.waiting.shift()?.resolve(reply as never);
-      if (this.waiting.length === 0) this.worker.unref();
+      // One that is being closed must keep the process alive until it has ended.
+      if (this.waiting.length === 0 && !this.failure) this.worker.unref();
     });
   }
 
@@ -33,6 +34,7 @@ export class Thread<Operations extends Callable<Operations>> {
   }
 
   async close(): Promise<void> {
+    this.fail(undefined);
     await this.worker.terminate();
   }
 
