@@ -1,29 +1,17 @@
-import type { ServerResponse } from 'node:http';
 import type { AuditLog } from '@/lib/services/audit';
 import { type AuditFilter, auditChoices, auditEventView, auditFilter } from '@/lib/services/audit/schema';
-import { sendStream } from '../answer';
+import { sendCsv } from '../csv';
 import { pageOf, paging } from '../paging';
 import { operatorRoute, route } from '../route';
 
 const COLUMNS = Object.keys(auditEventView.shape) as (keyof typeof auditEventView.shape)[];
 
-async function* lines(log: AuditLog, filter: AuditFilter) {
-  const { csvLines } = await import('@/lib/documents/sheets/write');
-  // The mark tells Excel that this is UTF-8.
-  yield `\ufeff${csvLines([COLUMNS])}`;
+async function* rowsOf(log: AuditLog, filter: AuditFilter) {
+  yield [COLUMNS];
   for await (const events of log.pages(filter)) {
     const rows = events.map((event) => ({ ...event, details: JSON.stringify(event.details) }));
-    if (rows.length > 0) yield csvLines(rows.map((row) => COLUMNS.map((column) => row[column])));
+    yield rows.map((row) => COLUMNS.map((column) => row[column]));
   }
-}
-
-async function sendCsv(log: AuditLog, filter: AuditFilter, outgoing: ServerResponse): Promise<void> {
-  outgoing.writeHead(200, {
-    'content-type': 'text/csv; charset=utf-8',
-    'content-disposition': 'attachment; filename="audit-log.csv"',
-    'cache-control': 'no-store',
-  });
-  await sendStream(outgoing, lines(log, filter));
 }
 
 const listing = { method: 'get', query: auditFilter.extend(paging(50)), response: pageOf(auditEventView) } as const;
@@ -40,7 +28,7 @@ export const auditRoutes = [
   ),
   route(
     { ...exporting, path: '/audit/export', summary: 'Export the audit log', needs: 'manage' },
-    ({ workspace, query, outgoing }) => sendCsv(workspace.audit, query, outgoing),
+    ({ workspace, query, outgoing }) => sendCsv(outgoing, 'audit-log.csv', rowsOf(workspace.audit, query)),
   ),
   operatorRoute(
     { ...listing, path: '/instance/audit', summary: "Read the instance's audit log" },
@@ -56,6 +44,6 @@ export const auditRoutes = [
   ),
   operatorRoute(
     { ...exporting, path: '/instance/audit/export', summary: "Export the instance's audit log" },
-    ({ services, query, outgoing }) => sendCsv(services.instanceAudit, query, outgoing),
+    ({ services, query, outgoing }) => sendCsv(outgoing, 'audit-log.csv', rowsOf(services.instanceAudit, query)),
   ),
 ];

@@ -1,9 +1,8 @@
-import Papa from 'papaparse';
 import { MillraceError } from '@/lib/errors';
 import { asText, fieldOf, type JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import type { Cell } from '../types';
-import { guard } from './formula-guard';
+import { csvLines, UTF8_MARK } from './csv-lines';
 
 interface WriteRequest {
   format: 'xlsx' | 'csv';
@@ -24,15 +23,7 @@ const EXCEL = {
 const invalid = (message: string) => new MillraceError('INVALID_PARAMETER', message);
 const cellOf = (value: unknown = null): Cell => (typeof value === 'object' && value ? asText(value) : (value as Cell));
 
-export function csvLines(table: Cell[][]): string {
-  const guarded = table.map((cells) => cells.map((cell) => (typeof cell === 'string' ? guard(cell) : cell)));
-  // Any separator that a reader might guess is quoted.
-  const quotes = (cell: Cell) => typeof cell === 'string' && /[;\t|]|^sep=/i.test(cell);
-  return `${Papa.unparse(guarded, { quotes })}\r\n`;
-}
-
-/** The mark at the start tells Excel that this is UTF-8. */
-const csvOf = (table: Cell[][]) => Buffer.from(`\ufeff${csvLines(table)}`);
+const csvOf = (table: Cell[][]) => Buffer.from(UTF8_MARK + csvLines(table));
 
 /** XML cannot hold control characters, and the library drops them, so they are spelled as ECMA-376 spells them. */
 const escaped = (text: string) =>
