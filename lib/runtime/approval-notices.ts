@@ -7,8 +7,9 @@ import { ConflictError, type Statement } from '@/lib/platform/database';
 import { Secrets } from '@/lib/platform/secrets';
 import { Sweeper } from '@/lib/platform/sweeper';
 import type { Services } from '@/lib/services';
-import { byMail, IN_SLACK, membersOf } from '@/lib/services/approvals/links';
+import { byMail, IN_SLACK } from '@/lib/services/approvals/links';
 import type { ApprovalView } from '@/lib/services/approvals/schema';
+import { membersOf } from '@/lib/services/members/roll';
 
 interface Notice {
   approvalId: string;

@@ -1,8 +1,9 @@
-import { createHmac, hash, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { MillraceError } from '@/lib/errors';
 import type { ConfigOf } from '@/lib/graph/node';
 import type { webhook } from '@/lib/nodes/trigger/webhook/definition';
+import { isSameToken } from '@/lib/platform/crypto';
 
 export type WebhookConfig = ConfigOf<typeof webhook>;
 
@@ -19,10 +20,6 @@ const TOLERANCE_SECONDS = 300;
 
 const refused = (message: string) => new MillraceError('UNAUTHORIZED', message);
 
-/** Takes the same time wherever the two differ. */
-export const isSame = (given: string, wanted: string) =>
-  timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', wanted, 'buffer'));
-
 const hmac = (key: string | Buffer, prefix: string, bytes: Buffer, algorithm = 'sha256') =>
   createHmac(algorithm, key).update(prefix).update(bytes).digest();
 
@@ -33,7 +30,7 @@ function header({ headers }: Signed, name: string): string {
 }
 
 function demand(given: string[], wanted: string[], seconds?: string): void {
-  if (!given.some((signature) => wanted.some((other) => isSame(signature, other)))) {
+  if (!given.some((signature) => wanted.some((other) => isSameToken(signature, other)))) {
     throw refused('The signature does not match. Check that both sides have the same secret.');
   }
   if (seconds !== undefined && !(Math.abs(Date.now() / 1000 - Number(seconds)) <= TOLERANCE_SECONDS)) {

@@ -3,6 +3,7 @@ import { MillraceError } from '@/lib/errors';
 import { asText, fieldOf } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { WEBHOOK_METHODS, webhook } from '@/lib/nodes/trigger/webhook/definition';
+import { isSameToken } from '@/lib/platform/crypto';
 import { Secrets } from '@/lib/platform/secrets';
 import type { Admission, Delivery } from '@/lib/runtime/triggers/admission';
 import type { OpenChannel } from '@/lib/services/channels';
@@ -12,7 +13,7 @@ import { allowReading } from '../cross-site';
 import { channelRoute, type Dependencies } from '../route';
 import { byName } from './form-data';
 import { awaitResponse, respondersOf, sendResponse } from './response';
-import { isSame, VERIFIERS, type WebhookConfig } from './signatures';
+import { VERIFIERS, type WebhookConfig } from './signatures';
 import { contentOf, isText, masked } from './webhook-request';
 
 type Webhook = OpenChannel<WebhookConfig>;
@@ -47,7 +48,7 @@ function keyOf({ uniqueBy, proof }: WebhookConfig, request: unknown): string | u
 
 function checkSecret({ secret }: Webhook, { headers }: IncomingMessage, query: URLSearchParams): void {
   const offered = [headers['x-millrace-secret'], headers.authorization?.replace(/^Bearer +/i, ''), query.get('secret')];
-  if (offered.some((given) => typeof given === 'string' && isSame(given, secret))) return;
+  if (offered.some((given) => typeof given === 'string' && isSameToken(given, secret))) return;
   const message = 'The secret is missing or wrong. Send it as "Authorization: Bearer SECRET", or as ?secret=.';
   throw new MillraceError('UNAUTHORIZED', message);
 }

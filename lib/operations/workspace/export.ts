@@ -1,6 +1,7 @@
 import type { Platform } from '@/lib/platform';
 import type { Sql } from '@/lib/platform/database';
 import { hasCode } from '@/lib/platform/disk';
+import { membersOf } from '@/lib/services/members/roll';
 import { exported } from '@/lib/services/workflows/transfer';
 import { type Member, pack } from '../backup/archive';
 import { type StoredFile, whole } from '../stored-files';
@@ -17,8 +18,6 @@ const WORKFLOW_FILES = ['Workflow.draft', 'Version.file'];
 const PART_BYTES = 4 * 1024 * 1024;
 
 const WORKSPACE = 'SELECT "id", "name", "defaultModel" FROM "Workspace" WHERE "id" = ?';
-const MEMBERS = `SELECT "id", "name", "email", "role" FROM "Membership" JOIN "User" ON "id" = "userId"
-  WHERE "workspaceId" = ? ORDER BY "email"`;
 
 function member(path: string, text: string): Member {
   const content = Buffer.from(text);
@@ -62,7 +61,11 @@ async function* members({ database: { sql }, files }: Platform, workspaceId: str
   }
 
   const [workspace] = await sql.query<Row>(WORKSPACE, [workspaceId]);
-  yield json('members.json', await sql.query(MEMBERS, [workspaceId]));
+  const members = await membersOf(sql, workspaceId);
+  yield json(
+    'members.json',
+    members.map(({ user: { id, email }, name, role }) => ({ id, name, email, role })),
+  );
   for (const table of tenantTables().filter(({ name }) => !WITHHELD_TABLES.includes(name))) {
     // An archive states a member's size before its content, so a table goes in parts.
     let [lines, parts, rows] = ['', 0, 0];

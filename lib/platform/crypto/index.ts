@@ -1,5 +1,5 @@
 export { type Keys, loadKeys } from './keys';
 export { hashPassword, sealWithPassphrase, unsealWithPassphrase, verifyPassword } from './passwords';
 export { seal, unseal } from './seal';
-export { hashToken, newToken } from './tokens';
+export { hashToken, isSameToken, newToken, sign } from './tokens';
 export type { VaultCipher } from './vault-key';

@@ -1,6 +1,7 @@
 import { ConflictError, type Sql } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import type { MailService } from '../mail';
+import { membersOf } from '../members/roll';
 import type { Store } from '../store';
 import { createTallies } from '../tallies';
 import type { AlertView } from './schema';
@@ -19,9 +20,7 @@ const MAILED = { count: 20, seconds: 3600 };
 
 const ADD = `INSERT INTO "Alert" ("id", "workspaceId", "key", "title", "body", "link", "createdAt", "expiresAt")
   VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`;
-const MANAGERS = `SELECT "email", "Workspace"."name" AS "workspace" FROM "Membership"
-  JOIN "User" ON "User"."id" = "userId" JOIN "Workspace" ON "Workspace"."id" = "workspaceId"
-  WHERE "workspaceId" = ? AND "role" IN ('owner', 'admin')`;
+const WORKSPACE = 'SELECT "name" FROM "Workspace" WHERE "id" = ?';
 const OPEN = `SELECT "id", "title", "body", "link", "createdAt" FROM "Alert" WHERE "workspaceId" = ? AND "createdAt" > ?
   AND NOT EXISTS (SELECT 1 FROM "AlertDismissal" WHERE "alertId" = "id" AND "reader" = ?)
   ORDER BY "id" DESC LIMIT 50`;
@@ -35,14 +34,15 @@ export function createAlerts(store: Store, sql: Sql, mail: MailService) {
 
   async function mailsOf({ title, body, link }: Alert) {
     if (await createTallies(sql).use({ key: `alerts/${workspaceId}`, ...MAILED })) return [];
-    const managers = await sql.query<{ email: string; workspace: string }>(MANAGERS, [workspaceId]);
+    const [workspace] = await sql.query<{ name: string }>(WORKSPACE, [workspaceId]);
+    const managers = (await membersOf(sql, workspaceId)).filter(({ role }) => role === 'owner' || role === 'admin');
     // The reader may have several workspaces.
     const { pathname, searchParams, hash } = new URL(link ?? '/workflows', 'http://localhost');
     searchParams.set('workspace', workspaceId);
-    return managers.map(({ email, workspace }) => ({
-      to: email,
+    return managers.map(({ user }) => ({
+      to: user.email,
       workspaceId,
-      subject: `${workspace}: ${title}`,
+      subject: `${workspace?.name}: ${title}`,
       text: body,
       link: { label: 'Open Millrace', path: `${pathname}?${searchParams}${hash}` },
     }));

@@ -1,6 +1,5 @@
-import { createHmac } from 'node:crypto';
 import type { Platform } from '@/lib/platform';
-import { newToken } from '@/lib/platform/crypto';
+import { newToken, sign } from '@/lib/platform/crypto';
 import type { Memory } from '../memory';
 import { instancePlaceOf } from '../operator/secrets';
 import type { ChannelRow } from './row';
@@ -27,8 +26,5 @@ export function createSecrets({ database: { sql }, keys: { vault } }: Platform, 
   }
 
   const key = memory.lasting('channel-key', { load });
-  return async ({ id, salt }) =>
-    `mrc_${createHmac('sha256', await key.get(KEY))
-      .update(`${id}/${salt}`)
-      .digest('base64url')}`;
+  return async ({ id, salt }) => `mrc_${sign(await key.get(KEY), `${id}/${salt}`)}`;
 }

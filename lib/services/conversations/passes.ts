@@ -1,25 +1,19 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
 import { MillraceError, notFound } from '@/lib/errors';
 import { type FileReference, fileReference } from '@/lib/graph/file-reference';
+import { isSameToken, sign } from '@/lib/platform/crypto';
 import { newId } from '@/lib/platform/ids';
 import type { ChatFile } from './schema';
 
 /** Sessions and file tickets are signed, not stored, so a visitor who writes nothing costs no row. */
 export function createPasses(key: () => Promise<string>) {
-  const sign = async (...parts: unknown[]) =>
-    createHmac('sha256', await key())
-      .update(JSON.stringify(parts))
-      .digest('base64url');
-  async function isSigned(signature: string, ...parts: unknown[]): Promise<boolean> {
-    const [given, right] = [Buffer.from(signature), Buffer.from(await sign(...parts))];
-    return given.length === right.length && timingSafeEqual(given, right);
-  }
+  const signatureOf = async (...parts: unknown[]) => sign(await key(), JSON.stringify(parts));
+  const isSigned = async (given: string, ...parts: unknown[]) => isSameToken(given, await signatureOf(...parts));
 
   return {
     /** A new conversation's token. It works on this channel only, and for this subject only. */
     async issue(channelId: string, subject: string | null): Promise<string> {
       const id = newId('conv');
-      return `${id}.${await sign('chat session', channelId, subject, id)}`;
+      return `${id}.${await signatureOf('chat session', channelId, subject, id)}`;
     },
 
     /** Gives the conversation's id. */
@@ -32,7 +26,7 @@ export function createPasses(key: () => Promise<string>) {
 
     withTicket: async (conversationId: string, file: FileReference): Promise<ChatFile> => ({
       ...fileReference.parse(file),
-      ticket: await sign('chat file', conversationId, file.id),
+      ticket: await signatureOf('chat file', conversationId, file.id),
     }),
 
     async checkTicket(conversationId: string, { id, ticket }: Pick<ChatFile, 'id' | 'ticket'>): Promise<void> {

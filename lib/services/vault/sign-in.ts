@@ -1,7 +1,7 @@
-import { createHmac, hash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { MillraceError, notFound } from '@/lib/errors';
 import type { Credential } from '@/lib/graph/credentials/shapes';
-import { hashToken, newToken } from '@/lib/platform/crypto';
+import { hashToken, newToken, sign } from '@/lib/platform/crypto';
 import { newId } from '@/lib/platform/ids';
 import { settingsOf } from './rows';
 import type { SignInAnswer } from './schema';
@@ -18,7 +18,7 @@ const lapsed = () =>
 
 /** The authorisation code flow. Only a hash of the sign-in is stored, and its PKCE verifier is derived. */
 export function createSignIn({ rows, outbound }: Keeper, key: string) {
-  const verifierOf = (state: string) => createHmac('sha256', key).update(`pkce ${state}`).digest('base64url');
+  const verifierOf = (state: string) => sign(key, `pkce ${state}`);
   /** Binds the code to the person who asked for it, and to the servers and hosts that they consented to. */
   const markOf = (credential: Credential, actor: string, state: string, redirectUri: string) =>
     hashToken(JSON.stringify([settingsOf(credential), actor, state, redirectUri]));
