@@ -1,5 +1,5 @@
-import { ensureGenerated } from './stages/index.mjs';
+import { ensureBundled } from './stages/index.mjs';
 
-await ensureGenerated();
+await ensureBundled();
 process.argv.splice(2, 0, 'run');
 await import('../node_modules/vitest/vitest.mjs');

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { planInput } from '@/lib/services/plans/schema';
-import { ensureBundled } from '@/scripts/stages/index.mjs';
 import { startApp } from '../support/app';
 import { client } from '../support/client';
 import { describeOnBothDatabases } from '../support/database';
@@ -10,8 +9,6 @@ import { ask, flow, node } from '../support/flows';
 import { ServerProcess } from '../support/server-process';
 import { OFFERED, offerOf, PRICE } from './agency';
 import { fakeStripe } from './fake-stripe';
-
-beforeAll(ensureBundled, 120_000);
 
 const RUNS = 2;
 const termsOf = (index) => ({

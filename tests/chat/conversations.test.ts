@@ -2,7 +2,6 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { prune } from '@/lib/operations/retention';
-import { ensureBundled } from '@/scripts/stages/index.mjs';
 import { refusal, useApp } from '../api/suite';
 import { pair } from '../cluster/pair';
 import { describeOnBothDatabases, describeOnPostgresql, describeOnSqlite } from '../support/database';
@@ -161,7 +160,6 @@ describeOnBothDatabases('a conversation', (fresh) => {
 
 describeOnSqlite('a conversation whose server is killed', (fresh) => {
   test('has each message once, with one run and its answer, after the widget has sent them all again, even under a new session key', async () => {
-    await ensureBundled();
     const settings = { ...(await fresh()), MILLRACE_LOG_LEVEL: 'info' };
     const server = new ServerProcess(settings, join(settings.MILLRACE_DATA_DIR, '../server.log'));
     onTestFinished(() => server.stop());

@@ -3,7 +3,6 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { ensureBundled } from '@/scripts/stages/index.mjs';
 import { client } from '../support/client';
 import { lacking, startInstallation } from '../support/cluster';
 import { ask, flow, get, line, node, post, set } from '../support/flows';
@@ -22,7 +21,6 @@ describe.skipIf(lack)('the real Inngest server', { timeout: 90_000 }, () => {
   let api;
 
   beforeAll(async () => {
-    await ensureBundled();
     folder = mkdtempSync(join(tmpdir(), 'millrace-inngest-'));
     const settings = { MILLRACE_ALLOW_HOSTS: '127.0.0.1', MILLRACE_WORKSPACE_CONCURRENCY: String(LIMIT) };
     cluster = await startInstallation('cluster', { folder, settings, overhear: (body) => overheard.push(body) });

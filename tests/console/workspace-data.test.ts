@@ -1,11 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { unpack } from '@/lib/operations/backup/archive';
 import { tenantTables } from '@/lib/operations/workspace/rows';
 import { openPlatform } from '@/lib/platform';
-import { ensureBundled } from '@/scripts/stages/index.mjs';
 import { saying } from '../api/samples';
 import { refusal } from '../api/suite';
 import { agency } from '../billing/agency';
@@ -149,8 +148,6 @@ describeOnPostgresql('an erasure', (fresh) => {
 });
 
 describeOnSqlite('an erasure', (fresh) => {
-  beforeAll(ensureBundled, 120_000);
-
   it('asks Stripe, which may know of a subscription that no webhook has told of, and closes an open Checkout', async () => {
     const { app, api, stripe } = await agency(fresh, {});
     const erase = (client, name) => client.request('POST', '/workspace/erasure', { name });

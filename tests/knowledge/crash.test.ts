@@ -1,14 +1,11 @@
 import { join } from 'node:path';
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
-import { ensureBundled } from '@/scripts/stages/index.mjs';
+import { expect, it, onTestFinished } from 'vitest';
 import { describeOnBothDatabases } from '../support/database';
 import { latch, outputOf } from '../support/scenario';
 import { createWorkspace, ServerProcess } from '../support/server-process';
 import { until } from '../support/until';
 import { fakeEmbedder } from './fake-embedder';
 import { inserting, numbered, storeAt } from './stores';
-
-beforeAll(ensureBundled, 120_000);
 
 describeOnBothDatabases('a server that is killed during an insert', (fresh) => {
   it('shows the old source until the new one is whole, and pays for no finished batch twice', async () => {

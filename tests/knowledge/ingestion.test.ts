@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
-import { ensureBundled } from '@/scripts/stages/index.mjs';
+import { expect, it, onTestFinished } from 'vitest';
 import { refusal, useApp } from '../api/suite';
 import { pair } from '../cluster/pair';
 import { pdf, say } from '../documents/files';
@@ -144,8 +143,6 @@ describeOnBothDatabases('ingesting files', (fresh) => {
 });
 
 describeOnBothDatabases('a server that is killed during ingestion', (fresh) => {
-  beforeAll(ensureBundled, 120_000);
-
   it('goes on with a file and a crawl, and neither fetches nor pays for anything twice', async () => {
     const settings = { ...(await fresh()), MILLRACE_ALLOW_HOSTS: '127.0.0.1', MILLRACE_LOG_LEVEL: 'info' };
     const server = new ServerProcess(settings, join(settings.MILLRACE_DATA_DIR, '../server.log'));

@@ -3,12 +3,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { beforeAll, expect, onTestFinished, vi } from 'vitest';
-import { ensureBundled } from '@/scripts/stages/index.mjs';
+import { expect, onTestFinished, vi } from 'vitest';
 import { startApp, until } from '../support/app';
 
 vi.setConfig({ testTimeout: 90_000 });
-beforeAll(ensureBundled, 240_000);
 
 export function launch(program, env, args = [], input = '') {
   const child = spawn(process.execPath, [`dist/${program}.js`, ...args], { env });

@@ -1,8 +1,7 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
-import { ensureBundled } from '../../scripts/stages/index.mjs';
+import { expect, test } from 'vitest';
 import { describeOnSqlite } from '../support/database';
 import { ask, line, node } from '../support/flows';
 import { sendJson, serve } from '../support/loopback';
@@ -31,8 +30,6 @@ async function repository(fresh) {
 }
 
 describeOnSqlite('the commands for workflow files', (fresh) => {
-  beforeAll(() => ensureBundled(), 120_000);
-
   test('check tells of every file, offline or with what the server knows, and push sends none if one fails', async () => {
     const { cli, write, named } = await repository(fresh);
     write('a.json', greeter('${variable.MISSING}'));

@@ -1,7 +1,6 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { beforeAll, expect, it, onTestFinished } from 'vitest';
-import { ensureBundled } from '../../scripts/stages/index.mjs';
+import { expect, it, onTestFinished } from 'vitest';
 import { describeOnSqlite } from '../support/database';
 import { ask, flow, line, node, post } from '../support/flows';
 import { latch, scenario, service } from '../support/scenario';
@@ -10,8 +9,6 @@ import { until } from '../support/until';
 import { draftWith, ended, modelThat } from './trials';
 
 describeOnSqlite('tests with the bundled programs', (fresh) => {
-  beforeAll(() => ensureBundled(), 120_000);
-
   it('go on after kill -9 with one run for each case, and still write nothing', async () => {
     const env = { ...(await fresh()), MILLRACE_ALLOW_HOSTS: '127.0.0.1', MILLRACE_LOG_LEVEL: 'info' };
     const server = new ServerProcess(env, join(env.MILLRACE_DATA_DIR, '../server.log'));

@@ -1,14 +1,11 @@
 import { join } from 'node:path';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { ensureBundled } from '@/scripts/stages/index.mjs';
+import { expect, onTestFinished, test } from 'vitest';
 import { pair } from '../cluster/pair';
 import { describeOnBothDatabases, describeOnPostgresql } from '../support/database';
 import { errorOf, latch, outputOf } from '../support/scenario';
 import { createWorkspace, ServerProcess } from '../support/server-process';
 import { until } from '../support/until';
 import { asking, forgivingLoop, greedyModel, rowsOf } from './spending';
-
-beforeAll(ensureBundled, 120_000);
 
 describeOnPostgresql('a cap in two processes', (fresh) => {
   test('is not passed by runs and model tests in both, and a raise in one counts at once in the other', async () => {
