@@ -43,10 +43,10 @@ function extract({ last }) {
 describeOnBothDatabases('invoice intake', (fresh) => {
   it('makes 192 postings, once each, of 200 files with 3 corrupt and 5 duplicates, across kill -9', async () => {
     const [{ server, api }, model] = await Promise.all([startKillable(fresh), fakeOllama(extract)]);
-    const postings = new Map();
+    const postings = [];
     let restart;
-    const books = await serve(({ headers, text }, response, count) => {
-      postings.set(headers['idempotency-key'], JSON.parse(text));
+    const books = await serve(({ text }, response, count) => {
+      postings.push(JSON.parse(text));
       if (count !== 96) return sendJson(response, {}, 201);
       // The worst moment: this posting is booked, and its answer never arrives.
       restart = server.stop('SIGKILL').then(() => server.start());
@@ -71,9 +71,22 @@ describeOnBothDatabases('invoice intake', (fresh) => {
     const count = async (status) => (await job.runs()).filter((run) => run.status === status).length;
     await until(async () => (await count('queued')) + (await count('running')) === 0, 'the runs to settle', 60_000);
 
-    expect([(await job.runs()).length, await count('succeeded'), await count('waiting')]).toEqual([200, 197, 3]);
-    expect([...postings.values()].sort((a, b) => a.total - b.total)).toEqual(invoices);
-    expect(books.calls.length).toBeGreaterThan(192);
+    // These books know no Idempotency-Key, so a person looks each posting in doubt up in them.
+    const doubts = (await openApprovals(api)).filter(({ kind }) => kind === 'outcome-unknown');
+    let booked = 0;
+    for (const { runId } of doubts) {
+      const { output } = (await api.steps({ id: runId })).find(({ node }) => node === 'invoice');
+      const isBooked = postings.some(({ total }) => total === output.total);
+      booked += Number(isBooked);
+      await api.decide({ id: runId }, isBooked ? 'reject' : 'approve');
+    }
+    expect(booked).toBeGreaterThan(0);
+    expect([(await job.runs()).length, await count('succeeded'), await count('waiting')]).toEqual([
+      200,
+      197 - booked,
+      3,
+    ]);
+    expect(postings.toSorted((a, b) => a.total - b.total)).toEqual(invoices);
 
     const [typed, ...others] = await openApprovals(api);
     expect([typed, ...others]).toMatchObject(
@@ -82,7 +95,7 @@ describeOnBothDatabases('invoice intake', (fresh) => {
     const values = { ...invoices[0], number: 'TYPED-1' };
     await api.decide({ id: typed.runId }, 'approve', values);
     for (const { runId } of others) expect((await api.decide({ id: runId }, 'reject')).status).toBe('succeeded');
-    expect([...postings.values()].slice(192)).toEqual([values]);
+    expect(postings.slice(192)).toEqual([values]);
 
     const { id } = await api.upload('again.pdf', asPdf(invoices[7]));
     expect((await api.run(job.workflowId, { attachment: id })).output.text).toContain('INV-3 is a duplicate');

@@ -20,7 +20,7 @@ export const invoiceIntake = defineTemplate({
       kind: 'url',
       label: 'Accounting API',
       example: 'https://books.example.com/api/bills',
-      help: 'It takes a POST of JSON, and must honour the Idempotency-Key header. If not, turn off “Safe to repeat”.',
+      help: 'It takes a POST of JSON.',
     },
     booksKey: {
       kind: 'credential',
@@ -33,6 +33,7 @@ export const invoiceIntake = defineTemplate({
     'Test it with one invoice. A test posts too.',
     'Publish, and send each file to the webhook under Channels, as the body or as a multipart form.',
     'A file that cannot be read waits under Approvals, to be typed in or rejected.',
+    'A posting that a crash left in doubt waits there too. If your API honours Idempotency-Key, turn on “Safe to repeat”.',
     'If a posting fails, resume its run. Sending the file again counts as a duplicate.',
   ],
   workflow: ({ answers, model, folder }) => ({
@@ -60,13 +61,12 @@ export const invoiceIntake = defineTemplate({
         value: '{{ sys.runId }}',
       }),
       node('fresh', 'condition', 'First time?', { when: '!claim.existed' }),
-      node(
-        'post',
-        'http',
-        'Post it',
-        { method: 'POST', url: answers.books, credential: answers.booksKey, body: '{{ invoice }}', idempotent: true },
-        { onError: { retries: 3 } },
-      ),
+      node('post', 'http', 'Post it', {
+        method: 'POST',
+        url: answers.books,
+        credential: answers.booksKey,
+        body: '{{ invoice }}',
+      }),
       node('repeat', 'message', 'Duplicate', {
         text: 'Invoice {{ invoice.number }} is a duplicate. It first came in run {{ claim.value }}.',
       }),
