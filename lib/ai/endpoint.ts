@@ -73,7 +73,9 @@ export function accessOf({ provider, baseUrl, apiKey, timeoutSeconds }: Omit<End
 }
 
 export function chainOf(config: ModelConfig): Choice[] {
-  const fallbacks = config.models?.map((entry) => (typeof entry === 'string' ? { ...config, model: entry } : entry));
+  // A price is that of one model. On a dearer fallback it would let a run pass its budget.
+  const named = (model: string) => (model === config.model ? config : { ...config, model, price: undefined });
+  const fallbacks = config.models?.map((entry) => (typeof entry === 'string' ? named(entry) : entry));
   return [config, ...(fallbacks ?? [])];
 }
 

@@ -41,7 +41,7 @@ describeOnSqlite('a hard budget', (fresh) => {
     async (budget) => {
       const { api } = await scenario(fresh);
       const model = await greedyModel(({ model }) => (model === 'a' ? { status: 503 } : {}));
-      const workflow = await api.publish(looping({ ...model.config, models: ['b'] }));
+      const workflow = await api.publish(looping({ ...model.config, models: [{ ...model.config, model: 'b' }] }));
       const branches = ['left', 'right'].map((id) => node(id, 'call-workflow', { workflow }));
       const run = await api.runOnce(flow(branches, 'begin>left begin>right', budget));
       expect(errorOf(run).code).toBe('BUDGET_EXCEEDED');
@@ -51,6 +51,14 @@ describeOnSqlite('a hard budget', (fresh) => {
       expect(model.tokens).toBeLessThanOrEqual(3000);
     },
   );
+
+  test("does not take one model's price for its fallback's", async () => {
+    const { api } = await scenario(fresh);
+    const model = await greedyModel(({ model }) => (model === 'a' ? { status: 503 } : {}));
+    const asking = (budget) => api.runOnce(withModel(prompt('ask', budget), { ...model.config, models: ['b'] }));
+    expect([errorOf(await asking({ budgetUsd: 1 })).code, model.tokens]).toEqual(['PRICE_UNKNOWN', 0]);
+    expect((await asking({})).usage).toMatchObject({ totalTokens: 300, costUsd: null });
+  });
 
   test('counts the calls whose replies were retried, and the passes of a retry edge', async () => {
     const { api } = await scenario(fresh);
