@@ -64,7 +64,7 @@ export const LIMITS = {
   /** Passes of a retry cycle. */
   retryPasses: 100,
   /** Work to check a workflow. A term of an expression takes 8 units, and `state.name` one for each node before it. */
-  checkingWork: 3_000_000,
+  checkingWork: 1_500_000,
   /** Notes on a canvas. */
   notes: 200,
   /** A note. */

@@ -20,7 +20,7 @@ const withNotes = (count: number, length: number, { api }: Rig) => {
 
 export const workflows: Cases = {
   workflowBytes: refused(/TOO_LARGE.*4 MiB/, (size, rig) => {
-    const dense = many(Math.floor(size / 10_003), () => '{{$json.a}}'.repeat(400).padEnd(10_000));
+    const dense = many(Math.floor(size / 10_003), () => '{{$json.a}}'.repeat(150).padEnd(10_000));
     return gives(rig, line([set('a', dense), set('b', '{{ a.length }}')]), dense.length, { a: 1 });
   }),
   importBytes: refused(/TOO_LARGE.*16 MiB/, (size, rig) => bring(JSON.stringify(line([])).padEnd(size), rig)),

@@ -55,7 +55,7 @@ export function createVersions(store: Store, variables: Variables) {
       const { workflowId, file } = await find(id);
       const { graph, problems, work } = compile(JSON.parse(file), RUNNABLE);
       if (!graph) throw checksFailed(problems);
-      return { id, workflowId, graph, size: file.length + Math.ceil(work) * 4 };
+      return { id, workflowId, graph, size: file.length + Math.ceil(work) * 16 };
     },
     // The smallest graph takes 5 KB, however short its file.
     sizeOf: ({ size }) => size + 2048,
