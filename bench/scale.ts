@@ -5,10 +5,11 @@ import type { Trigger } from '@/lib/services/runs/schema';
 import { DAY_MS } from '@/lib/services/usage/days';
 import { client } from '@/tests/support/client';
 import { ask, line, node, set } from '@/tests/support/flows';
-import { drive, load } from './load';
+import { drive } from './load';
 import { startProduct } from './product';
 import { openFiller, type Share } from './scale-fill';
 import { measurePages } from './scale-pages';
+import { compareWithEmpty } from './scale-throughput';
 import { measureInBrowser, type Product } from './studio';
 import { type Workload, workloads } from './workloads';
 
@@ -80,21 +81,7 @@ export async function measureScale(modelHost: string, seconds: number): Promise<
     const model = { provider: 'generic-url', baseUrl: `http://${modelHost}/v1`, model: 'instant' };
     const store = await api.ok('POST', '/stores', { name: 'Manuals', model });
 
-    /** Both measurements follow a restart, so that the two processes are equally warm. */
-    async function restartAndLoad() {
-      const began = performance.now();
-      await product.restart();
-      assert.equal((await api.run(busy.workflowId, { n: 1 })).status, 'succeeded');
-      const restartMs = performance.now() - began;
-      const target = { origin: product.origin, headers, path: `/api/v1/workflows/${busy.workflowId}/runs?wait=60` };
-      await load(target, mix.one, CLIENTS, seconds / 3);
-      const cpuBefore = product.cpuMs();
-      const { runs, perSecond } = await load(target, mix.one, CLIENTS, (seconds * 2) / 3);
-      return { restartMs, perSecond, cpuUs: (1000 * (product.cpuMs() - cpuBefore)) / runs };
-    }
-
     const now = Date.now();
-    const empty = await restartAndLoad();
     const filler = await openFiller(product.settings);
     const small = await filler.copyWorkspace(prompting, WORKSPACES);
     await filler.copyRuns([...shares, ...small], RUNS, now - DAYS * DAY_MS, now - 60_000);
@@ -110,16 +97,14 @@ export async function measureScale(modelHost: string, seconds: number): Promise<
       const [row] = await filler.sql.query<{ count: number }>(`SELECT COUNT(*) AS "count" FROM ${rows}`, []);
       report(`Rows of ${rows.replaceAll('"', '')}`, row?.count ?? 0);
     }
-    await filler.close();
-    report('Filling, s', (Date.now() - now) / 1000 - seconds);
+    report('Filling, s', (Date.now() - now) / 1000);
 
-    const full = await restartAndLoad();
-    report('From SIGTERM to the first run after the restart, ms', full.restartMs, 3000);
-    for (const [name, { perSecond, cpuUs }] of Object.entries({ empty, full })) {
-      report(`One-step runs a second, ${name}`, perSecond);
-      report(`Server CPU a run, ${name}, µs`, cpuUs);
-    }
-    report('Throughput lost, %', 100 * (1 - full.perSecond / empty.perSecond), 20);
+    const began = performance.now();
+    await product.restart();
+    assert.equal((await api.run(busy.workflowId, { n: 1 })).status, 'succeeded');
+    report('From SIGTERM to the first run after the restart, ms', performance.now() - began, 3000);
+    const target = { origin: product.origin, headers, path: `/api/v1/workflows/${busy.workflowId}/runs?wait=60` };
+    await compareWithEmpty({ product, target }, filler.sql, mix.one, (seconds * 2) / 3, report).finally(filler.close);
 
     const [old] = (
       await api.ok('GET', `/runs?workflowId=${prompting.workflowId}&until=${new Date(now - DAY_MS).toISOString()}`)
