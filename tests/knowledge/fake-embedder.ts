@@ -5,8 +5,11 @@ export function vectorFor(text: string, dimensions = 64) {
   const vector = new Float32Array(dimensions);
   for (const word of text.toLowerCase().match(/\p{L}+/gu) ?? ['']) {
     let hash = 2166136261;
-    for (const letter of word) hash = Math.imul(hash ^ letter.codePointAt(0), 16777619);
-    for (const shift of [0, 9, 18]) vector[(hash >>> shift) % dimensions] += 1 + shift / 9;
+    for (const letter of word) hash = Math.imul(hash ^ (letter.codePointAt(0) ?? 0), 16777619);
+    for (const shift of [0, 9, 18]) {
+      const at = (hash >>> shift) % dimensions;
+      vector[at] = (vector[at] ?? 0) + (1 + shift / 9);
+    }
   }
   return vector;
 }
@@ -16,16 +19,21 @@ export function vectorFor(text: string, dimensions = 64) {
  * `before(input, count)` may wait, or give a status to refuse with.
  */
 export async function fakeEmbedder({
-  before = () => undefined,
+  before = (_input: string[], _count: number): number | undefined | Promise<number | undefined> => undefined,
   dimensions = 64,
   mostInputs = 2048,
   vector = vectorFor,
 } = {}) {
   const embedded: string[] = [];
   const server = await serve(async ({ url, text }, response, count) => {
-    const refuse = (status, message) => sendJson(response, { error: { message } }, status);
+    const refuse = (status: number, message: string) => sendJson(response, { error: { message } }, status);
     if (url !== '/v1/embeddings') return refuse(404, 'No such path');
-    const { input, encoding_format, model: _, ...others } = JSON.parse(text);
+    const {
+      input,
+      encoding_format,
+      model: _,
+      ...others
+    }: { input: string[]; [option: string]: unknown } = JSON.parse(text);
     const sizes = input.map((one) => Buffer.byteLength(one));
     const tokens = sizes.reduce((sum, size) => sum + size, 0);
     if (Object.keys(others).length > 0 || sizes.includes(0)) return refuse(400, 'Invalid request');

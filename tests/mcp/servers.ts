@@ -4,7 +4,8 @@ import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { line, node } from '../support/flows';
 import { sendJson, serve } from '../support/loopback';
 
-export const using = (config, rest?) => line([node('tool', 'mcp', config, rest)]);
+export const using = (config: Parameters<typeof node>[2], rest?: Parameters<typeof node>[3]) =>
+  line([node('tool', 'mcp', config, rest)]);
 export const saying = (text: string) => ({ content: [{ type: 'text' as const, text }] });
 
 function withMessages(server: Awaited<ReturnType<typeof serve>>) {
@@ -14,7 +15,10 @@ function withMessages(server: Awaited<ReturnType<typeof serve>>) {
 }
 
 /** The SDK's server, speaking 2026-07-28 only. `intercept` returns true once it has answered in the server's place. */
-export async function newServer(define: (server: McpServer) => void, intercept = (_message, _response) => false) {
+export async function newServer(
+  define: (server: McpServer) => void,
+  intercept = (_message: unknown, _response: ServerResponse) => false,
+) {
   const handler = createMcpHandler(
     () => {
       const server = new McpServer({ name: 'new', version: '1' });
@@ -33,7 +37,7 @@ export async function newServer(define: (server: McpServer) => void, intercept =
   return withMessages(server);
 }
 
-type Method = (params, response: ServerResponse, id: number) => unknown;
+type Method = (params: unknown, response: ServerResponse, id: number) => unknown;
 
 /** A 2025-06-18 server with sessions, by hand so that it can misbehave. A method that returns nothing answers by itself. */
 export async function oldServer(methods: Record<string, Method> = {}, bearer?: string) {

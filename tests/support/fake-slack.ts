@@ -1,15 +1,16 @@
+import type { ServerResponse } from 'node:http';
 import { sendJson, serve } from './loopback';
 
 const SLACK_TOKEN = 'xoxb-test-token-0123456789';
 
 /** Slack's Web API for one channel, `C1` or `#support`. It refuses with a 200, as Slack does. */
 export async function fakeSlack() {
-  const messages = [];
+  const messages: { ts: string; thread_ts?: string }[] = [];
   /** Each takes the place of the next answer. */
-  const faults = [];
+  const faults: ((response: ServerResponse) => unknown)[] = [];
   const server = await serve(({ url, headers, text }, response) => {
-    const no = (error) => sendJson(response, { ok: false, error });
-    if (faults.length > 0) return faults.shift()(response);
+    const no = (error: string) => sendJson(response, { ok: false, error });
+    if (faults.length > 0) return faults.shift()?.(response);
     const { pathname, searchParams } = new URL(url, 'http://slack');
     const isJson = headers['content-type']?.startsWith('application/json');
     const args = isJson ? JSON.parse(text) : Object.fromEntries(searchParams);

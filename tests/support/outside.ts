@@ -1,4 +1,4 @@
-// The fakes together, as the world outside for the survey of speeds. Its types are in outside.d.ts.
+// The fakes together, as the world outside for the survey of speeds.
 import { z } from 'zod';
 import { fakeEmbedder } from '../knowledge/fake-embedder';
 import { newServer, saying } from '../mcp/servers';
@@ -6,12 +6,20 @@ import { fakeCompletions } from './fake-completions';
 import { fakeMedia } from './fake-media';
 import { fakeSheets } from './fake-sheets';
 import { fakeSlack } from './fake-slack';
-import { sendJson, serve } from './loopback';
+import { type Received, sendJson, serve } from './loopback';
 
 export { wav } from './fake-media';
 
+export type OutsideCall = Received & { origin: string };
+
 export async function startOutside() {
-  const given = { reply: '', page: { type: 'text/html', body: '' }, picture: undefined, book: { Orders: [] } };
+  /** What the fakes answer with from now on. */
+  const given = {
+    reply: '',
+    page: { type: 'text/html', body: '' },
+    picture: Buffer.alloc(0),
+    book: { Orders: [] as unknown[][] },
+  };
   const servers = {
     chat: await fakeCompletions(() => ({ say: given.reply })),
     embedder: await fakeEmbedder({ dimensions: 768 }),
@@ -33,7 +41,8 @@ export async function startOutside() {
   return {
     ...servers,
     given,
-    takeCalls() {
+    /** What all of them have received since this was last asked. */
+    takeCalls(): OutsideCall[] {
       for (const kept of [servers.chat.requests, servers.media.requests, servers.embedder.embedded]) kept.length = 0;
       return all.flatMap(({ url, calls }) => calls.splice(0).map((call) => ({ ...call, origin: url })));
     },
