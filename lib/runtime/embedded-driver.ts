@@ -1,7 +1,8 @@
 import type { Sql } from '@/lib/platform/database';
 import type { Departure, Driver } from './driver';
+import { readDue, readSignalled } from './due';
 import type { Executions } from './executions';
-import { expireLeases, readDue, readSignalled } from './journal';
+import { expireLeases } from './journal';
 
 const SWEEP_MS = 1000;
 const SWEEP_SIZE = 500;

@@ -2,7 +2,7 @@ import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom
 import { RUN } from '@/lib/engine/address';
 import { NANOS_PER_DOLLAR } from '@/lib/engine/spending';
 import type { Sql } from '@/lib/platform/database';
-import { readLoad } from '@/lib/runtime/journal';
+import { readLoad } from '@/lib/runtime/due';
 import type { Observer } from '@/lib/runtime/observer';
 import { outcomeOf } from './outcome';
 

@@ -1,55 +1,11 @@
 import { DEFAULT_PORT } from '@/lib/graph/workflow';
-import { fieldOf } from '@/lib/json';
 import { Untranslatable } from '../translation';
 import { inOrder, isMain, type SourceNode, type Wire } from './document';
 import { LoopStillOpen } from './earlier';
-import { errorModeOf, type Job, Step, type Translator } from './step';
+import { errorModeOf, type Job, Step } from './step';
 import { after, branch, listOf, type Stream } from './streams';
-import { AI } from './translators/ai';
-import { code } from './translators/code';
-import { CONNECTORS } from './translators/connectors';
-import { DATA } from './translators/data';
-import { FLOW } from './translators/flow';
-import { httpRequest } from './translators/http';
-import { OPENAI } from './translators/openai';
-import { respond } from './translators/respond';
+import { isTrigger, translatorOf } from './translators';
 import { TRIGGERS } from './translators/triggers';
-import { lacks } from './values';
-
-const TRANSLATORS: Record<string, Translator> = {
-  ...TRIGGERS,
-  ...FLOW,
-  ...DATA,
-  ...AI,
-  ...OPENAI,
-  ...CONNECTORS,
-  code,
-  httpRequest,
-  respondToWebhook: respond,
-};
-
-/** The last version of each type that was checked against n8n. Any other has only had version 1 and its revisions. */
-const NEWEST: Record<string, number> = {
-  set: 3.5,
-  if: 2.3,
-  filter: 2.3,
-  switch: 3.4,
-  merge: 3.2,
-  splitInBatches: 3,
-  code: 2,
-  httpRequest: 4.5,
-  webhook: 2.1,
-  formTrigger: 2.6,
-  googleSheets: 4.7,
-  emailSend: 2.1,
-  slack: 2.4,
-  openAi: 1.1,
-  'lc.agent': 3.1,
-  'lc.openAi': 1.8,
-};
-
-const isTrigger = ({ kind }: SourceNode) =>
-  Object.hasOwn(TRIGGERS, kind) || /Trigger$|^(cron|interval|emailReadImap)$/.test(kind);
 
 /** Names the decision of which trigger fired, among a stream's guards. */
 export const FIRED = '';
@@ -183,9 +139,7 @@ export class Conversion {
     const { job } = this;
     const step = new Step(job, node, this.ids.get(node) as string, input, inlets);
     try {
-      const translator = fieldOf(TRANSLATORS, node.kind) as Translator | undefined;
-      if (!translator || (isTrigger(node) && input.from !== step.id)) throw lacks(`n8n's "${node.kind}"`);
-      if (node.typeVersion > (NEWEST[node.kind] ?? 1.9)) throw lacks(`version ${node.typeVersion} of this node`);
+      const translator = translatorOf(node, input.from === step.id);
       if (node.executeOnce && node.kind !== 'merge') step.keepFirst();
       const outlets = withSettings(step, translator(step));
       this.outlets.set(

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Sql } from '@/lib/platform/database';
-import { type DueRun, FIRST_FENCE, readOverdue } from '../journal';
+import { type DueRun, readOverdue } from '../due';
+import { FIRST_FENCE } from '../journal';
 
 /** The courier keeps a workspace's wake-ups in order, give or take this much. */
 const DISORDER_MS = 1000;
