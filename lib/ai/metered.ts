@@ -1,8 +1,9 @@
-import type { LanguageModelV4CallOptions, LanguageModelV4GenerateResult, LanguageModelV4Usage } from '@ai-sdk/provider';
+import type { LanguageModelV4GenerateResult, LanguageModelV4Usage } from '@ai-sdk/provider';
 import { type Budget, type Charge, NANOS_PER_DOLLAR } from '@/lib/engine/spending';
 import { MillraceError } from '@/lib/errors';
 import type { Endpoint } from './endpoint';
 import { costNothing, unwrap } from './failure';
+import type { CallOptions } from './options';
 import { flatTariff, type Tariff, type Tokens } from './prices';
 import type { Connection } from './providers';
 import { departuresUnder } from './providers/transport';
@@ -22,7 +23,7 @@ const LEAST_OPENAI_CAP = 16;
 export interface Call {
   endpoint: Endpoint;
   connection: Connection;
-  options: LanguageModelV4CallOptions;
+  options: CallOptions;
   /** Given, the call is streamed. */
   stream: Emit | undefined;
   /** Takes the place of the default limit on the reply. With less than `least` left, the call is not made. */

@@ -23,10 +23,13 @@ export function refusedOption(error: unknown, sent: Partial<Record<Optional, unk
   return COMPLAINTS.find(([option, words]) => sent[option] !== undefined && words.test(error.message))?.[0];
 }
 
-export function callOptions({ provider, temperature }: Endpoint, request: ChatRequest): LanguageModelV4CallOptions {
+/** The reply's limit is the meter's to set. */
+export type CallOptions = Omit<LanguageModelV4CallOptions, 'maxOutputTokens' | 'abortSignal'>;
+
+export function callOptions({ provider, temperature }: Endpoint, request: ChatRequest): CallOptions {
   const { messages, tools, json } = request;
   const system = [request.system, json && jsonInstruction(json)].filter(Boolean).join('\n\n');
-  const options: LanguageModelV4CallOptions = {
+  const options: CallOptions = {
     prompt: system ? [{ role: 'system', content: system }, ...messages] : messages,
     tools: tools?.length ? tools.map((tool) => ({ type: 'function', ...tool })) : undefined,
     responseFormat: json && { type: 'json', schema: json.schema },
