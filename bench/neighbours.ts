@@ -95,7 +95,10 @@ export async function measureNeighbours(names: string[], seconds: number): Promi
     for (const one of order.filter(({ name }) => isWanted(name)))
       console.log(await during((floods[one.name] as Flood).title, [one], timed(seconds)));
     const together = order.map((one) => ({ ...one, clients: Math.ceil(one.clients * SHARE_TOGETHER) }));
-    if (isWanted('all')) console.log(await during('All of them at once', together, timed(seconds * 2)));
+    if (!isWanted('all')) return;
+    const smaller = together.filter(({ name }) => name !== 'big-bodies');
+    console.log(await during('All at once, but for the 10 MB', smaller, timed(seconds * 2)));
+    console.log(await during('All at once', together, timed(seconds * 2)));
   } finally {
     await pool.close();
     await product.stop();
