@@ -7,7 +7,8 @@ import { ROOT } from './run.mjs';
  * too, since one file loads faster than thousands. Only those that stay outside are `dependencies` in package.json.
  */
 export async function bundle(entryPoints, alias = {}) {
-  const { build } = await import('esbuild');
+  // Unless it is stopped, esbuild's process keeps its memory for as long as the server runs.
+  const { build, stop } = await import('esbuild');
   const { outputFiles } = await build({
     absWorkingDir: ROOT,
     entryPoints,
@@ -36,7 +37,7 @@ export async function bundle(entryPoints, alias = {}) {
       js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
     },
     write: false,
-  });
+  }).finally(stop);
   // A running server may load a chunk at any moment, so files are replaced whole and old chunks stay.
   for (const { path, contents } of outputFiles) {
     mkdirSync(dirname(path), { recursive: true });
