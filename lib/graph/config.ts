@@ -7,6 +7,7 @@ import { type Field, withDefaults, writtenOrDefault } from './fields';
 import type { GraphNode, Reach, Resolve, Scope } from './graph';
 import { namedBy } from './named';
 import type { NodeDefinition } from './node';
+import { plainFault } from './plain-fault';
 import type { Finding, Report, Resource } from './problems';
 import type { Names } from './references';
 
@@ -35,9 +36,9 @@ function filled(constants: object, parts: { key: string; read: Read }[], scope: 
   return copy;
 }
 
-function describeIssue({ label }: Field, { path, message }: z.core.$ZodIssue): string {
-  const place = path.map((key) => (typeof key === 'number' ? `entry ${key + 1}` : String(key)));
-  return `${[label, ...place].join(', ')}: ${message.endsWith('received undefined') && place.length > 0 ? 'Fill this in' : message}.`;
+function describeIssue({ label }: Field, issue: z.core.$ZodIssue): string {
+  const place = issue.path.map((key) => (typeof key === 'number' ? `entry ${key + 1}` : String(key)));
+  return `${[label, ...place].join(', ')}: ${plainFault(issue)}.`;
 }
 
 /** Whether a template stands at or above this place, so that its value cannot be judged before the run. */

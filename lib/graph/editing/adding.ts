@@ -79,7 +79,9 @@ export function place(
     case 'inside':
       return put(file, { x: box.x + FRAME.side, y: box.y + FRAME.top }, id);
     case 'slot': {
-      const below = { x: box.x, y: box.y + box.height + CARD.gapY };
+      // Carriers stand side by side: one below another would seem to be wired to it.
+      const others = file.edges.filter(({ to, slot }) => to === id && slot && slot !== anchor.slot).length;
+      const below = { x: box.x + others * (CARD.width + CARD.gapY / 2), y: box.y + box.height + CARD.gapY };
       return connect(put(file, at ?? below, parent), { from: node.id, to: id, slot: anchor.slot });
     }
     case 'after':

@@ -3,7 +3,7 @@ import { catalogue } from '@/lib/nodes/catalogue';
 import { line, node } from '@/tests/support/flows';
 import { compile } from '../compile';
 import { workflowFile } from '../workflow';
-import { discardFlow, hasFlow, isAgent, loopOf, newAgentFile, startFlow } from './agent';
+import { discardFlow, hasFlow, isAgent, loopOf, newAgentFile, setChat, startFlow } from './agent';
 import { setParameter } from './nodes';
 
 const model = { provider: 'anthropic', model: 'small', apiKey: '${credential.KEY}' };
@@ -22,6 +22,21 @@ it('sets the loop aside for a flow, and returns to it with its settings after a 
   const drawn = { ...started, ...line([node('say', 'message', { text: 'Hi' })]), name: 'Renamed' };
   expect(startFlow(drawn)).toBe(drawn);
   expect(discardFlow(drawn)).toEqual({ ...agent, name: 'Renamed' });
+});
+
+it('keeps its loop when it is given a web chat, and keeps the chat through a flow', () => {
+  const chatting = stored(setChat(agent, true));
+  expect(compile(chatting, catalogue).problems).toEqual([]);
+  expect(loopOf(chatting).chat.type).toBe('web-chat');
+  expect(startFlow(chatting).nodes.map(({ type }) => type)).toEqual(['start', 'web-chat']);
+  expect(discardFlow(startFlow(chatting))).toEqual(chatting);
+  expect(setChat(chatting, false)).toEqual(stored(agent));
+});
+
+it('reports an empty entry of Knowledge there, and nowhere else', () => {
+  expect(compile(setParameter(agent, 'agent', 'knowledge', [''], catalogue), catalogue).problems).toMatchObject([
+    { field: 'knowledge', message: 'Knowledge, entry 1: Choose a store, or remove this entry.' },
+  ]);
 });
 
 it('takes a flow that looks like the loop for a flow', () => {

@@ -2,8 +2,12 @@ import type { JsonObject } from '@/lib/json';
 import { DEFAULT_SESSION_KEY } from '@/lib/nodes/ai/agent-memory/definition';
 import type { WorkflowFile, WorkflowNode } from '../workflow';
 import { CARD } from './geometry';
+import { freshId, namesInUse } from './names';
+import { removeNodes } from './nodes';
 
 type Graph = Pick<WorkflowFile, 'nodes' | 'edges'>;
+
+const SECOND_ROW = CARD.header + CARD.essentials + CARD.slots + CARD.gapY;
 
 const START: WorkflowNode = {
   id: 'begin',
@@ -14,12 +18,11 @@ const START: WorkflowNode = {
 
 function newLoop(model: JsonObject): Graph {
   const x = CARD.width + CARD.gapX;
-  const below = CARD.header + CARD.essentials + CARD.slots + CARD.gapY;
   return {
     nodes: [
       START,
       { id: 'agent', type: 'ai-agent', config: { memory: { sessionKey: DEFAULT_SESSION_KEY } }, position: { x, y: 0 } },
-      { id: 'model', type: 'ai-model', config: model, position: { x, y: below } },
+      { id: 'model', type: 'ai-model', config: model, position: { x, y: SECOND_ROW } },
     ],
     edges: [
       { from: 'begin', to: 'agent' },
@@ -35,25 +38,41 @@ export function newAgentFile(name: string, model?: JsonObject | null): WorkflowF
 
 export const isAgent = (file: WorkflowFile) => file.agent !== undefined;
 
-/** The two nodes that the Configuration tab edits, if they and Start are all that runs. */
+/** The nodes that the Configuration tab edits, if they and Start are all that runs. The chat may be absent. */
 export function loopOf({ nodes, edges, agent: mark }: WorkflowFile) {
-  if (!mark || mark.loop || nodes.length !== 3 || edges.length !== 2) return undefined;
-  const [start, agent, model] = ['start', 'ai-agent', 'ai-model'].map((type) =>
+  if (!mark || mark.loop) return undefined;
+  const [start, agent, model, chat] = ['start', 'ai-agent', 'ai-model', 'web-chat'].map((type) =>
     nodes.find((node) => node.type === type),
   );
   if (!start || !agent || !model) return undefined;
+  const feeders = chat ? [start, model, chat] : [start, model];
+  if (nodes.length !== feeders.length + 1 || edges.length !== feeders.length) return undefined;
   const feeds = ({ id }: WorkflowNode) => edges.some(({ from, to }) => from === id && to === agent.id);
-  return feeds(start) && feeds(model) ? { agent, model } : undefined;
+  return feeders.every(feeds) ? { agent, model, chat } : undefined;
+}
+
+/** Gives the loop a Web Chat trigger beside its Start, or takes that away. */
+export function setChat(file: WorkflowFile, on: boolean): WorkflowFile {
+  const loop = loopOf(file);
+  if (!loop || on === (loop.chat !== undefined)) return file;
+  if (loop.chat) return removeNodes(file, [loop.chat.id]);
+  const id = freshId('web_chat', namesInUse(file));
+  return {
+    ...file,
+    nodes: [...file.nodes, { id, type: 'web-chat', config: {}, position: { x: 0, y: SECOND_ROW } }],
+    edges: [...file.edges, { from: id, to: loop.agent.id }],
+  };
 }
 
 /** An agent whose nodes were changed in some other way, such as through the API, has a flow too. */
 export const hasFlow = (file: WorkflowFile) => isAgent(file) && loopOf(file) === undefined;
 
-/** Sets the loop aside and leaves its Start on an empty canvas. Any other file is given back as it is. */
+/** Sets the loop aside and leaves its triggers on an empty canvas. Any other file is given back as it is. */
 export function startFlow(file: WorkflowFile): WorkflowFile {
   if (!loopOf(file)) return file;
   const { nodes, edges } = file;
-  return { ...file, nodes: nodes.filter(({ type }) => type === 'start'), edges: [], agent: { loop: { nodes, edges } } };
+  const triggers = nodes.filter(({ type }) => type === 'start' || type === 'web-chat');
+  return { ...file, nodes: triggers, edges: [], agent: { loop: { nodes, edges } } };
 }
 
 /** Returns to the loop that was set aside, or else to a new one on the flow's first model. */

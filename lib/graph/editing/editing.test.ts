@@ -49,6 +49,14 @@ describe('connecting', () => {
 });
 
 describe('adding', () => {
+  it('puts a second carrier beside the first', () => {
+    const file = layOut(flow([node('ask', 'ai-agent'), node('llm', 'ai-model')], 'begin>ask llm>ask@model'), catalogue);
+    const anchor = { kind: 'slot', node: 'ask', slot: 'memory' };
+    const added = addNode(file, catalogue.get('agent-memory'), { anchor }, catalogue);
+    expect(box(added, 'agent_memory').y).toBe(box(added, 'llm').y);
+    expect(overlaps(box(added, 'agent_memory'), box(added, 'llm'))).toBe(false);
+  });
+
   it('inserts on an edge, makes room, and keeps the order of the edges into its target', () => {
     const file = layOut(flow([set('a'), set('b')], 'begin>a a>b begin>b'), catalogue);
     const added = addNode(file, catalogue.get('condition'), { anchor: { kind: 'edge', key: 'a:b:out' } }, catalogue);

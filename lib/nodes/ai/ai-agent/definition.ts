@@ -20,8 +20,9 @@ const toolCall = z.object({
 
 export type ToolCall = z.output<typeof toolCall>;
 
+/** An entry that is still empty is the fault of Knowledge, and is reported there. */
 const withKnowledge = (tools: unknown, stores: unknown) =>
-  Array.isArray(tools) ? [...tools, ...knowledgeTools(stores)] : tools;
+  Array.isArray(tools) ? [...tools, ...knowledgeTools(Array.isArray(stores) && stores.filter(Boolean))] : tools;
 
 export const aiAgent = defineNode({
   type: 'ai-agent',
@@ -37,7 +38,7 @@ export const aiAgent = defineNode({
     rules: field.list('Rules', { help: 'Added to the instructions, one to a line.' }).default([]),
     tools: field.custom('Tools', 'tools', toolList, { isLiteralPart: isLiteralToolPart }).default([]),
     knowledge: field
-      .custom('Knowledge', 'stores', z.array(z.string()), {
+      .custom('Knowledge', 'stores', z.array(z.string().min(1, 'Choose a store, or remove this entry')), {
         literal: true,
         help: 'The stores that the agent may search, by name.',
       })
