@@ -3,6 +3,7 @@ import type { LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { loopOf } from '@/lib/graph/editing/agent';
 import { withDefaults } from '@/lib/graph/fields';
 import { catalogue } from '@/lib/nodes/catalogue';
 import type { ChannelView } from '@/lib/services/channels/schema';
@@ -48,7 +49,15 @@ const programWays = (live: ProgramPanelProps): Way[] =>
     ),
   }));
 
-const missingWays = ({ workflowId }: ProgramPanelProps, channels: ChannelView[]): Way[] =>
+function howToAdd(file: ProgramPanelProps['file'], type: string, title: string): string {
+  const add = `add the ${title} trigger`;
+  if (!loopOf(file)) return `${add} in the Studio, connect it and publish`;
+  return type === 'web-chat'
+    ? 'switch on “Offer a web chat” in the agent’s configuration and publish'
+    : `make a workflow, ${add} to it, and call this agent with an Agent node`;
+}
+
+const missingWays = ({ workflowId, file }: ProgramPanelProps, channels: ChannelView[]): Way[] =>
   KINDS.filter(({ channel }) => !channels.some(({ kind }) => kind === channel)).map(
     ({ type, title, icon, summary }) => ({
       id: type,
@@ -58,7 +67,7 @@ const missingWays = ({ workflowId }: ProgramPanelProps, channels: ChannelView[])
         <>
           <h2 className="font-semibold text-base">{title}</h2>
           <p className="text-muted">
-            {summary} To use it, add the {title} trigger in the Studio, connect it and publish.
+            {summary} To use it, {howToAdd(file, type, title)}.
           </p>
           <Button asChild className="justify-self-start">
             <Link href={`/workflows/${workflowId}`}>Open the Studio</Link>

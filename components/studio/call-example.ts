@@ -22,8 +22,8 @@ export function curlCommand(method: string, url: string, body?: unknown): string
   ].join(' \\\n  ');
 }
 
-/** A command that runs the published workflow, with a sample for each input that it needs. */
-export function curlExample(origin: string, workflowId: string, inputs: InputField[]): string {
-  const input = Object.fromEntries(inputs.filter(isRequired).map(({ name, type }) => [name, SAMPLES[type]]));
+/** A command that runs the published workflow, on its trigger's sample, or else on one for each input that it needs. */
+export function curlExample(origin: string, workflowId: string, inputs: InputField[], sample?: unknown): string {
+  const input = sample ?? Object.fromEntries(inputs.filter(isRequired).map(({ name, type }) => [name, SAMPLES[type]]));
   return curlCommand('POST', `${origin}/api/v1/workflows/${workflowId}/runs?wait=30`, { input });
 }

@@ -72,6 +72,20 @@ describeInBrowser(
       expect(JSON.stringify(model.requests[2].messages)).not.toContain('First');
     });
 
+    it('is offered as a web chat without a flow', async () => {
+      const model = await fakeCompletions(() => ({ say: 'At your service' }));
+      const { page, saved } = await openAgent(site, model.config);
+      await page.getByRole('switch', { name: 'Offer a web chat' }).click();
+      await box(page, 'Title').fill('Mill desk');
+      await saved((file) => file.nodes[3]).toMatchObject({ type: 'web-chat', config: { title: 'Mill desk' } });
+      await press(page, 'Publish');
+      await page.getByRole('link', { name: 'All channels and their addresses' }).click();
+      await page.goto(await page.getByRole('link', { name: 'Open the page' }).getAttribute('href'));
+      await page.getByRole('textbox').fill('Hello');
+      await page.keyboard.press('Enter');
+      await page.getByText('At your service').first().waitFor();
+    });
+
     it('loses no key when plain instructions become a template, however late the editor for those arrives', async () => {
       const { page, saved } = await openAgent(site, (await fakeCompletions()).config);
       await box(page, 'History limit').waitFor();

@@ -6,13 +6,14 @@ import { loopOf } from '@/lib/graph/editing/agent';
 import { type Field, fieldsOf } from '@/lib/graph/fields';
 import type { WorkflowNode } from '@/lib/graph/workflow';
 import { memoryFields } from '@/lib/nodes/ai/agent-memory/definition';
-import { MoreOptions } from '../inspector/editors/parts';
 import { useWantedField } from '../inspector/inspector';
 import { NodeProblems } from '../inspector/node-settings';
-import { fieldsOfNode, Parameters, useFolding } from '../inspector/parameter';
+import { fieldsOfNode, Parameters } from '../inspector/parameter';
 import { BudgetFields, IdentityFields } from '../inspector/workflow-fields';
 import { useStudio } from '../state/context';
 import { ProseContext, TemplatesOf } from '../templates/context';
+import { ChatFields } from './chat';
+import { Folded } from './folded';
 
 /** The agent's fields by where they are shown. Any that is not named here goes under "More options". */
 const PLACES = {
@@ -32,15 +33,7 @@ const WORDING: Record<string, Partial<Field>> = {
   memory: { label: 'Remember the conversation', help: undefined, fields: MEMORY_FIELDS },
 };
 
-function Folded({ node, fields }: { node: WorkflowNode; fields: Field[] }) {
-  return (
-    <MoreOptions {...useFolding(node, fields)}>
-      <Parameters node={node} fields={fields} />
-    </MoreOptions>
-  );
-}
-
-function Loop({ agent, model }: { agent: WorkflowNode; model: WorkflowNode }) {
+function Loop({ agent, model, chat }: { agent: WorkflowNode; model: WorkflowNode; chat?: WorkflowNode }) {
   const [ofAgent, ofModel] = [fieldsOfNode(agent), fieldsOfNode(model)];
   const placed = (names: string[]) => (
     <Parameters
@@ -78,6 +71,9 @@ function Loop({ agent, model }: { agent: WorkflowNode; model: WorkflowNode }) {
       <FormSection title="Budget" about="Hard limits for each message.">
         <BudgetFields />
         {placed(PLACES.budget)}
+      </FormSection>
+      <FormSection title="Web chat" about="A page of its own, and a widget for your site.">
+        <ChatFields chat={chat} />
       </FormSection>
       <FormSection title="About" about="How people and other agents know it.">
         <div data-field="workflow" className="contents">
