@@ -110,6 +110,17 @@ describeOnSqlite('the database', (fresh) => {
     expect(await sql.query('PRAGMA journal_mode', [])).toEqual([{ journal_mode: 'wal' }]);
   });
 
+  it('cannot write where it is meant to read, and reads while another process writes', async () => {
+    const env = await fresh();
+    const { unscoped } = await open(env);
+    const writing = unscoped.read((tables) => tables.instanceSetting.create({ data: { name: 'a', value: 'x' } }));
+    await expect(writing).rejects.toThrow('SQLITE_READONLY');
+    const other = new Sqlite(`${env.MILLRACE_DATA_DIR}/millrace.db`).exec('BEGIN IMMEDIATE');
+    const inOneTransaction = unscoped.read((tables) => tables.$transaction([tables.instanceSetting.count()]));
+    expect(await inOneTransaction).toEqual([0]);
+    other.close();
+  });
+
   it('holds the write lock from the start of a transaction', async () => {
     const env = await fresh();
     const { unscoped } = await open(env);

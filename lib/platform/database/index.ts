@@ -2,25 +2,23 @@ import { lazily } from '../lazily';
 import type { Settings } from '../settings';
 import { rethrow } from './errors';
 import { scopeToWorkspace } from './scope';
-import type { Backend, Clients, Database, Tables } from './types';
+import type { Backend, Client, Database, Tables } from './types';
 
 export { ConflictError } from './errors';
 export type { Channel, Database, Param, Reader, Sql, Statement, WorkspaceTables, Writer } from './types';
 
 const TRANSACTION_LIMITS = { maxWait: 15_000, timeout: 30_000 };
 
-function tablesOver(backend: Backend, clients: () => Promise<Clients>): Tables {
+function tablesOver(backend: Backend, load: () => Promise<Client>): Tables {
+  const options = { isolationLevel: backend.writeIsolation, ...TRANSACTION_LIMITS };
   return {
-    read: (use) =>
-      clients()
-        .then(({ reader }) => use(reader))
-        .catch(rethrow),
+    read: (use) => load().then(use).catch(rethrow),
     write: (use) =>
-      clients()
-        .then(async ({ writer }) => {
+      load()
+        .then(async (client) => {
           // The first connection compiles Prisma's engine, and other writes should not wait for that.
-          await writer.$connect();
-          return backend.inTurn(() => writer.$transaction(use, TRANSACTION_LIMITS));
+          await client.$connect();
+          return backend.inTurn(() => client.$transaction(use, options));
         })
         .catch(rethrow),
   };
@@ -35,29 +33,24 @@ async function openBackend({ dataDir, databaseUrl }: Pick<Settings, 'dataDir' | 
 /** Opens the database and migrates it. Prisma loads only when `read` or `write` is first called. */
 export async function openDatabase(settings: Pick<Settings, 'dataDir' | 'databaseUrl'>): Promise<Database> {
   const backend = await openBackend(settings).catch(rethrow);
-  let loaded: Clients | undefined;
+  let loaded: Client | undefined;
   let closing: Promise<void> | undefined;
-  const loadClients = lazily(async () => {
-    loaded = await backend.loadClients();
+  const loadClient = lazily(async () => {
+    loaded = await backend.loadClient();
     return loaded;
   });
 
   return {
     sql: backend.sql,
-    unscoped: tablesOver(backend, loadClients),
+    unscoped: tablesOver(backend, loadClient),
     forWorkspace(workspaceId) {
-      const scoped = lazily(async () => {
-        const { reader, writer } = await loadClients();
-        return { reader: scopeToWorkspace(reader, workspaceId), writer: scopeToWorkspace(writer, workspaceId) };
-      });
+      const scoped = lazily(async () => scopeToWorkspace(await loadClient(), workspaceId));
       return { ...tablesOver(backend, scoped), workspaceId };
     },
     claim: backend.claim,
     openChannel: backend.openChannel,
     close() {
-      closing ??= backend
-        .inTurn(() => Promise.all([loaded?.reader.$disconnect(), loaded?.writer.$disconnect()]))
-        .then(backend.close);
+      closing ??= backend.inTurn(async () => loaded?.$disconnect()).then(backend.close);
       return closing;
     },
   };

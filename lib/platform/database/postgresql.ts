@@ -84,11 +84,11 @@ export async function openPostgresql(connectionString: string): Promise<Backend>
   return {
     sql: { query, mutate: query, transact: (statements) => transact(statements).catch(rethrow) },
     inTurn: (write) => write(),
-    async loadClients() {
-      const { createClients } = await import('./postgresql-clients');
+    async loadClient() {
+      const { createClient } = await import('./postgresql-client');
       // Prisma names a schema in every query. It must be the one in which plain SQL finds the tables.
       const { rows } = await pool.query('SELECT current_schema() AS "schema"');
-      return createClients(pool, rows[0].schema);
+      return createClient(pool, rows[0].schema);
     },
     claim: (...terms) => claimPostgresql(config, ...terms).catch(rethrow),
     openChannel: (hear) => openPostgresqlChannel(config, hear).catch(rethrow),

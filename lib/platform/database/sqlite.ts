@@ -79,7 +79,8 @@ export async function openSqlite(dataDir: string): Promise<Backend> {
       },
     },
     inTurn,
-    loadClients: async () => (await import('./sqlite-clients')).createClients(path, BUSY_MS, WRITER_SETUP),
+    loadClient: async () => (await import('./sqlite-client')).createClient(path),
+    writeIsolation: 'Serializable',
     // The database lies in the data folder, whose lock covers it.
     claim: async () => async () => {},
     openChannel: () => Promise.reject(new TypeError('SQLite serves one process.')),

@@ -67,14 +67,13 @@ export interface Database {
 }
 
 /** Both databases' clients are typed as SQLite's. They come from one schema. */
-export interface Clients {
-  reader: PrismaClient;
-  writer: PrismaClient;
-}
+export type Client = PrismaClient;
 
 /** What differs between the databases. */
 export interface Backend extends Pick<Database, 'sql' | 'claim' | 'openChannel' | 'close'> {
-  loadClients(): Promise<Clients>;
+  loadClient(): Promise<Client>;
+  /** What a transaction of the client's must ask for in order to write. */
+  writeIsolation?: 'Serializable';
   /** Runs a write transaction when the database can take it. */
   inTurn<T>(write: () => Promise<T>): Promise<T>;
 }

@@ -5,7 +5,11 @@ const CHANNELS = 100_000;
 
 /** A bucket for each channel that holds a minute's deliveries and refills evenly. It is this process's own. */
 export class Rates {
-  private readonly buckets = new LRUCache<string, { used: number; at: number }>({ max: CHANNELS });
+  // With `max`, room for them all would be set aside at once.
+  private readonly buckets = new LRUCache<string, { used: number; at: number }>({
+    maxSize: CHANNELS,
+    sizeCalculation: () => 1,
+  });
 
   /** How long until there is room for a delivery. With `count` 1 and room now, it takes that room. */
   wait(id: string, perMinute: number, count: 0 | 1): number {
