@@ -1,4 +1,4 @@
-import { Radio, Rocket, Terminal } from 'lucide-react';
+import { MessagesSquare, Radio, Rocket, Terminal } from 'lucide-react';
 import Link from 'next/link';
 import { useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
@@ -31,9 +31,16 @@ function HowToCall() {
   return (
     <div className="grid grid-cols-1 gap-3">
       <RestPanel workflowId={workflowId} file={published.data.file} />
-      <Button asChild icon={Radio} className="justify-self-start">
-        <Link href={`/workflows/${workflowId}/publish`}>All channels and their addresses</Link>
-      </Button>
+      <div className="flex flex-wrap gap-2">
+        {published.data.file.agent && (
+          <Button asChild icon={MessagesSquare}>
+            <Link href={`/workflows/${workflowId}/publish?way=web-chat`}>Put it on your site</Link>
+          </Button>
+        )}
+        <Button asChild icon={Radio}>
+          <Link href={`/workflows/${workflowId}/publish`}>All channels and their addresses</Link>
+        </Button>
+      </div>
     </div>
   );
 }

@@ -1,7 +1,7 @@
 import { onFirstUse } from '@/components/on-first-use';
 import { Field } from '@/components/ui/field';
 import { Switch } from '@/components/ui/input';
-import { setChat } from '@/lib/graph/editing/agent';
+import { withChat, withoutChat } from '@/lib/graph/editing/chat';
 import type { WorkflowNode } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { NodeProblems } from '../inspector/node-settings';
@@ -32,7 +32,10 @@ export function ChatFields({ chat }: { chat: WorkflowNode | undefined }) {
   return (
     <>
       <Field inline label="Offer a web chat" help="Anyone who has its address can then talk to the agent.">
-        <Switch checked={chat !== undefined} onCheckedChange={(on) => edit((file) => setChat(file, on))} />
+        <Switch
+          checked={chat !== undefined}
+          onCheckedChange={(on) => edit((file) => (on ? withChat(file) : withoutChat(file)))}
+        />
       </Field>
       {chat && <Settings chat={chat} />}
     </>

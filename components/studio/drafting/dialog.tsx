@@ -13,6 +13,7 @@ import { Textarea } from '@/components/ui/input';
 import { Notice } from '@/components/ui/states';
 import { BLANK } from '@/components/workflows/drafts';
 import { isAgent, loopOf, startFlow } from '@/lib/graph/editing/agent';
+import { keepingChat, withoutChat } from '@/lib/graph/editing/chat';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import type { DraftEvent } from '@/lib/services/drafting/schema';
 import { useSession } from '../state/context';
@@ -32,7 +33,7 @@ function adopt(file: WorkflowFile, { name, description, nodes, edges }: Workflow
 }
 
 async function mayReplace(file: WorkflowFile): Promise<boolean> {
-  const [first, second] = file.nodes;
+  const [first, second] = (isAgent(file) ? withoutChat(file) : file).nodes;
   const isBare = !second && (isAgent(file) || Object.keys(first?.config ?? {}).length === 0);
   if (isBare || loopOf(file)) return true;
   const description = `The draft takes the place of the ${formatCount(file.nodes.length, 'node')} on the canvas. You can undo that.`;
@@ -58,7 +59,10 @@ export function Drafting({ onClose }: { onClose(): void }) {
       );
       if (outcome.type === 'failed') throw new Error(outcome.error.message);
       const message = `Drafted ${formatCount(outcome.file.nodes.length, 'node')}: ${describeUsage(outcome.usage)}.`;
-      replaceDraft((file) => adopt(file, outcome.file), message);
+      replaceDraft(
+        (file) => (forAgent ? keepingChat(file, adopt(file, outcome.file)) : adopt(file, outcome.file)),
+        message,
+      );
       onClose();
     },
     { refresh: ['/usage'], inlineError: true },
