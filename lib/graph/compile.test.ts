@@ -58,6 +58,22 @@ test.each([
     flow([model, set('a', 1)], 'begin>a llm>a'),
     ['INVALID_EDGE llm', 'UNCONNECTED llm (warning)'],
   ],
+  [
+    'a step after a direct output',
+    line([node('b', 'http', { ...service, directOutput: true }), set('c', 1)]),
+    ['UNCONNECTED b (warning)'],
+  ],
+  [
+    'code that only defines a function',
+    line([node('a', 'code', { code: 'function run() { return 1; }' })]),
+    ['INVALID_CODE a (warning)'],
+  ],
+  ['code that is only an arrow', line([node('a', 'code', { code: '(args) => args.n' })]), ['INVALID_CODE a (warning)']],
+  [
+    'an error port that leads nowhere',
+    line([set('a', 1, { onError: { then: 'route' } })]),
+    ['UNCONNECTED a (warning)'],
+  ],
   ['a misspelt parameter', line([ask('a', { timeout: 5 })]), ['UNKNOWN_PARAMETER a']],
   ['a parameter of the wrong kind', line([ask('a', { timeoutSeconds: 'soon' })]), ['INVALID_PARAMETER a']],
   ['a broken expression', line([set('a', '{{ 1 + }}')]), ['INVALID_EXPRESSION a']],
@@ -84,6 +100,20 @@ test.each([
   ],
 ])('%s is found, and pinned to its node', (_, file, expected) => {
   expect(found(file)).toEqual(expected);
+});
+
+test.each([
+  ['variable.TONE', '${variable.TONE}'],
+  ['$vars.TONE', '${variable.TONE}'],
+  ['credential.KEY', '${credential.KEY}, outside'],
+])('{{ %s }} is answered with the form that works', (path, form) => {
+  expect(check(line([set('a', `{{ ${path} }}`)])).problems[0].message).toContain(form);
+});
+
+test('an unknown name is answered with the nearest node, and with $json only where that would help', () => {
+  const said = (path) => check(line([set('a', 1), set('b', `{{ ${path} }}`)])).problems[0].message;
+  expect(said('page')).toContain('(such as a), a Start variable, or $json.page.');
+  expect(said('state.node_outputs.page')).toMatch(/\(such as a\)\.$/);
 });
 
 test('a template stands in for a value of any kind until the run', () => {

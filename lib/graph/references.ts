@@ -59,6 +59,14 @@ export function visibleFrom(node: GraphNode, structure: Structure): GraphNode[] 
   return [...new Set([...ancestorsOf(node), ...retriers(node)])];
 }
 
+/** Workspace variables and credentials have a form of their own, which is easily written as a path. */
+function workspaceHint(name: string, member: string | undefined): string | undefined {
+  if (member === undefined) return undefined;
+  if (/^\$?(variables?|vars|env)$/.test(name)) return `Write a workspace variable as \${variable.${member}}.`;
+  if (/^\$?(credentials?|secrets?)$/.test(name))
+    return `Write a credential as \${credential.${member}}, outside {{ }}.`;
+}
+
 /** Gives each name in one node's expressions its meaning, and notes on the node what it reads. */
 export class Names {
   private known: GraphNode[] | undefined;
@@ -184,7 +192,7 @@ export class Names {
       return { read: outputs, length: 2 };
     }
     const output = this.output(id, member, site);
-    return output ? { ...output, length: output.length + 2 } : this.explain(id);
+    return output ? { ...output, length: output.length + 2 } : this.explain(id, '');
   }
 
   private declared([name, member]: readonly [string, ...string[]], site: Site): Binding | string {
@@ -199,7 +207,8 @@ export class Names {
           mainValue(node.definition, scope.outputOf(node)),
     );
     if (this.inputs.some((input) => input.name === name)) reads.push(this.fromInput(name, site));
-    return reads.length > 0 ? { read: firstOf(reads), length: 1 } : this.explain(name);
+    if (reads.length > 0) return { read: firstOf(reads), length: 1 };
+    return workspaceHint(name, member) ?? this.explain(name, `, a Start variable, or $json.${name}`);
   }
 
   private output(id: string, member: string | undefined, site: Site): Binding | undefined {
@@ -221,11 +230,12 @@ export class Names {
     return { read: (scope) => scope.outputOf(node), length: 1 };
   }
 
-  private explain(name: string): string {
+  private explain(name: string, otherwise: string): string {
     this.effort.look(this.structure.nodes.size);
     const exists = [...this.structure.nodes.values()].some(({ id, source }) => id === name || source.saveAs === name);
+    const example = this.visible[0] ? ` (such as ${this.visible[0].id})` : '';
     return exists
       ? `"${name}" does not come before "${this.node.id}", so it has no value here.`
-      : `Nothing is named "${name}". Use the id of an earlier node, a Start variable, or $json.${name}.`;
+      : `Nothing is named "${name}". Use the id of an earlier node${example}${otherwise}.`;
   }
 }

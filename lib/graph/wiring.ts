@@ -65,6 +65,17 @@ function checkConnected({ nodes, body, triggers }: Structure, wired: Carriers, r
         code: 'UNCONNECTED',
         message: `No path leads from a trigger to "${id}". Connect it or remove it.`,
       });
+    } else if (definition.channel && node.outgoing.length === 0 && reached.size > triggers.length) {
+      const message = `Nothing follows "${id}", so its runs do nothing. Connect it or remove it.`;
+      report.add(id, { code: 'UNCONNECTED', message, blocking: false });
+    }
+    if (node.source.onError?.then === 'route' && !node.outgoing.some(({ port }) => port === ERROR_PORT)) {
+      const message = `Nothing is connected to the error port of "${id}", so its failure would pass for success.`;
+      report.add(id, { code: 'UNCONNECTED', message, blocking: false });
+    }
+    if (node.ends && node.outgoing.some(({ port }) => port !== ERROR_PORT)) {
+      const message = `"Direct output" ends the run at "${id}", so the steps after it never run.`;
+      report.add(id, { code: 'UNCONNECTED', field: 'directOutput', message, blocking: false });
     }
     for (const slot of SLOTS) {
       if (needsCarrier(definition, slot, node.source.config) && !wired.get(node)?.[slot]) {
