@@ -5,14 +5,12 @@ import { webChat } from '@/lib/nodes/trigger/web-chat/definition';
 import { checkOrigins } from '@/lib/nodes/trigger/web-chat/origins';
 import type { WorkflowView } from '@/lib/services/workflows/schema';
 import { useCan } from '../accounts/use-can';
-import { api } from '../api/client';
-import { useAction, useApi, useRefresh } from '../api/queries';
 import type { ChannelPanelProps } from '../publish/panel';
 import { Button } from '../ui/button';
 import { Field } from '../ui/field';
 import { Input, Select, Textarea } from '../ui/input';
-import { toast } from '../ui/toast';
 import { Preview } from './preview';
+import { useChatDraft } from './use-chat-draft';
 
 const fieldNamed = (name: string) => webChat.fields.find((field) => field.name === name);
 const linesOf = (value: unknown) => (Array.isArray(value) ? value.map(String) : []);
@@ -21,34 +19,21 @@ const withoutBlankLines = (value: unknown) =>
 
 /** The settings that people try by eye. They are the trigger's own, so they are saved to the draft and go live by publishing. */
 export function LookEditor({ workflowId, channel, config: live }: ChannelPanelProps) {
-  const path = `/workflows/${workflowId}`;
-  const workflow = useApi<WorkflowView>(path).data;
-  const refresh = useRefresh();
+  const { workflow, publishes, save } = useChatDraft(workflowId);
   const [edits, setEdits] = useState<JsonObject>({});
   const node = workflow?.file.nodes.find(({ id, type }) => id === channel.nodeId && type === webChat.type);
   const config = { ...(node?.config ?? live), ...edits };
   const shown = { ...withDefaults(webChat.fields, config), ...edits };
   const canEdit = useCan('edit') && node !== undefined;
-  // Publishing from here must not take someone's unfinished work along.
-  const publishes = useCan('publish') && !workflow?.hasChanges;
   const sitesError = checkOrigins(config, 'allowedOrigins')[0]?.message;
 
-  const save = useAction(async ({ file, revision }: WorkflowView) => {
+  function submit(draft: WorkflowView): void {
     const changes = Object.fromEntries(Object.entries(edits).map(([name, value]) => [name, withoutBlankLines(value)]));
-    const nodes = file.nodes.map((one) =>
+    const nodes = draft.file.nodes.map((one) =>
       one.id === channel.nodeId ? { ...one, config: { ...one.config, ...changes } } : one,
     );
-    try {
-      await api.put(path, { ...file, nodes }, { headers: { 'if-match': `${revision}` } });
-      if (publishes) await api.post(`${path}/publish`);
-    } finally {
-      await refresh(path);
-    }
-    setEdits({});
-    toast.success(
-      publishes ? 'The changes are live.' : 'Saved to the draft. The changes go live when it is published.',
-    );
-  });
+    save.mutate({ ...draft, file: { ...draft.file, nodes } }, { onSuccess: () => setEdits({}) });
+  }
 
   const bind = (name: string, isList = false) => ({
     value: isList ? linesOf(shown[name]).join('\n') : String(shown[name]),
@@ -73,7 +58,7 @@ export function LookEditor({ workflowId, channel, config: live }: ChannelPanelPr
       <form
         onSubmit={(event) => {
           event.preventDefault();
-          if (workflow && !sitesError) save.mutate(workflow);
+          if (workflow && !sitesError) submit(workflow);
         }}
       >
         <fieldset disabled={!canEdit} className="grid min-w-0 grid-cols-1 gap-4">
@@ -110,9 +95,7 @@ export function LookEditor({ workflowId, channel, config: live }: ChannelPanelPr
           >
             {publishes ? 'Save and publish' : 'Save to the draft'}
           </Button>
-          <p className="text-muted text-xs">
-            Attachments, voice, citations and rate limits are set on the trigger, in the Studio.
-          </p>
+          <p className="text-muted text-xs">Attachments, voice, citations and rate limits are set in the Studio.</p>
         </fieldset>
       </form>
       <Preview

@@ -7,6 +7,7 @@ import { loopOf } from '@/lib/graph/editing/agent';
 import { withDefaults } from '@/lib/graph/fields';
 import { catalogue } from '@/lib/nodes/catalogue';
 import type { ChannelView } from '@/lib/services/channels/schema';
+import { AddChat, takesChat } from '../conversations/add-chat';
 import { setSearchParams } from '../search-params';
 import { NODE_ICONS } from '../studio/node-icon';
 import { Button } from '../ui/button';
@@ -17,6 +18,8 @@ import { PROGRAMS } from './panels';
 
 interface Way {
   id: string;
+  /** A channel's type of trigger, by which a link can name it before it exists. */
+  type?: string;
   title: string;
   icon: LucideIcon | undefined;
   badge?: ReactNode;
@@ -34,7 +37,14 @@ function channelWays(live: ProgramPanelProps, channels: ChannelView[]): Way[] {
     const title = node.label ?? (hasTwin ? `${definition.title}: ${node.id}` : definition.title);
     const config = withDefaults(definition.fields, node.config);
     const content = <Channel key={channel.id} {...live} {...{ title, channel, config }} />;
-    return { id: channel.id, title, icon: NODE_ICONS[definition.icon], badge: <Health channel={channel} />, content };
+    return {
+      id: channel.id,
+      type: node.type,
+      title,
+      icon: NODE_ICONS[definition.icon],
+      badge: <Health channel={channel} />,
+      content,
+    };
   });
 }
 
@@ -49,12 +59,10 @@ const programWays = (live: ProgramPanelProps): Way[] =>
     ),
   }));
 
-function howToAdd(file: ProgramPanelProps['file'], type: string, title: string): string {
+function howToAdd(file: ProgramPanelProps['file'], title: string): string {
   const add = `add the ${title} trigger`;
   if (!loopOf(file)) return `${add} in the Studio, connect it and publish`;
-  return type === 'web-chat'
-    ? 'switch on “Offer a web chat” in the agent’s configuration and publish'
-    : `make a workflow, ${add} to it, and call this agent with an Agent node`;
+  return `make a workflow, ${add} to it, and call this agent with an Agent node`;
 }
 
 const missingWays = ({ workflowId, file }: ProgramPanelProps, channels: ChannelView[]): Way[] =>
@@ -66,12 +74,18 @@ const missingWays = ({ workflowId, file }: ProgramPanelProps, channels: ChannelV
       content: (
         <>
           <h2 className="font-semibold text-base">{title}</h2>
-          <p className="text-muted">
-            {summary} To use it, {howToAdd(file, type, title)}.
-          </p>
-          <Button asChild className="justify-self-start">
-            <Link href={`/workflows/${workflowId}`}>Open the Studio</Link>
-          </Button>
+          {type === 'web-chat' && takesChat(file) ? (
+            <AddChat workflowId={workflowId} />
+          ) : (
+            <>
+              <p className="text-muted">
+                {summary} To use it, {howToAdd(file, title)}.
+              </p>
+              <Button asChild className="justify-self-start">
+                <Link href={`/workflows/${workflowId}`}>Open the Studio</Link>
+              </Button>
+            </>
+          )}
         </>
       ),
     }),
@@ -86,7 +100,7 @@ export function Ways({ channels, ...live }: ProgramPanelProps & { channels: Chan
   }).filter(([, ways]) => ways.length > 0);
   const all = groups.flatMap(([, ways]) => ways);
   const wanted = useSearchParams().get('way');
-  const chosen = all.find(({ id }) => id === wanted) ?? all[0];
+  const chosen = all.find(({ id, type }) => id === wanted || type === wanted) ?? all[0];
   return (
     <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[15rem_minmax(0,1fr)] lg:gap-6">
       <nav aria-label="Ways in" className="flex flex-wrap gap-x-4 gap-y-2 lg:flex-col lg:flex-nowrap lg:gap-4">

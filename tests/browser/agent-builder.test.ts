@@ -86,6 +86,21 @@ describeInBrowser(
       await page.getByText('At your service').first().waitFor();
     });
 
+    it('gets a widget from its Publish page, and is still a form afterwards', async () => {
+      const model = await fakeCompletions(() => ({ say: 'At your service' }));
+      const { page } = await openAgent(site, model.config);
+      await press(page, 'Publish');
+      await page.getByRole('link', { name: 'Put it on your site' }).click();
+      await press(page, 'Add a web chat and publish');
+      const address = await page.getByRole('link', { name: 'Open the page' }).getAttribute('href');
+      await page.getByRole('link', { name: 'Edit in the Studio' }).click();
+      await page.getByRole('switch', { name: 'Offer a web chat', checked: true }).waitFor();
+      await page.goto(address);
+      await box(page, 'Message').fill('Hello');
+      await press(page, 'Send');
+      await page.getByRole('log').getByText('At your service').waitFor();
+    });
+
     it('loses no key when plain instructions become a template, however late the editor for those arrives', async () => {
       const { page, saved } = await openAgent(site, (await fakeCompletions()).config);
       await box(page, 'History limit').waitFor();

@@ -3,7 +3,8 @@ import { catalogue } from '@/lib/nodes/catalogue';
 import { line, node } from '@/tests/support/flows';
 import { compile } from '../compile';
 import { workflowFile } from '../workflow';
-import { discardFlow, hasFlow, isAgent, loopOf, newAgentFile, setChat, startFlow } from './agent';
+import { discardFlow, hasFlow, isAgent, loopOf, newAgentFile, startFlow } from './agent';
+import { withChat, withoutChat } from './chat';
 import { setParameter } from './nodes';
 
 const model = { provider: 'anthropic', model: 'small', apiKey: '${credential.KEY}' };
@@ -25,12 +26,12 @@ it('sets the loop aside for a flow, and returns to it with its settings after a 
 });
 
 it('keeps its loop when it is given a web chat, and keeps the chat through a flow', () => {
-  const chatting = stored(setChat(agent, true));
+  const chatting = stored(withChat(agent));
   expect(compile(chatting, catalogue).problems).toEqual([]);
   expect(loopOf(chatting).chat.type).toBe('web-chat');
   expect(startFlow(chatting).nodes.map(({ type }) => type)).toEqual(['start', 'web-chat']);
   expect(discardFlow(startFlow(chatting))).toEqual(chatting);
-  expect(setChat(chatting, false)).toEqual(stored(agent));
+  expect(withoutChat(chatting)).toEqual(stored(agent));
 });
 
 it('reports an empty entry of Knowledge there, and nowhere else', () => {
@@ -47,6 +48,19 @@ it('takes nodes that were changed from outside for a flow, and discards them for
   const changed = { ...agent, nodes: [...agent.nodes, node('say', 'message')] };
   expect([hasFlow(changed), loopOf(changed)]).toEqual([true, undefined]);
   expect(discardFlow(changed)).toEqual(newAgentFile('Helper', model));
+});
+
+it('keeps its web chat through a flow, and warns while that leads nowhere', () => {
+  const started = setParameter(startFlow(withChat(agent)), 'web_chat', 'title', 'Desk', catalogue);
+  const drawn = {
+    ...started,
+    nodes: [...started.nodes, node('say', 'message', { text: 'Hi' })],
+    edges: [{ from: 'begin', to: 'say' }],
+  };
+  expect(compile(drawn, catalogue).problems).toMatchObject([
+    { node: 'web_chat', code: 'UNCONNECTED', blocking: false },
+  ]);
+  expect(loopOf(discardFlow(drawn))?.chat).toMatchObject({ id: 'web_chat', config: { title: 'Desk' } });
 });
 
 it('leaves a plain workflow alone', () => {

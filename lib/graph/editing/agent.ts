@@ -1,9 +1,8 @@
 import type { JsonObject } from '@/lib/json';
 import { DEFAULT_SESSION_KEY } from '@/lib/nodes/ai/agent-memory/definition';
 import type { WorkflowFile, WorkflowNode } from '../workflow';
+import { chatOf, keepingChat, withoutChat } from './chat';
 import { CARD } from './geometry';
-import { freshId, namesInUse } from './names';
-import { removeNodes } from './nodes';
 
 type Graph = Pick<WorkflowFile, 'nodes' | 'edges'>;
 
@@ -51,33 +50,20 @@ export function loopOf({ nodes, edges, agent: mark }: WorkflowFile) {
   return feeders.every(feeds) ? { agent, model, chat } : undefined;
 }
 
-/** Gives the loop a Web Chat trigger beside its Start, or takes that away. */
-export function setChat(file: WorkflowFile, on: boolean): WorkflowFile {
-  const loop = loopOf(file);
-  if (!loop || on === (loop.chat !== undefined)) return file;
-  if (loop.chat) return removeNodes(file, [loop.chat.id]);
-  const id = freshId('web_chat', namesInUse(file));
-  return {
-    ...file,
-    nodes: [...file.nodes, { id, type: 'web-chat', config: {}, position: { x: 0, y: SECOND_ROW } }],
-    edges: [...file.edges, { from: id, to: loop.agent.id }],
-  };
-}
-
 /** An agent whose nodes were changed in some other way, such as through the API, has a flow too. */
 export const hasFlow = (file: WorkflowFile) => isAgent(file) && loopOf(file) === undefined;
 
 /** Sets the loop aside and leaves its triggers on an empty canvas. Any other file is given back as it is. */
 export function startFlow(file: WorkflowFile): WorkflowFile {
   if (!loopOf(file)) return file;
-  const { nodes, edges } = file;
-  const triggers = nodes.filter(({ type }) => type === 'start' || type === 'web-chat');
-  return { ...file, nodes: triggers, edges: [], agent: { loop: { nodes, edges } } };
+  const { nodes, edges } = withoutChat(file);
+  const bare = { nodes: nodes.filter(({ type }) => type === 'start'), edges: [] };
+  return keepingChat(file, { ...file, ...bare, agent: { loop: { nodes, edges } } });
 }
 
 /** Returns to the loop that was set aside, or else to a new one on the flow's first model. */
 export function discardFlow(file: WorkflowFile): WorkflowFile {
   if (!hasFlow(file)) return file;
   const model = file.nodes.find(({ type }) => type === 'ai-model')?.config ?? {};
-  return { ...file, ...(file.agent?.loop ?? newLoop(model)), agent: {} };
+  return keepingChat(file, { ...file, ...(file.agent?.loop ?? newLoop(model)), agent: {} });
 }
