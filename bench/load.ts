@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from 'undici';
-import type { Gauges } from './product';
+import type { Gauges } from './processes';
 import type { Workload } from './workloads';
 
 export interface Target {
@@ -14,6 +14,9 @@ const REST_MS = 5000;
 let serial = 0;
 
 export const round = (value: number) => Number(value.toPrecision(3));
+
+export const quantile = (values: number[], share: number) =>
+  values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? Number.NaN;
 
 /** The run in an answer, if it has succeeded with the right output for the `n`th input. */
 export function checkRun(workload: Workload, n: number, text: string): { endedAt: string } {
@@ -59,12 +62,11 @@ export async function drive(
   const elapsed = (performance.now() - began) / 1000;
   await pool.close();
   latencies.sort((a, b) => a - b);
-  const percentile = (share: number) => latencies[Math.floor(latencies.length * share)] ?? Number.NaN;
   return {
     runs: latencies.length,
     perSecond: latencies.length / elapsed,
-    p50: percentile(0.5),
-    p99: percentile(0.99),
+    p50: quantile(latencies, 0.5),
+    p99: quantile(latencies, 0.99),
     max: latencies.at(-1) ?? Number.NaN,
   };
 }
