@@ -56,7 +56,7 @@ const BENCH = {
   title: 'Bundling the benchmark',
   inputs: [...LIBRARY, 'bench', 'tests/support'],
   stamp: 'dist/.bench-stamp',
-  run: () => bundle({ bench: 'bench/main.ts' }, { vitest: './bench/survey/without-vitest.ts' }),
+  run: () => bundle({ bench: 'bench/main.ts' }, { vitest: './bench/suites/survey/without-vitest.ts' }),
 };
 const CHAOS = {
   title: 'Bundling the chaos harness',

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { SECTIONS } from '@/bench/limits/table';
+import { SECTIONS } from '@/bench/suites/limits/table';
 import { LIMITS } from '@/lib/limits';
 
 const cases = Object.values(SECTIONS).flatMap((section) => Object.entries(section));
 
-test('each limit has one case in bench/limits', () => {
+test('each limit has one case in the limits suite', () => {
   expect(cases.map(([name]) => name).sort()).toEqual(Object.keys(LIMITS).sort());
 });
 

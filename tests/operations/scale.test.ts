@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openFiller } from '@/bench/scale-fill';
+import { openFiller } from '@/bench/suites/scale/fill';
 import { monthOf, startOf } from '@/lib/months';
 import { prune } from '@/lib/operations/retention';
 import { exportWorkspace } from '@/lib/operations/workspace/export';
