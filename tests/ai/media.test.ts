@@ -162,6 +162,8 @@ describeOnSqlite('runs with sound and pictures', (fresh) => {
     expect(outputOf(await show('show-image', 'a', PICTURE)).file.mediaType).toBe('image/png');
     expect(errorOf(await show('show-image', 'a.png', '<svg/>', 'image/png')).code).toBe('INVALID_IMAGE');
     expect(errorOf(await show('play-audio', 'a.mp3', PICTURE, 'audio/mpeg')).code).toBe('INVALID_AUDIO');
+    const named = await api.runOnce(line([node('show', 'show-image', { file: 'photo' })]));
+    expect(errorOf(named).message).toContain('neither a file nor the id of one');
   });
 
   it('draws no more pictures side by side than the budget pays for', async () => {

@@ -33,12 +33,15 @@ const passage = text.max(LIMITS.chunkCharacters, `A chunk has at most ${LIMITS.c
 
 export const documents = z
   .array(
-    z.object({
-      source: sourceName,
-      text: z.union([passage, z.array(passage)], { error: 'Give text, or a list of texts' }),
-      page: z.int32().min(0).nullish(),
-      metadata: metadata.nullish(),
-    }),
+    z.object(
+      {
+        source: sourceName,
+        text: z.union([passage, z.array(passage)], { error: 'Give text, or a list of texts' }),
+        page: z.int32().min(0).nullish(),
+        metadata: metadata.nullish(),
+      },
+      { error: 'Give a "source" and a "text", which may be a whole list of chunks' },
+    ),
   )
   .max(LIMITS.chunksPerInsert);
 export type Document = z.output<typeof documents>[number];

@@ -3,7 +3,7 @@ import { isTemplate } from '@/lib/expression';
 import { field } from '@/lib/graph/fields';
 import { defineNode } from '@/lib/graph/node';
 import type { Finding } from '@/lib/graph/problems';
-import { isObject, type JsonObject } from '@/lib/json';
+import { fieldOf, isObject, type JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 
 const PROVIDERS = ['ollama', 'ollama-cloud', 'openai', 'anthropic', 'generic-url', 'offered'] as const;
@@ -108,6 +108,7 @@ export const aiModel = defineNode({
       })
       .optional(),
   }),
-  essentials: ({ provider, model }) => [provider, model].filter(Boolean).join(' · '),
+  essentials: ({ provider, model }) =>
+    [fieldOf(titles, String(provider)) ?? provider, model].filter(Boolean).join(' · '),
   check: (config) => [...checkEndpoint(config), ...[config.models ?? []].flat().flatMap(checkFallback)],
 });

@@ -34,7 +34,7 @@ export const vectorStore = defineNode({
     documents: field.custom('Documents', 'rows', documents, {
       appliesWhen: is('insert'),
       fields: columns,
-      help: 'Each text is one chunk. They replace all that the store holds from their sources.',
+      help: "A source's name, and its text or its list of chunks. They replace all that the store holds from that source.",
     }),
     sources: field.custom('Sources', 'list', z.array(sourceName).max(LIMITS.chunksPerInsert), {
       appliesWhen: is('delete'),
