@@ -1,37 +1,14 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Daemon } from '@/tests/support/daemon';
 import { createWorkspace, ServerProcess, type Settings } from '@/tests/support/server-process';
 import { runOf } from './load';
+import { gaugesOf } from './processes';
 import type { Workload } from './workloads';
 
-const CLOCK_TICK_MS = 10;
-
-const proc = (pid: unknown, name: string) => readFileSync(`/proc/${pid}/${name}`, 'utf8');
-const residentMb = (pid: unknown) => Number(/VmRSS:\s*(\d+)/.exec(proc(pid, 'status'))?.[1] ?? 0) / 1024;
-const familyOf = (pid: unknown): unknown[] => [
-  pid,
-  ...(proc(pid, `task/${pid}/children`).match(/\d+/g) ?? []).flatMap(familyOf),
-];
-
-export function gaugesOf(daemon: Daemon) {
-  return {
-    /** User and system time, of all threads. */
-    cpuMs(): number {
-      const [user, system] = proc(daemon.pid, 'stat').replace(/.*\) /, '').split(' ').slice(11, 13);
-      return (Number(user) + Number(system)) * CLOCK_TICK_MS;
-    },
-    memoryMb: () => residentMb(daemon.pid),
-    /** With the processes that it has started. */
-    familyMemoryMb: () => familyOf(daemon.pid).reduce((sum: number, pid) => sum + residentMb(pid), 0),
-  };
-}
-
-export type Gauges = ReturnType<typeof gaugesOf>;
 export type Product = Awaited<ReturnType<typeof startProduct>>;
 
-/** The built server under its default settings, in a process and a data folder of its own. It is measured through /proc. */
+/** The built server under its default settings, in a process and a data folder of its own. */
 export async function startProduct(allowHosts: string, more: Settings = {}, launcher: string[] = []) {
   const folder = mkdtempSync(join(tmpdir(), 'millrace-bench-'));
   const settings = { MILLRACE_DATA_DIR: join(folder, 'data'), MILLRACE_ALLOW_HOSTS: allowHosts, ...more };
