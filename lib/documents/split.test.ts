@@ -63,6 +63,10 @@ test('no grapheme is cut or lost', () => {
   );
 });
 
+test('an overlap does not begin with the full stop of a word that it leaves out', () => {
+  expect(split('One two three. Four five six.', 'sentences', 20, 5)).toEqual(['One two three.', 'Four five six.']);
+});
+
 test('with any overlap, chunks keep to their size and hold every grapheme in order', () => {
   fc.assert(
     fc.property(texts, modes, fc.integer({ min: 1, max: 40 }), fc.nat(39), (text, by, size, overlap) => {

@@ -79,7 +79,9 @@ function repeated(chunk: string, { by, overlap }: SplitOptions): number {
   if (overlap === 0 || from <= 0) return 0;
   for (const segmenter of by === 'characters' ? [graphemes] : [sentences, words]) {
     const before = segmenter.segment(segmenter === sentences ? unwrapped(chunk) : chunk).containing(from - 1);
-    const place = before ? before.index + before.segment.length : chunk.length;
+    const after = before ? before.index + before.segment.length : chunk.length;
+    // A word's punctuation is a segment of its own, and begins no chunk.
+    const place = segmenter === words ? after + chunk.slice(after).search(/[^.,;:!?]|$/) : after;
     if (place < chunk.length && atGrapheme(chunk, place) === place) return chunk.length - place;
   }
   return 0;
