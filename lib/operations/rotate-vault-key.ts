@@ -69,7 +69,7 @@ async function changeKey(settings: Settings, sql: Sql, to: VaultKey): Promise<nu
   });
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const tables = await Promise.all(SEALED.map(read));
-    const count = tables.flatMap(({ rows }) => rows).length;
+    const count = tables.find(({ sealed }) => sealed.table === 'Credential')?.rows.length ?? 0;
     const from = await findVaultKey(settings, sql);
     if (from.fingerprint === to.fingerprint) return count;
     try {

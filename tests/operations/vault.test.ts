@@ -4,6 +4,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openPlatform } from '@/lib/platform';
 import { newToken } from '@/lib/platform/crypto';
 import { createServices } from '@/lib/services';
+import { createMemory } from '@/lib/services/memory';
+import { createInstanceSecrets } from '@/lib/services/operator/secrets';
 import { describeOnBothDatabases } from '../support/database';
 import { cli, filesUnder, refusal } from './processes';
 
@@ -16,6 +18,7 @@ async function server(env) {
   const vault = () => createServices(platform).workspace('ws').vault;
   return {
     sql: platform.database.sql,
+    addOwnSecret: () => createInstanceSecrets(platform, createMemory(), 'mail').put('server', {}),
     put: (name, value) => vault().put(name, { type: 'secret', value }),
     read: async (name) => (await vault().reveal([name])).get(name)?.value,
   };
@@ -77,6 +80,12 @@ describeOnBothDatabases('rotating the vault key', (fresh) => {
     const restarted = await server({ ...env, MILLRACE_VAULT_KEY: both.MILLRACE_NEXT_VAULT_KEY });
     expect([await restarted.read('A'), await restarted.read('B')]).toEqual(['first', 'second']);
     expect(filesUnder(env.MILLRACE_DATA_DIR).filter((name) => name.startsWith('vault.key'))).toEqual([]);
+  });
+
+  test("does not count the instance's own secrets as credentials", async () => {
+    const env = await fresh();
+    await (await server(env)).addOwnSecret();
+    expect(await cli(env, ROTATE)).toContain('protects 0 credentials.');
   });
 
   test('names a damaged credential, and changes nothing', async () => {
