@@ -106,7 +106,7 @@ export function ApprovalCard({ approval, inRun, byLink, checkbox, onEdit }: Appr
             </Link>
           )}
           <p className="wrap-anywhere text-faint text-xs leading-5">
-            <code>{approval.node}</code> · asked <Time value={approval.createdAt} />
+            {approval.nodeName} · asked <Time value={approval.createdAt} />
             {approval.assignees.length > 0 && ` · assigned to ${describeAssignees(approval.assignees)}`}
             {status === 'open' && expiresAt && (
               <>

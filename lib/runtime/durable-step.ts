@@ -52,7 +52,8 @@ export class DurableStep {
           expiresAt: timeoutSeconds ? Date.now() + Math.ceil(timeoutSeconds * 1000) : null,
         };
         history.add('asked', address, open);
-        lease.attach(insertApproval(lease.run, open.approvalId, node.id, question, open.expiresAt));
+        const asker = { id: node.id, name: node.source.label || node.definition.title };
+        lease.attach(insertApproval(lease.run, open.approvalId, asker, question, open.expiresAt));
         for (const notice of insertNotices(lease.run, open.approvalId, question)) lease.attach(notice);
       }
       const { approvalId, expiresAt } = open;

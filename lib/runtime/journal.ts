@@ -112,7 +112,7 @@ export function deleteSignal(id: string): Statement {
 export function insertApproval(
   run: RunIdentity,
   id: string,
-  node: string,
+  node: { id: string; name: string },
   question: Question,
   expiresAt: number | null,
 ): Statement {
@@ -125,11 +125,11 @@ export function insertApproval(
       run.workspaceId,
       run.workflowId,
       run.id,
-      node,
+      node.id,
       kind,
       audience,
       text(prompt),
-      JSON.stringify({ fields, tool, assignees }),
+      JSON.stringify({ fields, tool, assignees, nodeName: node.name }),
       new Date(),
       date(expiresAt),
     ],

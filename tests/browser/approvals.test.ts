@@ -17,11 +17,14 @@ describeInBrowser(
         { name: 'tags', type: 'list', optional: true },
         { name: 'receipt', type: 'file' },
       ];
-      const run = await site.api.runOnce(line([ask('review', { prompt: 'Refund <b>this</b>?', fields })]));
+      const run = await site.api.runOnce(
+        line([ask('review', { prompt: 'Refund <b>this</b>?', fields }, { label: 'Check the refund' })]),
+      );
       const page = await site.open('/workflows', PHONE);
       await page.getByRole('button', { name: 'Open navigation' }).tap();
       await page.getByRole('link', { name: 'Approvals, 1 open' }).tap();
       await page.getByText('Refund <b>this</b>?').waitFor();
+      await page.getByText('Check the refund · asked').waitFor();
       const approve = () => page.getByRole('button', { name: 'Approve' }).tap();
 
       await approve();

@@ -34,6 +34,7 @@ function toView(
   const { tool, ...asked } = JSON.parse(form);
   return {
     ...row,
+    nodeName: row.node,
     ...asked,
     tool: tool && { ...tool, fixed: withoutNamedSecrets(tool.fixed) },
     workflowName,

@@ -11,6 +11,7 @@ export const approvalView = z
     workflowId: z.string(),
     workflowName: z.string(),
     node: z.string(),
+    nodeName: z.string().describe('The title of its card on the canvas.'),
     kind: z.enum(APPROVAL_KINDS),
     audience: z.enum(AUDIENCES),
     assignees: z.array(z.string()).describe('E-mail addresses and roles. With none, every approver may decide.'),
