@@ -89,6 +89,25 @@ describeInBrowser(
       await inspector(page).getByText('Fill in "Model".').waitFor();
     });
 
+    it('offers a model that is on the canvas already, unless it serves another job', async () => {
+      const { config: chat } = await fakeCompletions();
+      const file = line([
+        node('first', 'ai-prompt', { prompt: 'Hi' }),
+        node('second', 'ai-prompt', { prompt: 'Hi' }),
+        node('embed', 'ai-embeddings'),
+      ]);
+      file.nodes.push(node('llm', 'ai-model', chat));
+      file.edges.push({ from: 'llm', to: 'first', slot: 'model' });
+      const { page, saved } = await openEditor(site, file);
+      await select(page, 'second');
+      await press(page, 'Use “llm”');
+      await saved(({ edges }) => edges.at(-1)).toEqual({ from: 'llm', to: 'second', slot: 'model' });
+      await press(page, 'Fit to view');
+      await select(page, 'embed');
+      await page.getByRole('button', { name: 'Add AI Model' }).waitFor();
+      expect(await page.getByRole('button', { name: 'Use “llm”' }).count()).toBe(0);
+    });
+
     it('falls back to a name and then to another provider, in the order given', async () => {
       const [busy, spare] = [await fakeCompletions(() => ({ status: 503 })), await fakeCompletions()];
       const { page, path, saved } = await openEditor(
@@ -289,6 +308,7 @@ describeInBrowser(
       await type(page, 'Text', ' {{ order.customer.');
       await page.getByRole('option', { name: /name.*Ada/ }).click();
       await page.keyboard.type(' }}, pay ');
+      await page.getByRole('button', { name: 'Insert sys.attachment' }).waitFor();
       await press(page, 'Insert $json.total');
       await inspector(page).getByLabel('Preview').getByText('Hi Ada, pay 7').waitFor();
       await page

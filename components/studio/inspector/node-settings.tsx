@@ -9,10 +9,10 @@ import type { Problem } from '@/lib/graph/problems';
 import { ancestorsOf } from '@/lib/graph/reach';
 import { SLOTS, type WorkflowNode } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
-import { useAddNode } from '../commands/use-add-node';
 import { useEdit, useStudio } from '../state/context';
 import { TemplatesOf } from '../templates/context';
 import { ReferenceTable } from '../templates/reference-table';
+import { CarrierOffer } from './carrier-offer';
 import { ErrorPolicySection } from './error-policy';
 import { NamingSection } from './naming';
 import { fieldsOfNode, Parameters, useFolding, useProblems } from './parameter';
@@ -24,9 +24,7 @@ const TriggerAside = onFirstUse(async () => (await import('./trigger-aside')).Tr
 /** A problem that belongs to no field on show, with its remedy where there is just one. */
 function NodeProblem({ node, problem: { code, field, message, blocking } }: { node: string; problem: Problem }) {
   const edit = useEdit();
-  const addNode = useAddNode();
   const slot = SLOTS.find((name) => code === `NO_${name.toUpperCase()}_WIRED`);
-  const carrier = slot && [...catalogue.values()].find(({ carries }) => carries === slot);
   return (
     <Notice tone={blocking ? 'danger' : 'warning'}>
       <p className="text-xs leading-5">{message}</p>
@@ -39,11 +37,7 @@ function NodeProblem({ node, problem: { code, field, message, blocking } }: { no
           Remove “{field}”
         </Button>
       )}
-      {carrier && (
-        <Button size="sm" className="mt-1" onClick={() => addNode(carrier, { anchor: { kind: 'slot', node, slot } })}>
-          Add {carrier.title}
-        </Button>
-      )}
+      {slot && <CarrierOffer node={node} slot={slot} />}
     </Notice>
   );
 }

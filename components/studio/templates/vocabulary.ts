@@ -82,9 +82,22 @@ export class Vocabulary {
       ]),
       { path: 'begin', about: "The run's input" },
       { path: 'sys.runId', about: "The run's id" },
+      { path: 'sys.attachment', about: 'The attached file' },
+      ...this.stateRoots,
       ...[...this.workspace.variables.keys()].map((name) => ({ path: `\${variable.${name}}`, about: 'Variable' })),
     ];
     return [...new Map(all.map((reference) => [reference.path, reference])).values()];
+  }
+
+  /** The parts of the state, where there is a route to read or to choose. */
+  private get stateRoots(): Reference[] {
+    const isRouter = this.node.source.type === 'router';
+    const hasRoute = this.visible.some(({ id }) => this.membersOf(id).includes('route'));
+    return [
+      hasRoute && { path: 'state.route', about: 'The nearest route' },
+      isRouter && { path: 'state.user_context', about: 'Who is asking' },
+      isRouter && !!this.node.carriers.memory && { path: 'state.memory', about: 'The conversation' },
+    ].filter((reference) => reference !== false);
   }
 
   /** The fields of a path: those it had in the last run, and those that its node is known to give. */
@@ -98,6 +111,8 @@ export class Vocabulary {
       ...(typeof output === 'object' ? Object.keys(output.shape) : []),
       ...(isInput ? this.compiled.inputs.map(({ name }) => name) : []),
       ...(isObject(value) ? Object.keys(value) : []),
+      // Every node has its main value as text.
+      ...(path !== '$json' && (source || isInput) ? ['text'] : []),
     ];
     return [...new Set(keys)].slice(0, MOST_MEMBERS);
   }
