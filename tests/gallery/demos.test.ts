@@ -101,6 +101,7 @@ describeOnBothDatabases('the demos', (fresh) => {
     await visitor.say('', { file: (await visitor.upload('voice.wav', wav(1), 'audio/wav')).body, voice: true });
     expect(await heard.reply()).toMatchObject({ text: 'Heard: Good day.', files: [{ mediaType: 'audio/mpeg' }] });
     await heard.hangUp();
+    expect(await problemsOf(api, idOf('RAG 2'))).toEqual([]);
   }, 60_000);
 
   it('are added once, also by two at a time, and keep what a user has done to them', async () => {
@@ -122,7 +123,6 @@ describeOnBothDatabases('the demos', (fresh) => {
     const before = await api.ok('GET', '/workflows');
     expect(await api.ok('POST', '/demos')).toEqual({ folder: 'AI demo', added: 0, kept: 15, archived: 1 });
     expect(await api.ok('GET', '/workflows')).toEqual(before);
-    expect(await problemsOf(api, idOf('RAG 2'))).toEqual([]);
   });
 });
 
