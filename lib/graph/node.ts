@@ -8,6 +8,17 @@ import { DEFAULT_PORT, ERROR_PORT, type Slot, type WorkflowNode } from './workfl
 export const CATEGORIES = ['trigger', 'ai', 'logic', 'processing', 'documents', 'people', 'connect', 'output'] as const;
 export type Category = (typeof CATEGORIES)[number];
 
+const ICONS: Record<Category, string> = {
+  trigger: 'play',
+  ai: 'sparkles',
+  logic: 'git-fork',
+  processing: 'braces',
+  documents: 'file-text',
+  people: 'user-check',
+  connect: 'plug',
+  output: 'flag',
+};
+
 /**
  * What a step does to the world, which decides what happens to it around a crash.
  * - `pure`: nothing. It runs at once, and its record rides with the next commit.
@@ -28,9 +39,11 @@ interface NodeSpec<Config extends z.ZodObject<Shape>> {
   type: string;
   title: string;
   summary: string;
+  /** What people who come from other tools would search the palette for. */
+  synonyms?: string;
   category: Category;
-  /** The name of a Lucide icon. */
-  icon: string;
+  /** The name of a Lucide icon that the Studio bundles (`NODE_ICONS`). Without one it has its category's. */
+  icon?: string;
   config: Config;
   /** Defaults to `pure`. */
   effect?: Effect;
@@ -89,6 +102,7 @@ export interface InnerNode extends Pick<WorkflowNode, 'id' | 'type' | 'config'> 
 }
 
 export interface NodeDefinition<Config extends z.ZodObject<Shape> = z.ZodObject<Shape>> extends NodeSpec<Config> {
+  icon: string;
   effect: Effect;
   fields: Field[];
 }
@@ -99,7 +113,7 @@ export type ConfigOf<Definition extends NodeDefinition> = z.output<Definition['c
 export type Catalogue = ReadonlyMap<string, NodeDefinition>;
 
 export function defineNode<Config extends z.ZodObject<Shape>>(spec: NodeSpec<Config>): NodeDefinition<Config> {
-  return { effect: 'pure', ...spec, fields: fieldsOf(spec.config.shape) };
+  return { icon: ICONS[spec.category], effect: 'pure', ...spec, fields: fieldsOf(spec.config.shape) };
 }
 
 export const listedIn = (catalogue: Catalogue) => [...catalogue.values()].filter(({ unlisted }) => !unlisted);

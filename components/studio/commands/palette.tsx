@@ -7,7 +7,6 @@ import { NodeIcon } from '../node-icon';
 import { useStudio } from '../state/context';
 import { type Choice, ChoiceList } from './choice-list';
 import { usePaletteFold } from './palette-fold';
-import { SYNONYMS } from './synonyms';
 import { NODE_TYPE_DATA, useAddNode } from './use-add-node';
 
 const CATEGORY_TITLES: Record<Category, string> = {
@@ -32,7 +31,7 @@ export function useNodeChoices(choose: (definition: NodeDefinition) => void) {
       group: CATEGORY_TITLES[definition.category],
       label: definition.title,
       hint: definition.summary,
-      synonyms: SYNONYMS[definition.type],
+      synonyms: definition.synonyms,
       icon: <NodeIcon small definition={definition} />,
       choose: () => choose(definition),
     }));

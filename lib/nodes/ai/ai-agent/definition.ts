@@ -28,6 +28,7 @@ export const aiAgent = defineNode({
   type: 'ai-agent',
   title: 'AI Agent',
   summary: 'Answers a message, using tools and memory as it sees fit.',
+  synonyms: 'llm assistant tools',
   category: 'ai',
   icon: 'bot',
   effect: 'composed',

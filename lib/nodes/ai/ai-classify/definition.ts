@@ -26,6 +26,7 @@ export const aiClassify = defineNode({
   type: 'ai-classify',
   title: 'AI Classify',
   summary: 'Has a model pick the label that fits a text, and takes that branch.',
+  synonyms: 'categorise categorize intent',
   category: 'ai',
   icon: 'tags',
   effect: 'composed',

@@ -29,6 +29,7 @@ export const aiEval = defineNode({
   type: 'ai-eval',
   title: 'AI Eval',
   summary: "Tests a text against assertions, or a model's judgement, and branches on the result.",
+  synonyms: 'judge assert test',
   category: 'ai',
   icon: 'clipboard-check',
   effect: 'composed',

@@ -96,6 +96,7 @@ export const aiModel = defineNode({
   type: 'ai-model',
   title: 'AI Model',
   summary: 'Names a model, and its fallbacks, for the nodes that it is wired into.',
+  synonyms: 'llm openai anthropic claude gpt ollama',
   category: 'ai',
   icon: 'cpu',
   carries: 'model',

@@ -14,6 +14,7 @@ export const aiPrompt = defineNode({
   type: 'ai-prompt',
   title: 'AI Prompt',
   summary: 'Asks a model once and hands on its reply.',
+  synonyms: 'llm chat generate completion gpt',
   category: 'ai',
   icon: 'sparkles',
   effect: 'composed',

@@ -9,6 +9,7 @@ export const aiSpeak = defineNode({
   type: 'ai-speak',
   title: 'AI Speak',
   summary: 'Reads a text aloud into an MP3 file.',
+  synonyms: 'tts voice',
   category: 'ai',
   icon: 'speech',
   effect: 'composed',

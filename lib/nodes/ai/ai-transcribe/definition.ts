@@ -8,6 +8,7 @@ export const aiTranscribe = defineNode({
   type: 'ai-transcribe',
   title: 'AI Transcribe',
   summary: 'Turns a recording into text.',
+  synonyms: 'stt whisper',
   category: 'ai',
   icon: 'mic',
   effect: 'composed',

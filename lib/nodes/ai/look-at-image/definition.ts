@@ -8,6 +8,7 @@ export const lookAtImage = defineNode({
   type: 'look-at-image',
   title: 'Look at image',
   summary: 'Asks a model about a picture.',
+  synonyms: 'vision',
   category: 'ai',
   icon: 'scan-eye',
   effect: 'composed',

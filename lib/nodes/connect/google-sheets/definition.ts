@@ -10,6 +10,7 @@ export const googleSheets = defineNode({
   type: 'google-sheets',
   title: 'Google Sheets',
   summary: 'Reads rows, appends them, or updates them by key.',
+  synonyms: 'spreadsheet',
   category: 'connect',
   icon: 'table-properties',
   effect: 'write',

@@ -18,6 +18,7 @@ export const http = defineNode({
   type: 'http',
   title: 'HTTP Request',
   summary: 'Calls a web API and hands on its answer.',
+  synonyms: 'api fetch rest curl',
   category: 'connect',
   icon: 'globe',
   effect: 'write',

@@ -20,6 +20,7 @@ export const keyValue = defineNode({
   type: 'key-value',
   title: 'Key-Value Store',
   summary: 'Keeps values between runs, for all workflows of the workspace.',
+  synonyms: 'state memory redis counter cache',
   category: 'connect',
   icon: 'archive',
   effect: 'idempotent',

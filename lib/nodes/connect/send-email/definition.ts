@@ -8,6 +8,7 @@ export const sendEmail = defineNode({
   type: 'send-email',
   title: 'Send e-mail',
   summary: 'Sends a message, or a reply in its thread, with attachments.',
+  synonyms: 'email mail smtp gmail reply',
   category: 'connect',
   icon: 'send',
   effect: 'write',

@@ -13,6 +13,7 @@ export const sql = defineNode({
   type: 'sql',
   title: 'SQL',
   summary: 'Runs one statement on PostgreSQL or MySQL, with its values bound.',
+  synonyms: 'postgres postgresql mysql mariadb database query',
   category: 'connect',
   icon: 'database-zap',
   effect: 'write',

@@ -6,6 +6,7 @@ export const webSearch = defineNode({
   type: 'web-search',
   title: 'Web Search',
   summary: 'Searches the web through SearXNG, Brave or Tavily.',
+  synonyms: 'google internet',
   category: 'connect',
   icon: 'telescope',
   effect: 'read',

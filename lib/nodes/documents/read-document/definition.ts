@@ -7,6 +7,7 @@ export const readDocument = defineNode({
   type: 'read-document',
   title: 'Read document',
   summary: 'Gives the text of a PDF, Word, Excel, HTML or text file, or of a scan.',
+  synonyms: 'pdf word ocr',
   category: 'documents',
   icon: 'file-text',
   effect: 'read',

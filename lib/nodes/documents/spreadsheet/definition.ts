@@ -16,6 +16,7 @@ export const spreadsheet = defineNode({
   type: 'spreadsheet',
   title: 'Spreadsheet',
   summary: 'Reads the rows of an xlsx or CSV file, or writes rows to one.',
+  synonyms: 'excel xlsx csv',
   category: 'documents',
   icon: 'sheet',
   effect: 'read',

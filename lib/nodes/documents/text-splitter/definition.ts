@@ -16,6 +16,7 @@ export const textSplitter = defineNode({
   type: 'text-splitter',
   title: 'Text Splitter',
   summary: 'Cuts text into overlapping chunks.',
+  synonyms: 'chunk',
   category: 'documents',
   icon: 'scissors',
   effect: 'read',

@@ -9,6 +9,7 @@ export const webScraping = defineNode({
   type: 'web-scraping',
   title: 'Web Scraping',
   summary: "Gets a web page's text, its HTML, or the parts that a selector matches.",
+  synonyms: 'scrape crawl url',
   category: 'documents',
   icon: 'newspaper',
   effect: 'read',

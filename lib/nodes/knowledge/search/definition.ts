@@ -10,6 +10,7 @@ export const search = defineNode({
   type: 'search',
   title: 'Search',
   summary: 'Finds the passages that best answer a query, in one or more stores.',
+  synonyms: 'rag retrieve knowledge',
   category: 'ai',
   icon: 'search',
   effect: 'composed',

@@ -21,6 +21,7 @@ export const vectorStore = defineNode({
   type: 'vector-store',
   title: 'AI Vector Store',
   summary: 'Puts text into a named store, queries it, or deletes sources from it.',
+  synonyms: 'rag embed retrieve knowledge',
   category: 'ai',
   icon: 'database',
   effect: 'idempotent',

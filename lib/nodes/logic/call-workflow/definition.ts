@@ -6,6 +6,7 @@ export const callWorkflow = defineNode({
   type: 'call-workflow',
   title: 'Call workflow',
   summary: 'Runs another published workflow as part of this run.',
+  synonyms: 'subworkflow execute',
   category: 'logic',
   icon: 'workflow',
   effect: 'composed',

@@ -6,6 +6,7 @@ export const condition = defineNode({
   type: 'condition',
   title: 'Condition',
   summary: 'Takes one of two branches.',
+  synonyms: 'if else branch',
   category: 'logic',
   icon: 'split',
   config: z.object({ when: field.expression('When', { placeholder: '$json.amount > 100' }) }),

@@ -8,6 +8,7 @@ export const forEach = defineNode({
   type: 'for-each',
   title: 'For each',
   summary: 'Runs the nodes inside it once for each item of a list.',
+  synonyms: 'loop iterate iteration batch map',
   category: 'logic',
   icon: 'repeat',
   role: 'loop',

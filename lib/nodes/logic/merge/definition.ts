@@ -6,6 +6,7 @@ export const merge = defineNode({
   type: 'merge',
   title: 'Merge',
   summary: 'Waits for its branches and joins their values.',
+  synonyms: 'join combine',
   category: 'logic',
   icon: 'merge',
   readsInput: true,

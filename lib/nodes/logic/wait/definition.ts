@@ -9,6 +9,7 @@ export const wait = defineNode({
   type: 'wait',
   title: 'Wait',
   summary: 'Pauses its branch for a while, or until a given time.',
+  synonyms: 'sleep delay pause',
   category: 'logic',
   icon: 'timer',
   effect: 'composed',

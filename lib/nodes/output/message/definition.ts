@@ -6,6 +6,7 @@ export const message = defineNode({
   type: 'message',
   title: 'Message',
   summary: "Adds a block of text to the run's answer.",
+  synonyms: 'answer reply',
   category: 'output',
   icon: 'message-square-text',
   role: 'message',

@@ -6,6 +6,7 @@ export const output = defineNode({
   type: 'output',
   title: 'Output',
   summary: 'Ends the run at once with a value.',
+  synonyms: 'end return result',
   category: 'output',
   icon: 'flag',
   role: 'output',

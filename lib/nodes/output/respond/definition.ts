@@ -24,6 +24,7 @@ export const respond = defineNode({
   type: 'respond',
   title: 'Respond',
   summary: 'Answers the webhook or form that began the run, which then goes on.',
+  synonyms: 'webhook response reply',
   category: 'output',
   icon: 'reply',
   role: 'respond',

@@ -10,6 +10,7 @@ export const askPerson = defineNode({
   type: 'ask-person',
   title: 'Ask a person',
   summary: 'Waits for someone to approve or reject, and to fill in fields.',
+  synonyms: 'approve approval human review',
   category: 'people',
   icon: 'user-check',
   effect: 'composed',

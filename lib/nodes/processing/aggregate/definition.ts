@@ -20,6 +20,7 @@ export const aggregate = defineNode({
   type: 'aggregate',
   title: 'Aggregate',
   summary: 'Counts, sums or averages a list, as a whole or by group.',
+  synonyms: 'sum count group',
   category: 'processing',
   icon: 'sigma',
   config: z.object({

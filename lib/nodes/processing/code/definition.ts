@@ -8,6 +8,7 @@ export const code = defineNode({
   type: 'code',
   title: 'Code',
   summary: 'Runs your JavaScript in a sandbox, with no network or files.',
+  synonyms: 'javascript js function script',
   category: 'processing',
   icon: 'code',
   effect: 'composed',

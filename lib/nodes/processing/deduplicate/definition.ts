@@ -7,6 +7,7 @@ export const deduplicate = defineNode({
   type: 'deduplicate',
   title: 'Deduplicate',
   summary: 'Drops the repeated items of a list.',
+  synonyms: 'unique distinct',
   category: 'processing',
   icon: 'copy-minus',
   config: z.object({

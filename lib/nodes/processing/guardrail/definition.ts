@@ -15,6 +15,7 @@ export const guardrail = defineNode({
   type: 'guardrail',
   title: 'Guardrail',
   summary: 'Hides personal data, and blocks prompt injection or overlong text.',
+  synonyms: 'pii redact moderation',
   category: 'processing',
   icon: 'shield',
   config: z.object({

@@ -7,6 +7,7 @@ export const set = defineNode({
   type: 'set',
   title: 'Set',
   summary: 'Builds a value from text and expressions.',
+  synonyms: 'variable assign transform',
   category: 'processing',
   icon: 'braces',
   config: z.object({ values: field.values('Values').default({}) }),

@@ -52,6 +52,7 @@ export const form = defineNode({
   type: 'form',
   title: 'Form',
   summary: 'Starts a run when someone sends a form that Millrace hosts.',
+  synonyms: 'trigger survey upload',
   category: 'trigger',
   icon: 'text-cursor-input',
   role: 'trigger',

@@ -8,6 +8,7 @@ export const inboundMail = defineNode({
   type: 'inbound-mail',
   title: 'Inbound Mail',
   summary: 'Starts a run for each mail that arrives in an IMAP folder.',
+  synonyms: 'trigger imap email inbox',
   category: 'trigger',
   icon: 'inbox',
   role: 'trigger',

@@ -7,6 +7,7 @@ export const inject = defineNode({
   type: 'inject',
   title: 'Manual Inject',
   summary: 'Starts a test with an input that is kept in the workflow.',
+  synonyms: 'trigger test sample',
   category: 'trigger',
   icon: 'mouse-pointer-click',
   role: 'trigger',

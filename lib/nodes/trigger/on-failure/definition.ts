@@ -7,6 +7,7 @@ export const onFailure = defineNode({
   type: 'on-failure',
   title: 'On Failure',
   summary: "Starts a run when another workflow's run fails.",
+  synonyms: 'trigger error catch',
   category: 'trigger',
   icon: 'siren',
   role: 'trigger',

@@ -27,6 +27,7 @@ export const schedule = defineNode({
   type: 'schedule',
   title: 'Schedule',
   summary: 'Starts a run at set times, or at an interval.',
+  synonyms: 'trigger cron timer interval',
   category: 'trigger',
   icon: 'calendar-clock',
   role: 'trigger',

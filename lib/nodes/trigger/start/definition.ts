@@ -8,6 +8,7 @@ export const start = defineNode({
   type: 'start',
   title: 'Start',
   summary: "Receives the run's input and checks it.",
+  synonyms: 'trigger input begin',
   category: 'trigger',
   icon: 'play',
   role: 'trigger',

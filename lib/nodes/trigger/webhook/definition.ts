@@ -25,6 +25,7 @@ export const webhook = defineNode({
   type: 'webhook',
   title: 'Webhook',
   summary: 'Starts a run for each HTTP request to an address of its own.',
+  synonyms: 'trigger hook callback http in',
   category: 'trigger',
   icon: 'webhook',
   role: 'trigger',
