@@ -1,4 +1,6 @@
-const LONGEST_MS = 31 * 86_400_000;
+import { DAY_MS } from './time';
+
+const LONGEST_MS = 31 * DAY_MS;
 
 /** Months are those of UTC, and are named as 2027-01, so that their names sort. Times are epoch milliseconds. */
 export const monthOf = (time: number) => new Date(time).toISOString().slice(0, 7);

@@ -1,4 +1,5 @@
 // npm run bench -- storage. BENCH_RUNS sets how many runs retention removes, and BENCH_DATABASE_URL an empty PostgreSQL.
+
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,7 +8,7 @@ import { checkRun, load } from '@/bench/load';
 import { startProduct } from '@/bench/product';
 import { type Workload, workloads } from '@/bench/workloads';
 import { DATABASE_FILE } from '@/lib/operations/instance';
-import { DAY_MS } from '@/lib/services/usage/days';
+import { DAY_MS } from '@/lib/time';
 import { client } from '@/tests/support/client';
 import { openFiller, type Share } from './scale/fill';
 

@@ -4,10 +4,11 @@ import { startProduct } from '@/bench/product';
 import { openPlatform } from '@/lib/platform';
 import type { Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
-import { DAY_MS, dayOf } from '@/lib/services/usage/days';
+import { dayOf } from '@/lib/services/usage/days';
 import { countRun, enterCall } from '@/lib/services/usage/ledger';
 import type { UsageReport } from '@/lib/services/usage/schema';
 import { withSumsMerged } from '@/lib/services/usage/sums';
+import { DAY_MS } from '@/lib/time';
 import { line, set } from '@/tests/support/flows';
 import { measureInBrowser, opening } from './studio';
 

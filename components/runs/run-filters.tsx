@@ -1,6 +1,7 @@
 import { useSearchParams } from 'next/navigation';
 import { useMemo } from 'react';
 import type { WorkflowSummary } from '@/lib/services/workflows/schema';
+import { HOUR_MS } from '@/lib/time';
 import { useApiList } from '../api/queries';
 import { setSearchParams } from '../search-params';
 import { STATUSES } from '../ui/badge';
@@ -8,7 +9,6 @@ import { Button } from '../ui/button';
 import { Input, Select } from '../ui/input';
 import { TRIGGER_NAMES } from './triggers';
 
-const HOUR_MS = 3_600_000;
 const PERIODS = new Map([
   ['hour', { label: 'Last hour', ms: HOUR_MS }],
   ['day', { label: 'Last 24 hours', ms: 24 * HOUR_MS }],

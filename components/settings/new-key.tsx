@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { RIGHTS, type Right } from '@/lib/rights';
 import type { MeView } from '@/lib/services/accounts/schema';
 import type { CreatedKey } from '@/lib/services/keys/schema';
+import { DAY_MS } from '@/lib/time';
 import { api } from '../api/client';
 import { useAction, useApi } from '../api/queries';
 import { Snippet } from '../ui/copy';
@@ -39,7 +40,7 @@ export function NewKey({ onClose }: { onClose(): void }) {
       api.post<CreatedKey>('/keys', {
         name,
         scopes,
-        expiresAt: days ? new Date(Date.now() + Number(days) * 86_400_000) : null,
+        expiresAt: days ? new Date(Date.now() + Number(days) * DAY_MS) : null,
       }),
     { refresh: ['/keys'], inlineError: true },
   );

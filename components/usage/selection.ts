@@ -1,8 +1,8 @@
 import { useSearchParams } from 'next/navigation';
 import type { UsageReport } from '@/lib/services/usage/schema';
+import { DAY_MS } from '@/lib/time';
 import { useApi } from '../api/queries';
 
-const DAY_MS = 86_400_000;
 const dayOf = (time: number) => new Date(time).toISOString().slice(0, 10);
 const lastDays = (count: number) => () => ({ from: dayOf(Date.now() - (count - 1) * DAY_MS) });
 

@@ -1,5 +1,7 @@
+import { DAY_MS } from '@/lib/time';
+
 /** The longest delay that a timer takes is about 24 days; a longer one fires at once. */
-const LONGEST_TIMER_MS = 86_400_000;
+const LONGEST_TIMER_MS = DAY_MS;
 
 interface Alarm {
   at: number;

@@ -5,6 +5,7 @@ import { LIMITS } from '@/lib/limits';
 import type { Pacing } from '@/lib/nodes/runner';
 import type { Sql } from '@/lib/platform/database';
 import { Slots } from '@/lib/platform/slots';
+import { DAY_MS } from '@/lib/time';
 
 const CLOSE = `INSERT INTO "Tally" ("key", "count", "endsAt") VALUES (?, 1, ?)
   ON CONFLICT ("key") DO UPDATE SET "endsAt" = excluded."endsAt" WHERE "Tally"."endsAt" <= ? RETURNING "endsAt"`;
@@ -40,7 +41,7 @@ export function createPacing(workspaceId: string, sql: Sql): Pacing {
     turn: (host, gapMs, signal) =>
       lines.memo(keyOf(host)).run({ workspaceId, signal }, () => take(host, gapMs, signal)),
     async hold(host, ms) {
-      const until = Date.now() + Math.min(ms, 86_400_000);
+      const until = Date.now() + Math.min(ms, DAY_MS);
       await close(host, until, until);
     },
   };

@@ -1,12 +1,13 @@
 // Requests, stored things, teams and test sets.
+
 import assert from 'node:assert/strict';
 import { LIMITS } from '@/lib/limits';
+import { DAY_MS } from '@/lib/time';
 import { line, node, set } from '@/tests/support/flows';
 import { until } from '@/tests/support/until';
 import { type Cases, clipped, filled, many, refused, repeat, text } from './case';
 import { crowd, OPERATOR, type Rig } from './rig';
 
-const DAY_MS = 86_400_000;
 const putVariable = (name: string, value: string, { api }: Rig) =>
   api.ok('PUT', `/variables/${name}`, { type: 'text', value });
 const putSecret = (name: string, value: string, { api }: Rig) =>

@@ -1,11 +1,12 @@
 // npm run bench -- scale. It needs Chromium. BENCH_RUNS sets the size, and BENCH_DATABASE_URL an empty PostgreSQL.
+
 import assert from 'node:assert/strict';
 import { drive } from '@/bench/load';
 import { startProduct } from '@/bench/product';
 import { type Workload, workloads } from '@/bench/workloads';
 import type { WorkflowFile } from '@/lib/graph/workflow';
 import type { Trigger } from '@/lib/services/runs/schema';
-import { DAY_MS } from '@/lib/services/usage/days';
+import { DAY_MS } from '@/lib/time';
 import { client } from '@/tests/support/client';
 import { ask, line, node, set } from '@/tests/support/flows';
 import { measureInBrowser, type Product } from '../studio';

@@ -1,5 +1,6 @@
 import type { Page } from 'playwright-core';
-import { DAY_MS, dayOf } from '@/lib/services/usage/days';
+import { dayOf } from '@/lib/services/usage/days';
+import { DAY_MS } from '@/lib/time';
 import { opening, type Report } from '../studio';
 
 const TARGET_MS = 500;

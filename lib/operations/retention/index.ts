@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Platform } from '@/lib/platform';
 import type { Sql } from '@/lib/platform/database';
+import { DAY_MS } from '@/lib/time';
 import { walk } from '../walk';
 import { removeConversations } from './conversations';
 import { removeFiles } from './files';
@@ -9,7 +10,6 @@ import { removeRuns } from './runs';
 import { shrinkFile } from './space';
 import { emptyResults } from './trials';
 
-const DAY_MS = 86_400_000;
 const PASS_EVERY_MS = DAY_MS / 4;
 
 async function removeExpired(sql: Sql, table: string, weigh: string, signal?: AbortSignal): Promise<void> {

@@ -1,5 +1,6 @@
 import { ConflictError, type Sql } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
+import { DAY_MS } from '@/lib/time';
 import type { MailService } from '../mail';
 import { membersOf } from '../members/roll';
 import type { Store } from '../store';
@@ -26,8 +27,8 @@ const OPEN = `SELECT "id", "title", "body", "link", "createdAt" FROM "Alert" WHE
   ORDER BY "id" DESC LIMIT 50`;
 const DISMISS = `INSERT INTO "AlertDismissal" ("workspaceId", "alertId", "reader")
   SELECT "workspaceId", "id", ? FROM "Alert" WHERE "workspaceId" = ? AND "id" = ? ON CONFLICT DO NOTHING`;
-const SHOWN_MS = 30 * 86_400_000;
-const KEPT_MS = 400 * 86_400_000;
+const SHOWN_MS = 30 * DAY_MS;
+const KEPT_MS = 400 * DAY_MS;
 
 export function createAlerts(store: Store, sql: Sql, mail: MailService) {
   const { workspaceId } = store;

@@ -3,6 +3,7 @@ import { MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import { isSameToken, sign } from '@/lib/platform/crypto';
 import type { Sql } from '@/lib/platform/database';
+import { DAY_MS } from '@/lib/time';
 import { membersOf } from '../members/roll';
 
 /** In place of a member's id, for a link that a whole channel sees. */
@@ -20,7 +21,7 @@ export function createApprovalLinks(sql: Sql, secret: string) {
   return {
     /** The token is in the fragment, which no server or proxy logs. */
     pathTo(workspaceId: string, approvalId: string, holder: string): string {
-      const endsAt = Date.now() + LIMITS.approvalLinkDays * 86_400_000;
+      const endsAt = Date.now() + LIMITS.approvalLinkDays * DAY_MS;
       return `/decide#${signed([workspaceId, approvalId, holder, endsAt].join('.'))}`;
     },
 

@@ -1,7 +1,7 @@
 import type { BilledMonth, Invoice, MeterReport } from '@/generated/sqlite/client';
 import { endOf, monthOf } from '@/lib/months';
+import { DAY_MS } from '@/lib/time';
 import type { Store } from '../store';
-import { DAY_MS } from '../usage/days';
 
 /** Stripe keeps an invoice in draft for 72 hours at most. */
 const SETTLED_AFTER_MS = 4 * DAY_MS;

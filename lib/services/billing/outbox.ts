@@ -1,6 +1,7 @@
 import type { MeterReport } from '@/generated/sqlite/client';
 import { endOf, startOf } from '@/lib/months';
 import { newId } from '@/lib/platform/ids';
+import { HOUR_MS } from '@/lib/time';
 import type { Store } from '../store';
 import type { Balance } from './books';
 import type { Cover } from './mirror';
@@ -9,7 +10,7 @@ import { CENTS, isFromStripe, type StripeAccount, toSeconds } from './stripe';
 /** Stripe takes events in after it has answered. One that has not shown by then is taken as lost. */
 const SHOWN_WITHIN_MS = 15 * 60_000;
 /** The month's last seconds are kept for the reports that are made after it has ended. */
-const KEPT_MS = 3_600_000;
+const KEPT_MS = HOUR_MS;
 
 /** Stripe answers a repeated identifier with an error, which proves that it has the event. */
 const isRepeat = ({ code, message }: { code?: string; message: string }) =>

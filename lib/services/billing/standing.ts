@@ -1,7 +1,8 @@
 import { MillraceError } from '@/lib/errors';
+import { DAY_MS } from '@/lib/time';
 import type { createAlerts } from '../alerts';
 import type { Store } from '../store';
-import { DAY_MS, dayOf } from '../usage/days';
+import { dayOf } from '../usage/days';
 
 export type Alerts = ReturnType<typeof createAlerts>;
 

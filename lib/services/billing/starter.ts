@@ -1,14 +1,16 @@
 // What a workspace may use before anyone has paid for it, when someone other than the operator has made it.
+
 import { NANOS_PER_DOLLAR } from '@/lib/engine/spending';
 import { LIMITS } from '@/lib/limits';
 import type { Writer } from '@/lib/platform/database';
+import { DAY_MS } from '@/lib/time';
 import { isGood } from './standing';
 
 /** Its time tells it from a cap that the operator has set. */
 export const STARTER_CAP = { scope: 'offered', kind: 'offered', changedAt: new Date(0) };
 
 const ALLOWANCES = 'starter allowances';
-const PERIOD_MS = 30 * 86_400_000;
+const PERIOD_MS = 30 * DAY_MS;
 
 /** An account costs nothing to make, so the operator's gifts are bounded for the whole installation. */
 async function takeAllowance({ tally }: Writer): Promise<boolean> {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { endOf } from '@/lib/months';
 import type { Sql } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
+import { HOUR_MS } from '@/lib/time';
 import type { Statements } from '../statements';
 import type { Store } from '../store';
 import { balance, isLongOver, readBooks } from './books';
@@ -11,7 +12,7 @@ import { type Account, type Alerts, isLive, readAccount, warnOfStop } from './st
 import { recordStop } from './stops';
 import { type StripeAccount, unavailable } from './stripe';
 
-const EVERY_MS = { subscribed: 5 * 60_000, otherwise: 6 * 3_600_000, failing: 60_000 };
+const EVERY_MS = { subscribed: 5 * 60_000, otherwise: 6 * HOUR_MS, failing: 60_000 };
 /** Longer than all of one turn's requests can take. A crash keeps the account for this long. */
 const HOLD_MS = 3 * 60_000;
 const PATIENCE = { tries: 100, pauseMs: 100 };

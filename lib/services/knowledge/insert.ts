@@ -6,6 +6,7 @@ import { MillraceError } from '@/lib/errors';
 import { chunkKey } from '@/lib/knowledge/keys';
 import { normalise, toBytes } from '@/lib/knowledge/vector';
 import type { Document, Inserted } from '@/lib/nodes/knowledge/shapes';
+import { DAY_MS } from '@/lib/time';
 import { type Draft, type DraftChunk, draftsOf } from './drafts';
 import { checkGrowth, commit, editionsOf, totalsAfter } from './editions';
 import { checkModel } from './model';
@@ -14,7 +15,7 @@ import { among, insertInto, slices } from './statements';
 import { type StoreRow, storeById, succeeds } from './stores';
 
 /** How long the vectors of an insert that failed are kept for another try. */
-const STAGED_MS = 7 * 86_400_000;
+const STAGED_MS = 7 * DAY_MS;
 
 export interface Writing {
   store: StoreRow;

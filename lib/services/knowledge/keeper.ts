@@ -1,13 +1,14 @@
 import type { Sql } from '@/lib/platform/database';
 import type { Log } from '@/lib/platform/log';
 import type { Outbound } from '@/lib/platform/outbound';
+import { HOUR_MS } from '@/lib/time';
 import type { Line } from './placements';
 import type { Scope } from './scope';
 import { storeById, UPKEEP_PATIENCE_MS } from './stores';
 import { expire, keepUp, prepareIndex } from './upkeep';
 
 const SWEEP_MS = 1000;
-const EXPIRY_MS = 3_600_000;
+const EXPIRY_MS = HOUR_MS;
 /** A smaller store's index is built in a moment. */
 const WARMED_CHUNKS = 5000;
 

@@ -1,6 +1,7 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import { MillraceError } from '@/lib/errors';
 import type { Param } from '@/lib/platform/database';
+import { DAY_MS } from '@/lib/time';
 import { commit } from './editions';
 import { withIndex } from './indexing';
 import { advance } from './moving';
@@ -9,7 +10,6 @@ import type { Scope } from './scope';
 import { among } from './statements';
 import { type StoreRow, selectStores } from './stores';
 
-const DAY_MS = 86_400_000;
 const RETRY_MS = 30_000;
 const AT_ONCE = 500;
 

@@ -4,6 +4,7 @@ import type { Platform } from '@/lib/platform';
 import { seal, unseal } from '@/lib/platform/crypto';
 import type { Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
+import { DAY_MS } from '@/lib/time';
 import type { MailView } from '../operator/schema';
 import type { Letter } from './compose';
 
@@ -23,7 +24,6 @@ interface Row {
   attempts: number;
 }
 
-const DAY_MS = 86_400_000;
 /** An attempt that a crash cut short is made again after this long. */
 const ATTEMPT_MS = 120_000;
 const FIRST_RETRY_MS = 10_000;

@@ -4,6 +4,7 @@ import { hashToken, newToken } from '@/lib/platform/crypto';
 import type { Sql, Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import { holdsAll, RIGHTS_OF } from '@/lib/rights';
+import { DAY_MS } from '@/lib/time';
 import { demandToHold, endOfGrant, type Grantor, type Made, makerRoleIn, rightsThrough } from '../access/grantor';
 import { createAttempts } from '../accounts/attempts';
 import type { MailService } from '../mail';
@@ -58,7 +59,7 @@ The link works once, for this address, and for ${LIMITS.invitationDays} days at 
       await createAttempts(sql).countInvitation(workspaceId);
 
       const [id, token] = [newId('inv'), newToken()];
-      const end = endOfGrant(by, Date.now() + LIMITS.invitationDays * 86_400_000);
+      const end = endOfGrant(by, Date.now() + LIMITS.invitationDays * DAY_MS);
       const view = { id, role, email: email ?? null, invitedBy: by.actor, expiresAt: end.toISOString() };
       const maker = [by.actor, by.personId, by.keyId ?? null];
       const save = [

@@ -1,7 +1,7 @@
 import { dollars } from '@/lib/money';
 import { endOf, startOf } from '@/lib/months';
+import { DAY_MS } from '@/lib/time';
 import type { PlanInput } from '../plans/schema';
-import { DAY_MS } from '../usage/days';
 import type { StatementLine, StatementPeriod } from './schema';
 
 /** A part of a month on one set of terms, and what was used in it. */

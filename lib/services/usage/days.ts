@@ -1,6 +1,6 @@
-// Days and months are UTC's. A day is written YYYY-MM-DD.
+import { DAY_MS } from '@/lib/time';
 
-export const DAY_MS = 86_400_000;
+// Days and months are UTC's. A day is written YYYY-MM-DD.
 
 let latest = { number: Number.NaN, day: '' };
 

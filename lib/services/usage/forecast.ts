@@ -1,4 +1,5 @@
-import { DAY_MS, dayAround, dayOf, monthAround } from './days';
+import { DAY_MS } from '@/lib/time';
+import { dayAround, dayOf, monthAround } from './days';
 import type { Figures, UsageReport } from './schema';
 
 const PACE_DAYS = 7;

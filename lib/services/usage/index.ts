@@ -1,8 +1,9 @@
 import type { Sql } from '@/lib/platform/database';
+import { DAY_MS } from '@/lib/time';
 import type { Page, PageRequest } from '../paging';
 import type { Store } from '../store';
 import { cursorOf, readCalls } from './calls';
-import { DAY_MS, dayOf, monthAround } from './days';
+import { dayOf, monthAround } from './days';
 import { figuresBy, figuresOf } from './figures';
 import { concernsRuns } from './filter';
 import { forecast, forecastDays } from './forecast';

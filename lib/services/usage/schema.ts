@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { LIMITS } from '@/lib/limits';
+import { DAY_MS } from '@/lib/time';
 import { TRIGGERS } from '../runs/schema';
-import { DAY_MS, dayOf, monthAround } from './days';
+import { dayOf, monthAround } from './days';
 
 const costUsd = z.number().nullable().describe("Null, never 0, when a model's price is unknown.");
 

@@ -2,6 +2,7 @@ import { MillraceError } from '@/lib/errors';
 import { withDefaults } from '@/lib/graph/fields';
 import type { Problem } from '@/lib/graph/problems';
 import type { WorkflowFile } from '@/lib/graph/workflow';
+import { DAY_MS, HOUR_MS } from '@/lib/time';
 import { schedule, type Timing, timing } from './definition';
 
 /** When a schedule ticks. Times are epoch milliseconds. */
@@ -13,7 +14,7 @@ export interface Ticks {
   words: string;
 }
 
-const UNIT_MS = { seconds: 1000, minutes: 60_000, hours: 3_600_000, days: 86_400_000 };
+const UNIT_MS = { seconds: 1000, minutes: 60_000, hours: HOUR_MS, days: DAY_MS };
 
 const invalid = (field: string, message: string) =>
   new MillraceError('INVALID_REQUEST', message, { details: { field } });

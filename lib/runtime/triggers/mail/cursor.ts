@@ -1,4 +1,5 @@
 import type { ImapFlow, MailboxObject } from 'imapflow';
+import { DAY_MS, HOUR_MS } from '@/lib/time';
 
 export interface MailCursor {
   /** The server, user and folder. */
@@ -15,8 +16,7 @@ export interface MailCursor {
 }
 
 /** For the difference between two servers' clocks. A mail that is read twice gives one run. */
-const MARGIN_MS = 3_600_000;
-const DAY_MS = 86_400_000;
+const MARGIN_MS = HOUR_MS;
 
 /** The stored cursor, if it still holds for the folder. `openedAt` is when the channel began to take mail. */
 export function cursorFor(
