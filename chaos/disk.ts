@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { appendFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hasCode } from '@/lib/platform/disk';
+import { hasCode } from '@/lib/errors';
 
 const SIZE_MB = 512;
 const BALLAST = Buffer.alloc(8 * 1024 * 1024);

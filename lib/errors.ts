@@ -41,3 +41,8 @@ export class UnansweredError extends MillraceError {
 export function notFound(kind: string): MillraceError {
   return new MillraceError('NOT_FOUND', `No such ${kind}.`);
 }
+
+/** For Millrace's errors, Node's and the drivers' alike. */
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && 'code' in error && codes.includes(String(error.code));
+}

@@ -1,6 +1,5 @@
 import type { Budget } from '@/lib/engine/spending';
-import { MillraceError } from '@/lib/errors';
-import { hasCode } from '@/lib/platform/disk';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { Refusal } from './failure';
 import { type Answer, type Call, meteredCall } from './metered';
 import type { Caller, Usage } from './types';

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { hasCode } from '@/lib/platform/disk';
+import { hasCode } from '@/lib/errors';
 
 export function sendJson(outgoing: ServerResponse, status: number, value: unknown): void {
   sendJsonText(outgoing, status, JSON.stringify(value));

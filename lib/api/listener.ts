@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import { type AddressInfo, isIPv6 } from 'node:net';
-import { MillraceError } from '@/lib/errors';
-import { hasCode } from '@/lib/platform/disk';
+import { hasCode, MillraceError } from '@/lib/errors';
 import type { Settings } from '@/lib/platform/settings';
 import { turns } from '@/lib/platform/turns';
 

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { type Database, openDatabase } from '@/lib/platform/database';
-import { hasCode } from '@/lib/platform/disk';
 import { lockInstance } from '@/lib/platform/lock';
 import type { Settings } from '@/lib/platform/settings';
 

@@ -1,8 +1,7 @@
 import type { Readable } from 'node:stream';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import type { Sql } from '@/lib/platform/database';
-import { hasCode } from '@/lib/platform/disk';
 import type { FileStore } from '@/lib/platform/files';
 import { walk } from './walk';
 

@@ -2,12 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { link, mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { hasCode } from '@/lib/errors';
 
 export type Content = Uint8Array | AsyncIterable<Uint8Array>;
-
-export function hasCode(error: unknown, ...codes: string[]): boolean {
-  return error instanceof Error && 'code' in error && codes.includes(String(error.code));
-}
 
 export async function syncFolder(path: string): Promise<void> {
   const folder = await open(path, 'r');

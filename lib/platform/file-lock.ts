@@ -1,5 +1,5 @@
 import Sqlite from 'better-sqlite3';
-import { hasCode } from './disk';
+import { hasCode } from '@/lib/errors';
 
 /** A process that was just killed may take this long to let go. */
 export const PATIENCE_MS = 2000;

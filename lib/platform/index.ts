@@ -1,7 +1,6 @@
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { type Keys, loadKeys } from './crypto';
 import { type Database, openDatabase } from './database';
-import { hasCode } from './disk';
 import { type FileStore, openFileStore } from './files';
 import { createLog, type Log } from './log';
 import { checkWhereabouts } from './moved';

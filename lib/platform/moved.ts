@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import type { Sql } from './database';
-import { hasCode } from './disk';
 import type { FileStore } from './files';
 import type { Settings } from './settings';
 

@@ -1,10 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { McpPool } from '@/lib/ai/mcp';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
 import { ConflictError, type Sql } from '@/lib/platform/database';
-import { hasCode } from '@/lib/platform/disk';
 import type { Log } from '@/lib/platform/log';
 import { Roster } from '@/lib/platform/roster';
 import type { Services } from '@/lib/services';

@@ -1,4 +1,4 @@
-import { hasCode } from '@/lib/platform/disk';
+import { hasCode } from '@/lib/errors';
 import type { Execution } from './execution';
 
 /** The run with which a line of re-runs began. */

@@ -1,9 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { type ChatSettings, webChat } from '@/lib/nodes/trigger/web-chat/definition';
 import { isAmong } from '@/lib/nodes/trigger/web-chat/origins';
-import { hasCode } from '@/lib/platform/disk';
 import type { OpenChannel } from '@/lib/services/channels';
 import { allowReading } from '../cross-site';
 import { channelRoute, type Dependencies, type Handler, type Route, type RouteSpec } from '../route';

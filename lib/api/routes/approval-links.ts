@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
-import { hasCode } from '@/lib/platform/disk';
 import type { Services } from '@/lib/services';
 import { invalidLink } from '@/lib/services/approvals/links';
 import { approvalView, decision } from '@/lib/services/approvals/schema';

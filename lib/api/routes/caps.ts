@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
-import { hasCode } from '@/lib/platform/disk';
 import type { Runtime } from '@/lib/runtime';
 import type { Services, WorkspaceServices } from '@/lib/services';
 import { capAmounts, capView, type StoppedRun, stoppedRun } from '@/lib/services/caps/schema';

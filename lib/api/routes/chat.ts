@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { hasCode } from '@/lib/errors';
 import { chatLook, webChat } from '@/lib/nodes/trigger/web-chat/definition';
-import { hasCode } from '@/lib/platform/disk';
 import { decision } from '@/lib/services/approvals/schema';
 import { chatFile, rating, visitorMessage } from '@/lib/services/conversations/schema';
 import { chatRoute, sessionHeaders as headers, identityHeaders } from '../chat/gate';

@@ -1,11 +1,11 @@
 import { existsSync, renameSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { unsealWithPassphrase } from '@/lib/platform/crypto';
 import { readOrCreateKeyFile, SESSION_KEY_FILE } from '@/lib/platform/crypto/key-file';
 import { deriveVaultKey, vaultKeyFiles } from '@/lib/platform/crypto/vault-key';
-import { createFile, hasCode, makePrivateFolder, syncFolder } from '@/lib/platform/disk';
+import { createFile, makePrivateFolder, syncFolder } from '@/lib/platform/disk';
 import { lockFile } from '@/lib/platform/file-lock';
 import { openDiskStore, openFileStore } from '@/lib/platform/files';
 import { MOVED } from '@/lib/platform/moved';

@@ -1,6 +1,6 @@
+import { hasCode } from '@/lib/errors';
 import type { Platform } from '@/lib/platform';
 import type { Sql } from '@/lib/platform/database';
-import { hasCode } from '@/lib/platform/disk';
 import { membersOf } from '@/lib/services/members/roll';
 import { exported } from '@/lib/services/workflows/transfer';
 import { type Member, pack } from '../backup/archive';

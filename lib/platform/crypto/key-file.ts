@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { MillraceError } from '@/lib/errors';
-import { ensureFile, hasCode } from '../disk';
+import { hasCode, MillraceError } from '@/lib/errors';
+import { ensureFile } from '../disk';
 import { MIN_KEY_LENGTH } from '../settings';
 import { newToken } from './tokens';
 

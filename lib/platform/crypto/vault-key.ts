@@ -1,8 +1,7 @@
 import { hkdfSync } from 'node:crypto';
 import { join } from 'node:path';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { ConflictError, type Sql, type Statement } from '../database';
-import { hasCode } from '../disk';
 import type { Settings } from '../settings';
 import { readKeyFile, readOrCreateKeyFile } from './key-file';
 import { seal, unseal } from './seal';

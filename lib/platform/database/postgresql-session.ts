@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import pg from 'pg';
-import { hasCode } from '../disk';
+import { hasCode } from '@/lib/errors';
 import type { Channel, ClaimMode } from './types';
 
 /** Advisory locks are per database. The numbers spell "mill" and "serv". */

@@ -1,7 +1,7 @@
 import { open, readdir, readFile, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { notFound } from '@/lib/errors';
-import { createFile, hasCode, makePrivateFolder } from '../disk';
+import { hasCode, notFound } from '@/lib/errors';
+import { createFile, makePrivateFolder } from '../disk';
 import type { Settings } from '../settings';
 import { type FileStore, measured, placeOf } from './store';
 

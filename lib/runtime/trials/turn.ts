@@ -1,9 +1,8 @@
 import type { History } from '@/lib/engine/history';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { fieldOf } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { ConflictError, type Sql } from '@/lib/platform/database';
-import { hasCode } from '@/lib/platform/disk';
 import type { WorkspaceServices } from '@/lib/services';
 import type { RunView } from '@/lib/services/runs/schema';
 import type { TestCase, Verdict } from '@/lib/services/test-sets/schema';

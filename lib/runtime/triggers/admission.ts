@@ -1,11 +1,10 @@
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import type { NodeDefinition } from '@/lib/graph/node';
 import { checkLimits, type JsonObject } from '@/lib/json';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
 import { hashToken } from '@/lib/platform/crypto';
 import type { Statement } from '@/lib/platform/database';
-import { hasCode } from '@/lib/platform/disk';
 import { newId } from '@/lib/platform/ids';
 import type { Services } from '@/lib/services';
 import type { OpenChannel } from '@/lib/services/channels';

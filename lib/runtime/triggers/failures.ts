@@ -1,9 +1,10 @@
 import type { StepFailure } from '@/lib/engine/entries';
+import { hasCode } from '@/lib/errors';
 import { onFailure } from '@/lib/nodes/trigger/on-failure/definition';
 import type { Statement } from '@/lib/platform/database';
-import { hasCode } from '@/lib/platform/disk';
 import { newId } from '@/lib/platform/ids';
 import type { Trigger } from '@/lib/services/runs/schema';
+import { DAY_MS } from '@/lib/time';
 import type { RunIdentity } from '../journal';
 import type { Context } from './context';
 
@@ -17,7 +18,7 @@ interface Failed {
 const UNREPORTED: Trigger[] = ['test', 'trial', 'copilot', 'ingestion'];
 const AT_ONCE = 500;
 const RETRY_MS = 15_000;
-const GIVE_UP_MS = 7 * 86_400_000;
+const GIVE_UP_MS = 7 * DAY_MS;
 
 const DUE = `SELECT "id" FROM "RunFailure" WHERE "dueAt" <= ? ORDER BY "dueAt" LIMIT ${AT_ONCE}`;
 const TAKE = `UPDATE "RunFailure" SET "dueAt" = ? WHERE "dueAt" <= ? AND "id" IN (${DUE}) RETURNING "id", "body"`;

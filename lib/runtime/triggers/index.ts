@@ -1,9 +1,9 @@
+import { hasCode } from '@/lib/errors';
 import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
 import { inboundMail } from '@/lib/nodes/trigger/inbound-mail/definition';
 import { schedule } from '@/lib/nodes/trigger/schedule/definition';
 import type { Platform } from '@/lib/platform';
 import { ConflictError } from '@/lib/platform/database';
-import { hasCode } from '@/lib/platform/disk';
 import { Sweeper } from '@/lib/platform/sweeper';
 import type { Services } from '@/lib/services';
 import type { OpenChannel } from '@/lib/services/channels';

@@ -1,8 +1,8 @@
+import { hasCode } from '@/lib/errors';
 import type { ConfigOf } from '@/lib/graph/node';
 import { LIMITS } from '@/lib/limits';
 import type { schedule } from '@/lib/nodes/trigger/schedule/definition';
 import { ticksOf } from '@/lib/nodes/trigger/schedule/ticks';
-import { hasCode } from '@/lib/platform/disk';
 import type { OpenChannel } from '@/lib/services/channels';
 import type { Turn } from '@/lib/services/channels/turns';
 import { hasEnded } from '@/lib/services/runs/schema';

@@ -1,10 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import { type Failure, notFound } from '@/lib/errors';
+import { type Failure, hasCode, notFound } from '@/lib/errors';
 import type { GraphNode } from '@/lib/graph/graph';
 import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
 import type { Platform } from '@/lib/platform';
-import { hasCode } from '@/lib/platform/disk';
 import type { CompiledVersion, WorkspaceServices } from '..';
 import type { Memory } from '../memory';
 import type { Store } from '../store';

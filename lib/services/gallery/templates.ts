@@ -1,7 +1,6 @@
-import { notFound } from '@/lib/errors';
+import { hasCode, notFound } from '@/lib/errors';
 import { embedderBeside, LOCAL_CHAT } from '@/lib/gallery/models';
 import { drawTemplate, TEMPLATES } from '@/lib/gallery/templates';
-import { hasCode } from '@/lib/platform/disk';
 import { newId } from '@/lib/platform/ids';
 import type { Right } from '@/lib/rights';
 import type { WorkspaceServices } from '..';

@@ -1,9 +1,8 @@
-import { MillraceError, notFound } from '@/lib/errors';
+import { hasCode, MillraceError, notFound } from '@/lib/errors';
 import type { CredentialInput } from '@/lib/graph/credentials/shapes';
 import type { CredentialType } from '@/lib/graph/credentials/types';
 import { LIMITS } from '@/lib/limits';
 import type { Platform } from '@/lib/platform';
-import { hasCode } from '@/lib/platform/disk';
 import type { Outbound } from '@/lib/platform/outbound';
 import type { Revealed } from '@/lib/platform/secrets';
 import { withinSize } from '../size';

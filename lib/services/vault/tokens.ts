@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import type { Credential } from '@/lib/graph/credentials/shapes';
-import { hasCode } from '@/lib/platform/disk';
 import { newId } from '@/lib/platform/ids';
 import type { Outbound } from '@/lib/platform/outbound';
 import { present, type Rows, type Stored, type Tokens } from './rows';

@@ -1,10 +1,9 @@
 import type { ImapFlow } from 'imapflow';
-import { MillraceError } from '@/lib/errors';
+import { hasCode, MillraceError } from '@/lib/errors';
 import type { ConfigOf } from '@/lib/graph/node';
 import { LIMITS } from '@/lib/limits';
 import type { inboundMail } from '@/lib/nodes/trigger/inbound-mail/definition';
 import { ConflictError } from '@/lib/platform/database';
-import { hasCode } from '@/lib/platform/disk';
 import { imapFailure, withImap } from '@/lib/platform/imap';
 import { Secrets } from '@/lib/platform/secrets';
 import type { OpenChannel } from '@/lib/services/channels';

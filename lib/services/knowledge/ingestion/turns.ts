@@ -1,10 +1,11 @@
 // When each ingestion gets a run. Every change states its own condition, so any number of processes may make it.
+import { hasCode } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import { INGESTION } from '@/lib/nodes/ingestion/definition';
 import type { Order, Origin } from '@/lib/nodes/ingestion/shapes';
 import { storable } from '@/lib/nodes/knowledge/shapes';
 import type { Sql } from '@/lib/platform/database';
-import { hasCode } from '@/lib/platform/disk';
+import { HOUR_MS } from '@/lib/time';
 import { builtInVersion } from '../../built-in';
 import { hasEnded, type RunStatus } from '../../runs/schema';
 import type { Scope } from '../scope';
@@ -12,7 +13,6 @@ import { selectStores, succeeds } from '../stores';
 import { type Owner, pageNames, releasePages } from './pages';
 import { addSpent, hasBudget, type Used } from './spending';
 
-const HOUR_MS = 3_600_000;
 const DUE = `"dueAt" <= ? AND "state" <> 'running'`;
 
 interface Running extends Owner, Used {
