@@ -26,6 +26,7 @@ const AFTER_ARRIVAL = new Set([
   'FILE_STORE_UNAVAILABLE',
   'FILE_TOO_LARGE',
   'RESPONSE_TOO_LARGE',
+  'VALUE_TOO_LARGE',
 ]);
 
 /** Runs one task and tells the plan how it went. */

@@ -18,9 +18,13 @@ describeOnBothDatabases('mishaps inside the server', (fresh) => {
   test('a write whose answer could not be kept is not sent again by a retry or a resume', async () => {
     const { api, app } = await scenario(fresh);
     vi.spyOn(app.server.platform.files, 'put').mockRejectedValue(outage('FILE_STORE_UNAVAILABLE'));
-    const answers = [{ 'content-type': 'application/pdf' }, { 'content-length': LIMITS.responseBytes + 1 }];
-    for (const headers of answers) {
-      const target = await serve((_, response) => response.writeHead(200, headers).end('receipt'));
+    const answers = [
+      [{ 'content-type': 'application/pdf' }, 'receipt'],
+      [{ 'content-length': LIMITS.responseBytes + 1 }, 'receipt'],
+      [{ 'content-type': 'application/json' }, `[${'{},'.repeat(LIMITS.jsonContainers)}{}]`],
+    ];
+    for (const [headers, body] of answers) {
+      const target = await serve((_, response) => response.writeHead(200, headers).end(body));
       const run = await api.runOnce(line([post('pay', target, {}, { onError: { retries: 1 } })]));
       await api.ok('POST', `/runs/${run.id}/resume?wait=20`);
       expect([errorOf(run).code, target.calls.length]).toEqual(['OUTCOME_UNKNOWN', 1]);
