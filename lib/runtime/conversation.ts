@@ -72,7 +72,8 @@ export class Conversation {
 
   /** What `state.memory` holds: the text of the latest turns, oldest first. */
   async read(): Promise<{ turns: number; messages: { role: string; text: string }[] }> {
-    const turns = await this.turnsBefore(LAST_POSITION);
+    const firstPlace = this.execution.history.basedOn ? await this.relateToEarlierRuns() : undefined;
+    const turns = await this.turnsBefore(firstPlace ?? LAST_POSITION);
     const textOf = ({ content }: Message) => content.map((part) => (part.type === 'text' ? part.text : '')).join('');
     const messages = turns.flat().map((message) => ({ role: message.role, text: textOf(message) }));
     return { turns: turns.length, messages: messages.filter(({ text }) => text !== '') };
@@ -100,7 +101,8 @@ export class Conversation {
     return this.spec.sessionKey.startsWith('conv_');
   }
 
-  private async relateToEarlierRuns(): Promise<void> {
+  /** Gives the position of the turn that this one takes the place of, if any. */
+  private async relateToEarlierRuns(): Promise<number | undefined> {
     const { execution, step } = this;
     if (execution.rehearsal || this.spec.scope === 'run') return;
     const first = await firstRunOf(execution);
@@ -110,7 +112,10 @@ export class Conversation {
     if (execution.lease.run.trigger === 'test' && (!first.isTest || this.isVisitors)) {
       this.session = this.aside();
       this.readsUpTo = row && isSameSession ? row.position : LAST_POSITION;
-    } else if (!row || isSameSession) this.own = firstTurn;
+    } else if (!row || isSameSession) {
+      this.own = firstTurn;
+      return row?.position;
+    }
   }
 
   /** A chat's messages start no run while a member has it, so the next turn brings them into the memory. */

@@ -61,6 +61,19 @@ describeOnBothDatabases('memory', (fresh) => {
     expect(said).toEqual(['one', 'one #1', 'two', 'one,two #5', 'three', 'one,two,three #3', 'four']);
   });
 
+  test('state.memory in a turn that is run again holds what came before the first', async () => {
+    const { api } = await scenario(fresh);
+    const message = '{{ $json.message }} after {{ state.memory.turns }}';
+    const id = await api.publish(remembering(await listening(), {}, { message }));
+    await chat(api, id, 'one');
+    const second = await api.run(id, { message: 'two', sessionId: 's' });
+    await chat(api, id, 'three');
+    for (const draft of [true, false]) {
+      const again = await api.ok('POST', `/runs/${second.id}/reruns?wait=20`, { from: 'agent', draft });
+      expect(outputOf(again).reply).toBe('one after 0,two after 1');
+    }
+  });
+
   test('the passes of one loop take their turns in order', async () => {
     const { api } = await scenario(fresh);
     const inner = agent({ message: '{{ loop.item }}', memory: { sessionKey: 'k', scope: 'run' } }, { parent: 'each' });
