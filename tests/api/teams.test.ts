@@ -151,6 +151,8 @@ describeOnBothDatabases('teams', (fresh) => {
         expect(await (await editor.send('GET', path)).text(), path).toContain(SECRET);
         expect(await (await viewer.send('GET', path)).text(), path).not.toContain(SECRET);
       }
+      const runner = await keyBy(api, { scopes: ['read', 'run'] });
+      expect((await runner.ok('POST', `/runs/${failed.id}/cancel`)).error.message).toContain('[secret]');
     });
 
     it("shows a webhook's address only to those who may start runs", async () => {

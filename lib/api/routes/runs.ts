@@ -37,10 +37,10 @@ export const runRoutes = [
   ),
   route(
     { method: 'post', path: '/runs/{id}/cancel', summary: 'Cancel a run', audit: {}, needs: 'run', response: runView },
-    async ({ workspace, runtime, params }) => {
+    async ({ workspace, runtime, params, rights }) => {
       await workspace.runs.requestCancel(params.id);
       await runtime.advance(params.id);
-      return workspace.runs.get(params.id);
+      return runFor({ workspace, rights }, await workspace.runs.get(params.id));
     },
   ),
   route(
@@ -53,10 +53,10 @@ export const runRoutes = [
       query: waiting,
       response: runView,
     },
-    async ({ workspace, runtime, params, query }) => {
+    async ({ workspace, runtime, params, query, rights }) => {
       await workspace.runs.requestResume(params.id);
       await runtime.advance(params.id);
-      return current(workspace, runtime, params.id, query.wait);
+      return runFor({ workspace, rights }, await current(workspace, runtime, params.id, query.wait));
     },
   ),
   route(
