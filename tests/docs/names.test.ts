@@ -19,7 +19,7 @@ test('each error code and setting that the manual names is in the source', () =>
     .filter((path) => /(?<!\.test)\.ts$/.test(path))
     .map((path) => read(`lib/${path}`))
     .join();
-  const names = everywhere(/`(?!BENCH_|FUZZ_|MILLRACE_TEST_|INNGEST_BIN|OTEL_BSP_|NODE_|N8N_)([A-Z]+_[A-Z\d_]+)`/g);
+  const names = everywhere(/`(?!BENCH_|MILLRACE_TEST_|INNGEST_BIN|OTEL_BSP_|NODE_|N8N_)([A-Z]+_[A-Z\d_]+)`/g);
   expect(names.filter((name) => !source.includes(name))).toEqual([]);
 });
 

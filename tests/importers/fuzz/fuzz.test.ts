@@ -8,12 +8,12 @@ import { workflowFile } from '@/lib/graph/workflow';
 import { importWorkflow } from '@/lib/importers';
 import { toAnythingLlm } from '@/lib/importers/anythingllm/export';
 import { catalogue } from '@/lib/nodes/catalogue';
+import { fuzzing } from '@/tests/support/fuzz';
 import { base, code, set, split, when, workflow } from '../n8n/files';
 import { mutated, torn } from './mutations';
 import { ANYTHING_LLM, DIFY, N8N } from './samples';
 
-/** For a longer search, set FUZZ_RUNS and FUZZ_SEED. */
-const RUNS = { numRuns: Number(process.env.FUZZ_RUNS ?? 100), seed: Number(process.env.FUZZ_SEED ?? 1) };
+const RUNS = fuzzing(100);
 vi.setConfig({ testTimeout: 300 * RUNS.numRuns });
 
 const REFUSALS = ['DAMAGED_FILE', 'UNKNOWN_FORMAT', 'FILE_TOO_LARGE', 'VALUE_TOO_LARGE'];
