@@ -17,7 +17,7 @@ FROM node:22-bookworm-slim
 RUN install --directory --owner node --group node --mode 700 /data
 WORKDIR /app
 # Owned by root, so that the server cannot change its own code.
-COPY --from=build --chown=root:root /app/package.json /app/next.config.ts ./
+COPY --from=build --chown=root:root /app/package.json /app/next.config.mjs ./
 COPY --from=build --chown=root:root /app/node_modules node_modules
 COPY --from=build --chown=root:root /app/.next .next
 COPY --from=build --chown=root:root /app/dist dist

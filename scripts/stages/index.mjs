@@ -48,7 +48,7 @@ const WIDGET = {
 };
 const PAGES = {
   title: 'Building the pages',
-  inputs: [...LIBRARY, 'app', 'components', 'public', 'auth.ts', 'next.config.ts', 'postcss.config.mjs'],
+  inputs: [...LIBRARY, 'app', 'components', 'public', 'auth.ts', 'next.config.mjs', 'postcss.config.mjs'],
   stamp: '.next/.stamp',
   run: buildPages,
 };

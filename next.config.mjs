@@ -1,6 +1,6 @@
-import type { NextConfig } from 'next';
-
-const config: NextConfig = {
+// Not TypeScript, for which Next.js would load a compiler into the running server.
+/** @type {import('next').NextConfig} */
+const config = {
   poweredByHeader: false,
   // `npm run typecheck` does this, and a user's first start should not wait for it.
   typescript: { ignoreBuildErrors: true },
