@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { UnansweredError } from '@/lib/errors';
 import { fakeStep } from '@/tests/support/fake-step';
 import { service } from '@/tests/support/scenario';
 import { http } from './definition';
@@ -75,12 +76,13 @@ it('follows a next URL to another origin only with nothing of the request', asyn
   expect((await list({ pagination: {} }, leading)).body).toEqual([1, 2]);
 });
 
-it('gives each page of a write its own key, and offers no retry that would repeat the first', async () => {
+it('gives each page of a write its own key, and leaves in doubt one that fails after its first', async () => {
   const config = { method: 'POST', pagination: { by: 'page', parameter: 'p' } };
   const { calls } = await list({ ...config, idempotent: true }, STYLES['a page number'][1]);
   expect(new Set(calls.map(({ headers }) => headers['idempotency-key'])).size).toBe(4);
   const failing = list(config, ({ p }) => (p === '1' ? { body: [1] } : { status: 503 }));
-  await expect(failing).rejects.toMatchObject({ code: 'HTTP_ERROR', transient: false, message: /^Page 2: / });
+  await expect(failing).rejects.toThrow(UnansweredError);
+  await expect(failing).rejects.toThrow(/^Page 2: /);
 });
 
 it('says before a run what a way of paging lacks', () => {

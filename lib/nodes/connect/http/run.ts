@@ -75,18 +75,25 @@ async function sendLater(config: Config, request: PageRequest, number: number, s
     return await paced(page, step, () => send(page, step, `${step.idempotencyKey}-${number}`));
   } catch (error) {
     if (!(error instanceof MillraceError) || error instanceof UnansweredError || step.signal.aborted) throw error;
-    // To try again would be to repeat the write that fetched the first page.
-    const transient = error.transient && (isRead(config.method) || config.idempotent);
-    throw new MillraceError(error.code, `Page ${number}: ${error.message}`, { ...error, transient });
+    throw new MillraceError(error.code, `Page ${number}: ${error.message}`, error);
   }
 }
 
 async function exchange(config: Config, step: Step): Promise<Answer> {
   const { pagination, url, body } = config;
   if (!pagination) return sendFirst(config, step);
-  const { pages, ...answer } = await allPages(pagination, { url, body }, (request, number) =>
-    number === 1 ? sendFirst({ ...config, ...request }, step) : sendLater(config, request, number, step),
-  );
+  let hasWritten = false;
+  async function ask(request: PageRequest, number: number): Promise<Answer> {
+    const page = await (number === 1
+      ? sendFirst({ ...config, ...request }, step)
+      : sendLater(config, request, number, step));
+    hasWritten = !isRead(config.method) && !config.idempotent;
+    return page;
+  }
+  const { pages, ...answer } = await allPages(pagination, { url, body }, ask).catch((error) => {
+    // To begin again would be to repeat the write that fetched the first page.
+    throw hasWritten && error instanceof MillraceError ? new UnansweredError(error.code, error.message, error) : error;
+  });
   step.note({ pages });
   return answer;
 }
