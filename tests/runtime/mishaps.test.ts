@@ -31,6 +31,20 @@ describeOnBothDatabases('mishaps inside the server', (fresh) => {
     }
   });
 
+  test('a write that fails at its second page is not sent again by a retry or a resume', async () => {
+    const { api } = await scenario(fresh);
+    const target = await serve((_, response) =>
+      target.calls.length % 2 === 1
+        ? response.writeHead(200, { 'content-type': 'application/json' }).end('[1]')
+        : response.writeHead(503).end(),
+    );
+    const config = { method: 'POST', url: target.url, pagination: { by: 'page', parameter: 'p' } };
+    const run = await api.runOnce(line([node('claim', 'http', config, { onError: { retries: 1 } })]));
+    await api.ok('POST', `/runs/${run.id}/resume?wait=20`);
+    expect([errorOf(run).code, target.calls.length]).toEqual(['OUTCOME_UNKNOWN', 2]);
+    expect(errorOf(run).message).toMatch(/Page 2: .* answered 503/);
+  });
+
   test('a step that meets an outage of the database waits it out, and its error policy hears nothing', async () => {
     const { api, app } = await scenario(fresh);
     const target = await service(() => ({ body: 'real' }));
