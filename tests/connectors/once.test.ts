@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { useApp } from '../api/suite';
 import { fakeOllama } from '../gallery/fake-ollama';
-import { onLoopback } from '../gallery/using';
+import { configure, onLoopback } from '../gallery/using';
 import { describeOnBothDatabases } from '../support/database';
 import { flow, node } from '../support/flows';
 import { ended } from '../test-sets/trials';
@@ -25,6 +25,14 @@ describeOnBothDatabases('an extraction that is made once for each key', (fresh) 
     const runs = await Promise.all(people.map((who) => api.run(id, { who })));
     expect(runs.map(({ output }) => output.data.name)).toEqual(people);
     expect([model.chats.length, await keys()]).toEqual([2, ['who/a', 'who/b']]);
+  });
+
+  it('is not given to a node that asks for other fields', async () => {
+    const { api, id } = await setUp();
+    await api.run(id, { who: 'a' });
+    await configure(api, id, 'ai-extract', { fields: [{ name: 'town' }] });
+    await api.ok('POST', `/workflows/${id}/publish`);
+    expect((await api.run(id, { who: 'a' })).error.message).toContain('"who/a" was extracted with other fields');
   });
 
   it('is neither read from the store nor kept there by a test case', async () => {

@@ -16,9 +16,13 @@ function found(value: unknown, fields: { name: string }[]): unknown {
   return Object.fromEntries(entries.filter(([, member]) => member !== null));
 }
 
-async function extract(config: ConfigOf<typeof aiExtract>, step: Step): Promise<unknown> {
+type Config = ConfigOf<typeof aiExtract>;
+
+const schemaOf = ({ schema, fields }: Config) => schema ?? schemaOfInputs(fields);
+
+async function extract(config: Config, step: Step): Promise<unknown> {
   const { text, fields, instructions = '' } = config;
-  const schema = config.schema ?? schemaOfInputs(fields);
+  const schema = schemaOf(config);
   const request = { task: `${TASK}\n${instructions}`, text, json: { schema: inlineRefs(schema) } };
   const result = await examine(step, request, config);
   const { value } = jsonOf(result, step, 'Allow retries, or choose a stronger model.');
@@ -34,6 +38,10 @@ async function extract(config: ConfigOf<typeof aiExtract>, step: Step): Promise<
 // The key is looked up in the step that pays, so a run that is resumed sees what others have stored since it stopped.
 export const runAiExtract = implement(aiExtract, async (config, step) => {
   const { onceFor, keepSeconds } = config;
-  const work = () => extract(config, step);
-  return { data: await (onceFor ? step.storedValues.once(onceFor, keepSeconds, work) : work()) };
+  if (!onceFor) return { data: await extract(config, step) };
+  const data = await step.storedValues.once(onceFor, keepSeconds, () => extract(config, step));
+  const violations = validateJson(schemaOf(config), data);
+  if (violations.length === 0) return { data };
+  const message = `What is stored under "${onceFor}" was extracted with other fields. ${describeViolations(violations)} Give "Once for each key" a new prefix.`;
+  throw new MillraceError('INVALID_PARAMETER', message);
 });
