@@ -25,6 +25,11 @@ export class Bulk {
     this.done = (async () => turns.finish({ workspaceId, express: true }, this.write(history)))();
   }
 
+  /** The run has succeeded since this was made. */
+  lacksOutput(history: History): boolean {
+    return this.isDone && this.output === undefined && hasSucceeded(history);
+  }
+
   private *write(history: History): Stepwise<void> {
     for (let count = 0; count < MOST_SEGMENTS && hasBulkySegment(history); count++)
       yield* history.segments.cutStepwise();

@@ -118,7 +118,7 @@ export class Lease implements Committer {
   }
 
   isReady(): boolean {
-    if (this.bulk) return this.bulk.isDone;
+    if (this.bulk && !this.bulk.lacksOutput(this.history)) return this.bulk.isDone;
     if (this.loss || this.current || !Bulk.isNeeded(this.history)) return true;
     this.bulk = new Bulk(this.run.workspaceId, this.history);
     this.bulk.done.then(
