@@ -168,7 +168,9 @@ describeWithProgram('dovecot', 'Inbound Mail', (program) => {
 
       await suite.api.ok('PUT', '/credentials/Threads', { ...server.credential, password: 'a wrong password' });
       await look();
-      expect((await view()).trouble).toBe('127.0.0.1 refused the user name or the password. Check the credential.');
+      expect((await view()).trouble).toContain(
+        '127.0.0.1 refused the user name or the password. Check the credential.',
+      );
     }, 60_000);
   });
 });

@@ -58,7 +58,7 @@ describeOnBothDatabases('usage', (fresh) => {
       ...{ costUsd: 0.000015, offered: false, estimated: false, durationMs: expect.any(Number) },
     });
 
-    expect(await removeRuns(sql(), new Date(Date.now() + 1000))).toBe(4);
+    expect(await removeRuns(sql(), new Date(Date.now() + 1000), async () => {})).toBe(4);
     expect((await api.ok('GET', '/usage/report')).totals).toEqual(report.totals);
     expect((await api.ok('GET', '/usage')).runs).toBe(4);
   });
