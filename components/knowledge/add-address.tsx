@@ -88,9 +88,10 @@ export function AddressDialog({ path, saved, onDone, onClose }: AddressDialogPro
           </Field>
         )}
         {isSite && (
-          <div className="grid grid-cols-3 gap-3">
+          <fieldset className="grid grid-cols-3 gap-3">
+            <legend className="mb-1.5 text-muted">The most that one crawl may take:</legend>
             {BOUNDS.map(({ name, label, usual, ...range }) => (
-              <Field key={name} label={label} help="At most" error={fieldError(error, name)}>
+              <Field key={name} label={label} error={fieldError(error, name)}>
                 <Input
                   name={name}
                   type="number"
@@ -100,7 +101,7 @@ export function AddressDialog({ path, saved, onDone, onClose }: AddressDialogPro
                 />
               </Field>
             ))}
-          </div>
+          </fieldset>
         )}
         <Field label="Read it again" help="Only text that has changed is paid for.">
           <Select name="everyHours" defaultValue={saved?.everyHours}>

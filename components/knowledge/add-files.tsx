@@ -6,7 +6,7 @@ import { type FileReference, uploadFile } from '../api/files';
 import { useAction, useRefresh } from '../api/queries';
 import { formatCount } from '../format';
 import { Button } from '../ui/button';
-import { Dialog, DialogActions } from '../ui/dialog';
+import { Dialog, DialogActions, Done } from '../ui/dialog';
 import { FileButton } from '../ui/file-button';
 import { Notice } from '../ui/states';
 
@@ -103,6 +103,7 @@ export function AddFiles({ store, onAdding }: { store: StoreView; onAdding: () =
           <Notice>
             <p className="whitespace-pre-line">{refusals.join('\n')}</p>
           </Notice>
+          <Done onClick={() => setRefusals([])} />
         </Dialog>
       )}
     </>

@@ -13,7 +13,10 @@ import type { PartProps } from './fields';
 import { ProgressBar } from './progress-bar';
 
 export const BACKENDS: Record<BackendConfig['type'], { name: string; about: string; url?: string }> = {
-  embedded: { name: 'Embedded', about: 'In the server’s memory. There is nothing to set up.' },
+  embedded: {
+    name: 'Embedded',
+    about: 'Searched in the server’s memory, and kept in its database. There is nothing to set up.',
+  },
   pgvector: { name: 'pgvector', about: 'In Millrace’s own database, when that is PostgreSQL with the extension.' },
   pinecone: { name: 'Pinecone', about: 'In a dense index of the store’s dimensions.', url: 'Index host' },
   http: { name: 'HTTP service', about: 'By a service of your own.', url: 'Service URL' },

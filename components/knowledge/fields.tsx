@@ -45,7 +45,12 @@ export function ModelFields({ value: config, onChange, bound }: PartProps<JsonOb
         kind="embeddings"
         onChange={(to) => onChange(bound ? { ...to, model } : to)}
       />
-      <Field label="Embedding model" help={bound && 'Its vectors bind the store to this model.'}>
+      <Field
+        label="Embedding model"
+        help={
+          bound ? 'Fixed, since the store holds vectors of this model.' : 'It cannot change once something is added.'
+        }
+      >
         {bound ? (
           <Input readOnly value={asText(model)} />
         ) : (
@@ -59,12 +64,12 @@ export function ModelFields({ value: config, onChange, bound }: PartProps<JsonOb
         {provider === OFFERED && Boolean(model) && <Price config={config} />}
       </Field>
       {provider !== OFFERED && (
-        <Field label="Your price, per million tokens">
+        <Field label="Your price, in dollars per million tokens">
           <NumberInput
             key={asText(provider)}
             min={0}
             step="any"
-            placeholder="US dollars (optional)"
+            placeholder="Optional"
             value={fieldOf(price, 'inputUsdPerMillion') as number | undefined}
             onChange={(usd) =>
               change('price', usd !== undefined && { inputUsdPerMillion: usd, outputUsdPerMillion: 0 })
@@ -101,7 +106,7 @@ export function ChunkingFields({ value, onChange, error = null }: PartProps<Chun
 
 export function BudgetFields({ value, onChange, error = null }: PartProps<Settings['budget']>) {
   return (
-    <div className="grid grid-cols-2 gap-4">
+    <div className="grid grid-cols-1 gap-4 sm:grid-cols-2">
       <Field label="Budget, in dollars a month" error={fieldError(error, 'budget.usd')}>
         <NumberInput
           step="any"

@@ -52,7 +52,7 @@ function FailedPages({ id, failedPages }: Pick<IngestionView, 'id' | 'failedPage
         open={open}
         onOpenChange={setOpen}
         title={title}
-        description="The store keeps what it had of them. Reading the site again retries them."
+        description="A page that fails keeps its earlier text in the store. Read the site again to retry."
       >
         <FailureList id={id} />
       </Dialog>
@@ -70,9 +70,7 @@ function Summary({ ingestion }: { ingestion: IngestionView }) {
     <div className="flex gap-2.5">
       <Icon aria-hidden className="mt-0.5 size-4 shrink-0 text-faint max-sm:hidden" strokeWidth={1.75} />
       <div className="grid min-w-0 flex-1 grid-cols-1 gap-0.5">
-        <p title={name} className="truncate font-medium">
-          {name}
-        </p>
+        <p className="wrap-anywhere whitespace-normal font-medium">{name}</p>
         {status === 'running' && progress ? (
           <div className="flex max-w-sm flex-wrap items-center gap-x-2 text-muted text-xs">
             <ProgressBar label={`Progress of ${name}`} {...progress} />
@@ -81,7 +79,9 @@ function Summary({ ingestion }: { ingestion: IngestionView }) {
         ) : (
           <div className="flex flex-wrap gap-x-3 whitespace-normal text-faint text-xs empty:hidden">
             {isSite && sources > 0 && <span>{formatCount(sources, 'page')}</span>}
-            {progress?.limit && <span className="text-warning">Stopped at its limit of {progress.limit}</span>}
+            {progress?.limit && (
+              <span className="text-warning">Stopped at its limit of {progress.limit}, with pages unread</span>
+            )}
             {unread.length > 0 && (
               <span className="line-clamp-2 text-warning">
                 No text was found on {unread.length === 1 ? 'page' : 'pages'} {unread.join(', ')}
@@ -144,8 +144,9 @@ export function Ingestions({ path, failed }: { path: string; failed: number }) {
       <Listing
         query={query}
         empty={
-          <EmptyState icon={Upload} title={canEdit ? 'Drop files anywhere on this page' : 'Nothing has been added yet'}>
-            PDF, Word, Excel, CSV, HTML, Markdown, text, pictures and scans. Or add a page or a whole site from the web.
+          <EmptyState icon={Upload} title="Nothing has been added yet">
+            {canEdit &&
+              'Add a page or a whole site from the web, or drop files anywhere here: PDF, Word, Excel, CSV, HTML, Markdown, text, pictures and scans.'}
           </EmptyState>
         }
       >

@@ -41,7 +41,14 @@ export function NewStore({ onClose }: { onClose: () => void }) {
 
   // It is no form, since a new credential has one of its own inside.
   return (
-    <Dialog open wide guarded onOpenChange={onClose} title="New store">
+    <Dialog
+      open
+      wide
+      guarded
+      onOpenChange={onClose}
+      title="New store"
+      description="It needs a name and an embedding model. The rest can be set later."
+    >
       <div className="grid grid-cols-1 gap-4">
         <Field label="Name" help="Agents and workflows find it by this name." error={fieldError(error, 'name')}>
           <Input

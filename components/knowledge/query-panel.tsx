@@ -28,7 +28,7 @@ function Matches({ matches }: { matches: Match[] }) {
             <div className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1">
               <button
                 type="button"
-                className="max-w-full truncate font-medium after:absolute after:inset-0"
+                className="wrap-anywhere text-left font-medium after:absolute after:inset-0"
                 onClick={() => setOpened({ ...match, passage: match.text })}
               >
                 {placeOf(match)}
@@ -58,9 +58,10 @@ export function QueryPanel({ path }: { path: string }) {
   async function search() {
     const began = performance.now();
     const { matches } = await api.post<{ matches: Match[] }>(`${path}/query`, { query, keywordWeight, topK });
-    return { matches, tookMs: performance.now() - began };
+    return { matches, keywordWeight, topK, tookMs: performance.now() - began };
   }
   const { mutate, data, error, isPending, isIdle } = useAction(search, { inlineError: true });
+  const isStale = data && (data.keywordWeight !== keywordWeight || data.topK !== topK);
   return (
     <div className="grid grid-cols-1 gap-3">
       <form
@@ -73,22 +74,22 @@ export function QueryPanel({ path }: { path: string }) {
         <Input
           required
           aria-label="Query"
-          placeholder="Ask what an agent might"
+          placeholder="Ask a question"
           value={query}
           onChange={({ target }) => setQuery(target.value)}
         />
         <Button type="submit" icon={Search}>
           Search
         </Button>
-        <div className="col-span-2 flex flex-wrap items-center gap-x-6 gap-y-2 text-muted">
-          <label className="flex items-center gap-2" title="0 searches by meaning alone, and 1 by words alone.">
+        <div className="col-span-2 flex flex-wrap items-center gap-x-3 gap-y-2 sm:gap-x-6 text-muted">
+          <label className="flex items-center gap-2">
             Keyword weight
             <input
               type="range"
               min={0}
               max={1}
               step={0.05}
-              className="w-36 accent-accent"
+              className="w-20 accent-accent sm:w-36"
               value={keywordWeight}
               onChange={({ target }) => setKeywordWeight(target.valueAsNumber)}
             />
@@ -104,13 +105,15 @@ export function QueryPanel({ path }: { path: string }) {
             ))}
           </Select>
           <p role="status" className="ml-auto text-faint text-xs tabular-nums">
-            {data && `${formatCount(data.matches.length, 'result')} in ${formatDuration(data.tookMs)}`}
+            {isStale
+              ? 'Search again to apply this'
+              : data && `${formatCount(data.matches.length, 'result')} in ${formatDuration(data.tookMs)}`}
           </p>
         </div>
       </form>
       {isIdle && (
         <EmptyState icon={Search} title="Try a query">
-          See which passages an agent would be shown, and how their meaning and their words scored.
+          See which passages an agent would be shown. A keyword weight of 0 goes by meaning alone, and 1 by words alone.
         </EmptyState>
       )}
       {isPending && <Skeleton />}

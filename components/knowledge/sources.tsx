@@ -1,6 +1,6 @@
 import { ArrowLeft, FileText, SearchX } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
-import { useDeferredValue, useState } from 'react';
+import { useState } from 'react';
 import type { ChunkView, SourceView } from '@/lib/services/knowledge/schema';
 import { Can } from '../accounts/can';
 import { useApi, useApiList } from '../api/queries';
@@ -13,6 +13,7 @@ import { Listing } from '../ui/listing';
 import { EmptyState } from '../ui/states';
 import { type Column, ROW_LINK, Table } from '../ui/table';
 import { Time } from '../ui/time';
+import { useSettled } from '../use-settled';
 import { PassageText } from './passage';
 
 const COLUMNS: Column<SourceView>[] = [
@@ -21,7 +22,8 @@ const COLUMNS: Column<SourceView>[] = [
     kind: 'main',
     cell: ({ id, name }) => (
       <button type="button" className={`${ROW_LINK} max-w-full`} onClick={() => setSearchParams({ source: id })}>
-        {name}
+        {/* The pages of a site differ only in how their names end. */}
+        <span className="wrap-anywhere block whitespace-normal text-left">{name}</span>
       </button>
     ),
   },
@@ -48,32 +50,38 @@ const COLUMNS: Column<SourceView>[] = [
 
 function Chunks({ id }: { id: string }) {
   const path = `/sources/${encodeURIComponent(id)}`;
-  const source = useApi<SourceView>(path).data;
+  const { data: source, error } = useApi<SourceView>(path);
   const query = useApiList<ChunkView>(`${path}/chunks`, { cursor: 'after' });
   return (
     <>
       <div className="flex items-center gap-2">
         <IconButton autoFocus icon={ArrowLeft} label="All sources" onClick={() => setSearchParams({ source: '' })} />
-        <h2 className="min-w-0 truncate font-semibold">{source?.name ?? 'Source'}</h2>
+        <h2 className="wrap-anywhere min-w-0 font-semibold">{source?.name ?? 'Source'}</h2>
         {source && <span className="shrink-0 text-faint">{formatCount(source.chunks, 'chunk')}</span>}
       </div>
-      <Listing query={query} more="Show more" empty={<EmptyState icon={FileText} title="It has no chunks" />}>
-        {(chunks) => (
-          <ol aria-label="Chunks" className="card divide-y">
-            {chunks.map(({ id, position, page, text, metadata }) => (
-              <li key={id} className="grid grid-cols-1 gap-x-4 gap-y-1 p-4 sm:grid-cols-[7rem_minmax(0,1fr)]">
-                <p className="flex flex-wrap content-start gap-x-3 text-faint text-xs tabular-nums leading-5 sm:flex-col">
-                  <span className="font-medium text-muted">Chunk {position + 1}</span>
-                  {page !== null && <span>Page {page}</span>}
-                  {typeof metadata.sheet === 'string' && <span className="max-w-full truncate">{metadata.sheet}</span>}
-                  <span>{formatCount(text.length, 'character')}</span>
-                </p>
-                <PassageText text={text} />
-              </li>
-            ))}
-          </ol>
-        )}
-      </Listing>
+      {error?.status === 404 ? (
+        <EmptyState icon={SearchX} title="This source is no longer in the store" />
+      ) : (
+        <Listing query={query} more="Show more" empty={<EmptyState icon={FileText} title="It has no chunks" />}>
+          {(chunks) => (
+            <ol aria-label="Chunks" className="card divide-y">
+              {chunks.map(({ id, position, page, text, metadata }) => (
+                <li key={id} className="grid grid-cols-1 gap-x-4 gap-y-1 p-4 sm:grid-cols-[7rem_minmax(0,1fr)]">
+                  <p className="flex flex-wrap content-start gap-x-3 text-faint text-xs tabular-nums leading-5 sm:flex-col">
+                    <span className="font-medium text-muted">Chunk {position + 1}</span>
+                    {page !== null && <span>Page {page}</span>}
+                    {typeof metadata.sheet === 'string' && (
+                      <span className="max-w-full truncate">{metadata.sheet}</span>
+                    )}
+                    <span>{formatCount(text.length, 'character')}</span>
+                  </p>
+                  <PassageText text={text} />
+                </li>
+              ))}
+            </ol>
+          )}
+        </Listing>
+      )}
     </>
   );
 }
@@ -97,7 +105,7 @@ function SourceTable({ path, search }: { path: string; search: string }) {
 export function Sources({ path }: { path: string }) {
   const source = useSearchParams().get('source');
   const [search, setSearch] = useState('');
-  const settled = useDeferredValue(search.trim());
+  const settled = useSettled(search.trim());
   return (
     <div className="grid grid-cols-1 gap-3">
       {source ? (

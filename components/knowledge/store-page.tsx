@@ -3,7 +3,7 @@
 import { SearchX } from 'lucide-react';
 import Link from 'next/link';
 import { useParams, useSearchParams } from 'next/navigation';
-import { useEffect, useEffectEvent } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import { asText } from '@/lib/json';
 import type { ActivityView } from '@/lib/services/knowledge/ingestion/schema';
 import type { StoreView } from '@/lib/services/knowledge/schema';
@@ -24,7 +24,7 @@ import { BACKENDS, Move } from './backend';
 import { Ingestions } from './ingestions';
 import { QueryPanel } from './query-panel';
 import { Sources } from './sources';
-import { StoreSettings } from './store-settings';
+import { type Changes, StoreSettings } from './store-settings';
 
 const TABS = ['ingestion', 'sources', 'query', 'settings'] as const;
 const REFRESH_MS = { busy: 700, idle: 15_000 };
@@ -63,7 +63,7 @@ function Figures({ store, activity }: { store: StoreView; activity: ActivityView
       {figures.map(([name, figure, limit]) => (
         <div key={name} className="card px-4 py-3">
           <dt className="text-faint text-xs">{name}</dt>
-          <dd className="mt-0.5 min-h-6 font-semibold text-base">
+          <dd className="mt-0.5 flex min-h-6 flex-wrap items-baseline gap-x-1.5 font-semibold text-base">
             {figure} {limit && <span className="font-normal text-muted text-sm">of {limit}</span>}
           </dd>
         </div>
@@ -80,7 +80,13 @@ function Store({ store }: { store: StoreView }) {
   const opens = { ingestion: true, sources: true, query: useCan('run'), settings: useCan('edit') };
   const tab = TABS.find((name) => name === asked && opens[name]) ?? 'ingestion';
   const show = (name: string) => setSearchParams({ tab: name === 'ingestion' ? undefined : name, source: undefined });
-  const facts = [asText(store.model.model), store.dimensions && `${store.dimensions} dimensions`];
+  // Kept above the tabs, so that a look at another one, or a dropped file, loses no edit.
+  const [changes, setChanges] = useState<Changes>();
+  const facts = [
+    asText(store.model.model),
+    store.dimensions && `${store.dimensions} dimensions`,
+    `${BACKENDS[store.backend.type].name} backend`,
+  ];
   return (
     <Page
       title={
@@ -94,7 +100,12 @@ function Store({ store }: { store: StoreView }) {
           {store.name}
         </>
       }
-      description={[store.description, ...facts, BACKENDS[store.backend.type].name].filter(Boolean).join(' · ')}
+      description={
+        <>
+          {store.description}
+          <span className="wrap-anywhere block text-faint text-xs leading-5">{facts.filter(Boolean).join(' · ')}</span>
+        </>
+      }
       actions={
         <Can right="edit">
           <AddAddress path={path} onAdded={() => show('ingestion')} />
@@ -104,11 +115,13 @@ function Store({ store }: { store: StoreView }) {
     >
       {!store.modelReachable && (
         <Notice tone="warning">
-          Its model’s key was written in a workflow, and is not kept. Give it one in Settings.
+          Its model’s key was written in a workflow, and is not kept. Choose an API key in the store’s Settings tab.
         </Notice>
       )}
       {store.backendError && <Notice>{store.backendError}</Notice>}
-      <Figures store={store} activity={activity} />
+      <div className={tab === 'ingestion' ? undefined : 'max-sm:hidden'}>
+        <Figures store={store} activity={activity} />
+      </div>
       {tab !== 'settings' && <Move store={store} />}
       <Tabs value={tab} onValueChange={show} className="*:[[role=tabpanel]]:pt-4">
         <TabList aria-label="Parts of the store">
@@ -130,7 +143,7 @@ function Store({ store }: { store: StoreView }) {
           <QueryPanel path={path} />
         </TabPanel>
         <TabPanel value="settings">
-          <StoreSettings store={store} />
+          <StoreSettings store={store} changes={changes} setChanges={setChanges} />
         </TabPanel>
       </Tabs>
     </Page>

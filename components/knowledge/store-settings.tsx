@@ -1,6 +1,6 @@
+import clsx from 'clsx';
 import { Trash2 } from 'lucide-react';
 import { useRouter } from 'next/navigation';
-import { useState } from 'react';
 import type { StoreView } from '@/lib/services/knowledge/schema';
 import { api } from '../api/client';
 import { useAction, useRefresh } from '../api/queries';
@@ -15,10 +15,15 @@ import { toast } from '../ui/toast';
 import { BackendSwitch } from './backend';
 import { BudgetFields, type Chunking, ChunkingFields, isShownAtField, ModelFields } from './fields';
 
-type Changes = Partial<Pick<StoreView, 'description' | 'model' | 'budget'>> & { chunking?: Chunking };
+export type Changes = Partial<Pick<StoreView, 'description' | 'model' | 'budget'>> & { chunking?: Chunking };
 
-function Options({ store }: { store: StoreView }) {
-  const [changes, setChanges] = useState<Changes>();
+interface SettingsProps {
+  store: StoreView;
+  changes: Changes | undefined;
+  setChanges(changes: Changes | undefined): void;
+}
+
+function Options({ store, changes, setChanges }: SettingsProps) {
   const { description, model, chunking, budget } = { ...store, ...changes };
   const change = (more: Changes) => setChanges({ ...changes, ...more });
   const refresh = useRefresh();
@@ -31,7 +36,7 @@ function Options({ store }: { store: StoreView }) {
   const { mutate, error, isPending } = useAction(save, { inlineError: true });
   return (
     <div className="@container card divide-y px-4 sm:px-6">
-      <FormSection title="About" about="Its name cannot change, since workflows use it.">
+      <FormSection title="About" about="The store’s name cannot change, since workflows use it.">
         <Field label="Description">
           <Input value={description} onChange={({ target }) => change({ description: target.value })} />
         </Field>
@@ -48,23 +53,22 @@ function Options({ store }: { store: StoreView }) {
       >
         <BudgetFields value={budget} error={error} onChange={(budget) => change({ budget })} />
       </FormSection>
-      <div className="grid grid-cols-1 gap-3 py-3">
+      <div className={clsx('grid grid-cols-1 gap-3 bg-surface py-3', changes && 'sticky bottom-0 -mt-px border-t')}>
         {error && !isShownAtField(error) && <Notice>{error.message}</Notice>}
-        <Button
-          variant="primary"
-          className="justify-self-end"
-          disabled={!changes}
-          busy={isPending}
-          onClick={() => mutate()}
-        >
-          Save
-        </Button>
+        <div className="flex items-center justify-end gap-3">
+          <p role="status" className="text-muted">
+            {changes && 'Not saved yet'}
+          </p>
+          <Button variant="primary" disabled={!changes} busy={isPending} onClick={() => mutate()}>
+            Save
+          </Button>
+        </div>
       </div>
     </div>
   );
 }
 
-export function StoreSettings({ store }: { store: StoreView }) {
+export function StoreSettings({ store, ...editing }: SettingsProps) {
   const { id, name, sources } = store;
   const router = useRouter();
   const remove = useAction(() => api.delete(`/stores/${id}`), { onSuccess: () => router.replace('/knowledge') });
@@ -74,7 +78,7 @@ export function StoreSettings({ store }: { store: StoreView }) {
   }
   return (
     <div className="grid max-w-4xl grid-cols-1 gap-4">
-      <Options store={store} />
+      <Options store={store} {...editing} />
       <div className="@container card divide-y px-4 sm:px-6">
         <FormSection title="Vector search" about="Switching moves the vectors, with no gap in search.">
           <BackendSwitch store={store} />

@@ -53,6 +53,9 @@ describeInBrowser(
 
       await tab(page, 'Settings');
       await page.getByLabel('Budget, in dollars').fill('5');
+      await tab(page, 'Sources');
+      await tab(page, 'Settings');
+      expect(await page.getByLabel('Budget, in dollars').inputValue()).toBe('5');
       await press(page, 'Save');
       await page.getByText('of $5.00').waitFor();
       await expectAccessible(page);
@@ -70,10 +73,14 @@ describeInBrowser(
       await press(page, 'Search');
       await page.getByRole('listitem').filter({ hasText: 'Parking' }).getByText('1.000').waitFor();
       await expectAccessible(page);
+      await page.getByLabel('Keyword weight').fill('1');
+      await page.getByText('Search again to apply this').waitFor();
       await press(page, 'book.pdf, page 2');
       await page.getByRole('dialog').getByText(HANDBOOK[2]).waitFor();
       await page.getByRole('link', { name: 'Show its source' }).click();
       await page.getByRole('list', { name: 'Chunks' }).getByText('Page 3').waitFor();
+      await page.goto(page.url().replace(/source=\w+/, 'source=removed'));
+      await page.getByText('This source is no longer in the store').waitFor();
       await press(page, 'All sources');
       await page.getByLabel('Find a source').fill('LONG (');
       await rowOf(page, 'book.pdf').waitFor({ state: 'detached' });
