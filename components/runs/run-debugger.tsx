@@ -52,6 +52,7 @@ export function RunDebugger({ run, error, ...live }: LiveRun & { run: RunView })
   const nodes = useMemo(() => new Map(file?.nodes.map((node) => [node.id, node])), [file]);
   const beginning = useRunInput(run.id, steps);
   const printed = useConsoleContents(live).count;
+  const failure = run.status === 'failed' && run.error;
   const now = useNow(!run.endedAt && 1000);
   const span = { from: Date.parse(run.createdAt), to: run.endedAt ? Date.parse(run.endedAt) : now };
 
@@ -67,8 +68,14 @@ export function RunDebugger({ run, error, ...live }: LiveRun & { run: RunView })
 
   return (
     <div className="flex flex-col lg:h-full lg:min-h-0">
-      <RunHeader run={run} version={version.data} basedOn={beginning?.basedOn} />
+      <RunHeader run={run} version={version.data} basedOn={beginning?.basedOn} input={beginning?.input} />
       <div className="grid min-h-0 flex-1 grid-cols-1 lg:grid-cols-[minmax(0,1fr)_clamp(22rem,36%,40rem)] lg:grid-rows-2">
+        {/* On a narrow screen the canvas pushes the details, which say the same, below the fold. */}
+        {failure && hasCanvas && (
+          <div className="border-b p-4 lg:hidden">
+            <FailureNotice failure={failure} />
+          </div>
+        )}
         <div hidden={!hasCanvas} className="relative border-b bg-canvas max-lg:h-56">
           <Contained fallback={NO_CANVAS}>
             {file && hasCanvas ? (
@@ -117,7 +124,7 @@ export function RunDebugger({ run, error, ...live }: LiveRun & { run: RunView })
               <Tab value="step">Step</Tab>
             </TabList>
             <TabPanel value="run" className="grid grid-cols-1 gap-3 p-4 -outline-offset-2">
-              {run.error && run.status === 'failed' && <FailureNotice failure={run.error} />}
+              {failure && <FailureNotice failure={failure} />}
               {beginning ? (
                 <ValueView label="Run input" value={beginning.input} />
               ) : (
@@ -126,9 +133,7 @@ export function RunDebugger({ run, error, ...live }: LiveRun & { run: RunView })
               {run.status === 'succeeded' && <ValueView label="Run output" value={run.output} />}
             </TabPanel>
             <TabPanel value="step" className="grid grid-cols-1 gap-3 p-4 -outline-offset-2">
-              {run.error && run.status === 'failed' && !steps.get(suggested ?? '')?.error && (
-                <FailureNotice failure={run.error} />
-              )}
+              {failure && !steps.get(suggested ?? '')?.error && <FailureNotice failure={failure} />}
               {selected ? (
                 <SelectedStep run={run} address={selected} {...live} />
               ) : (

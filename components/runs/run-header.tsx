@@ -1,5 +1,6 @@
 import { Ban, BookOpen, Pencil, Play, Sparkles } from 'lucide-react';
 import Link from 'next/link';
+import { asText, fieldOf } from '@/lib/json';
 import type { RunView } from '@/lib/services/runs/schema';
 import type { VersionView } from '@/lib/services/versions/schema';
 import { useCan } from '../accounts/use-can';
@@ -95,9 +96,11 @@ interface RunHeaderProps {
   run: RunView;
   version: VersionView | undefined;
   basedOn: string | null | undefined;
+  input: unknown;
 }
 
-export function RunHeader({ run, version, basedOn }: RunHeaderProps) {
+export function RunHeader({ run, version, basedOn, input }: RunHeaderProps) {
+  const ingested = run.trigger === 'ingestion' && asText(fieldOf(input, 'name') ?? '');
   const origin = [
     version && !isBuiltIn(run.trigger) && (version.number === null ? 'Draft' : `Version ${version.number}`),
     `${TRIGGER_NAMES[run.trigger]} run`,
@@ -113,7 +116,7 @@ export function RunHeader({ run, version, basedOn }: RunHeaderProps) {
           <span aria-hidden className="text-line-strong">
             /
           </span>
-          <h1 className="truncate font-semibold">{version?.file.name ?? 'Run'}</h1>
+          <h1 className="truncate font-semibold">{ingested || (version?.file.name ?? 'Run')}</h1>
           <CopyButton text={run.id} label="Copy the run’s id" />
         </div>
         <p className="text-faint text-xs">

@@ -95,7 +95,7 @@ export function RowContent({ row, nodes, span, open, onToggle }: RowContentProps
         <StatusIcon status={status} />
       )}
       {row.call && <Wrench aria-hidden className="-mr-1 size-3 shrink-0 text-faint" />}
-      <span className="min-w-0 flex-1 truncate">
+      <span className="min-w-0 flex-1 truncate normal-nums">
         <span className={row.step ? 'font-medium' : 'text-muted'}>{title}</span>{' '}
         <span className="ml-1 text-faint text-xs">{remarks.filter(Boolean).join(' · ')}</span>
       </span>

@@ -77,6 +77,9 @@ describeInBrowser(
       await page.getByRole('heading', { name: 'Step sub/inner' }).waitFor();
       await region(page, 'Selected step').getByText('HTTP_ERROR').waitFor();
       await expectAccessible(page);
+      await page.setViewportSize(PHONE.viewport);
+      const reason = await page.getByText('HTTP_ERROR').first().boundingBox();
+      expect(reason.y).toBeLessThan(PHONE.viewport.height);
       await page.getByRole('button', { name: 'Resume' }).click();
       await status(page, 'Succeeded');
       await region(page, 'Run output').getByText('plenty').waitFor();
