@@ -6,6 +6,7 @@ import type { OfferView } from '@/lib/services/operator/schema';
 import { useApiList } from '../api/queries';
 import { Section } from '../billing/section';
 import { formatCost } from '../format';
+import { PROVIDERS } from '../models/providers';
 import { RemoveButton } from '../settings/remove-button';
 import { Button, IconButton } from '../ui/button';
 import { Listing } from '../ui/listing';
@@ -21,7 +22,7 @@ const COLUMNS: Column<OfferView>[] = [
       <>
         <p className="truncate font-medium">{name}</p>
         <p className="truncate text-muted text-xs">
-          {provider} · {model}
+          {PROVIDERS.find(({ value }) => value === provider)?.label} · {model}
         </p>
       </>
     ),

@@ -47,7 +47,7 @@ function Answering({ id, takenBy }: ConversationView) {
   return (
     <div className="flex flex-wrap items-center justify-end gap-2">
       <p className="wrap-anywhere flex-1 basis-40 text-muted">
-        {takenBy ? `${takenBy} is answering.` : 'The workflow is answering.'}
+        {takenBy ? `${takenBy} is answering.` : 'The workflow answers this visitor.'}
       </p>
       {canAnswer && takenBy && handBack}
       {canAnswer && (

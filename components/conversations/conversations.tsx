@@ -67,7 +67,7 @@ export function Conversations() {
   const choice = (name: string, label: string, options: [string, string][]) => (
     <Select
       aria-label={label}
-      className="w-44"
+      className="sm:w-44"
       value={params.get(name) ?? ''}
       onChange={({ target }) => setSearchParams({ [name]: target.value })}
     >
@@ -79,7 +79,7 @@ export function Conversations() {
     </Select>
   );
   const filters = (
-    <div className={clsx('flex gap-2 max-sm:*:w-40', open && 'max-lg:hidden')}>
+    <div className={clsx('grid grid-cols-2 gap-2', open && 'max-lg:hidden')}>
       {choice('workflowId', 'Workflow', [
         ['', 'All workflows'],
         ...workflows.map(({ id, name }): [string, string] => [id, name]),

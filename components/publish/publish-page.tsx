@@ -43,7 +43,7 @@ export function PublishPage() {
     </Button>
   );
   return (
-    <Page title={`Publish ${workflow.file.name}`} description={describe(workflow)} actions={studio}>
+    <Page title={`Publish “${workflow.file.name}”`} description={describe(workflow)} actions={studio}>
       {workflow.publishedVersion === null ? (
         <EmptyState icon={Rocket} title="Not published yet">
           Publish it in the Studio. Its addresses, snippets and deliveries then show here.

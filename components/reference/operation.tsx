@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { curlCommand } from '../studio/call-example';
 import { Badge } from '../ui/badge';
 import { Snippet } from '../ui/copy';
@@ -102,7 +102,15 @@ export function OperationRow({
       >
         <span className={clsx('w-12 shrink-0 font-mono font-semibold text-xs', METHOD_COLOURS[method])}>{method}</span>{' '}
         <span className="grid min-w-0 flex-1 grid-cols-1 gap-x-4 xl:grid-cols-2">
-          <code className="wrap-anywhere">{url}</code> <span className="text-muted">{summary}</span>
+          <code className="wrap-anywhere">
+            {url.split(/(?=\/)/).map((part, at, all) => (
+              <Fragment key={all.slice(0, at + 1).join('')}>
+                {part}
+                <wbr />
+              </Fragment>
+            ))}
+          </code>{' '}
+          <span className="text-muted">{summary}</span>
         </span>{' '}
         <span className="flex shrink-0 justify-end sm:w-18">
           <Badge>{accessOf(operation)}</Badge>

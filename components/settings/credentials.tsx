@@ -19,10 +19,12 @@ function summary({ name, type, hosts, connected }: CredentialView) {
   return (
     <>
       <span className="flex flex-wrap items-center gap-x-1">
-        <code className="max-w-full truncate font-medium">{name}</code>
-        {isOneOf(TEXT_CREDENTIALS, type) && (
-          <CopyButton text={referenceTo(name)} label={`Copy the reference to ${name}`} />
-        )}
+        <span className="flex min-w-0 items-center gap-1">
+          <code className="truncate font-medium">{name}</code>
+          {isOneOf(TEXT_CREDENTIALS, type) && (
+            <CopyButton text={referenceTo(name)} label={`Copy the reference to ${name}`} />
+          )}
+        </span>
         {connected !== undefined && (
           <Badge tone={connected ? 'success' : 'warning'}>{connected ? 'Connected' : 'Not connected'}</Badge>
         )}

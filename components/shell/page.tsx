@@ -13,8 +13,8 @@ export function Page({ title, description, actions, narrow, children }: PageProp
   return (
     <div
       className={clsx(
-        'mx-auto grid w-full grid-cols-1 gap-4 p-4 pb-16 md:px-8 md:pt-8',
-        narrow ? 'max-w-3xl' : 'max-w-7xl',
+        'mx-auto grid w-full max-w-7xl grid-cols-1 gap-4 p-4 pb-16 md:px-8 md:pt-8',
+        narrow && '*:max-w-3xl',
       )}
     >
       <header className="mb-1 flex flex-wrap items-start justify-between gap-x-6 gap-y-3">

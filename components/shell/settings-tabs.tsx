@@ -19,7 +19,7 @@ export function SettingsTabs({ me }: { me: MeView }) {
   if (!isSettings(path)) return null;
   const shown = PAGES.filter(({ isForManagers }) => !isForManagers || me.rights.includes('manage'));
   return (
-    <div className="shrink-0 px-4 pt-2 md:px-8">
+    <div className="mx-auto w-full max-w-7xl shrink-0 px-4 pt-2 md:px-8">
       <PageTabs
         label="Settings"
         tabs={shown.map(({ href, label }) => ({ href, label, current: path.startsWith(href) }))}

@@ -73,7 +73,7 @@ export function StoredValues() {
         placeholder="Keys that begin with…"
         value={prefix}
         onChange={({ target }) => setPrefix(target.value)}
-        className="mb-4 sm:max-w-xs"
+        className="sm:max-w-xs"
       />
       <Listing
         query={query}

@@ -91,7 +91,7 @@ function columnsFor(members: MemberView[], roles: Role[], myId: string | undefin
             <span className="truncate">{member.name}</span>
             {member.id === myId && <Badge>You</Badge>}
           </p>
-          <p className="truncate text-faint text-xs">{member.email}</p>
+          <p className="wrap-anywhere whitespace-normal text-faint text-xs">{member.email}</p>
           {roles.length > 0 && needsConfirming(member) && <ConfirmEmail member={member} />}
         </>
       ),

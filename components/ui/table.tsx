@@ -10,7 +10,7 @@ export interface Column<Row> {
   secondary?: boolean;
 }
 
-const KINDS = { main: 'w-full max-w-0', number: 'text-right', actions: 'relative py-0 text-right' };
+const KINDS = { main: 'w-full max-w-0', number: 'text-right tabular-nums', actions: 'relative py-0 text-right' };
 
 /** For the link that a click anywhere on its row follows. */
 export const ROW_LINK = 'block truncate font-medium after:absolute after:inset-0';
@@ -27,7 +27,7 @@ export function Table<Row>({ label, columns, rows, rowKey }: TableProps<Row>) {
     clsx('whitespace-nowrap px-3 sm:px-4', kind && KINDS[kind], secondary && 'max-lg:hidden');
   return (
     <div className="card overflow-hidden">
-      <table aria-label={label} className="w-full text-left tabular-nums">
+      <table aria-label={label} className="w-full text-left">
         <thead className="bg-sunken text-faint text-xs">
           <tr>
             {columns.map((column) => (

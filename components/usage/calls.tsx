@@ -69,7 +69,8 @@ export function Calls() {
             {call.workflowName ?? OUTSIDE_RUNS} <span className="font-normal text-muted">· {call.step}</span>
           </button>
           <p className="truncate text-faint text-xs">
-            {formatDateTime(call.createdAt)} · {channelName(call.trigger, call.sourceName)}
+            {formatDateTime(call.createdAt)}
+            {(call.trigger || call.sourceName) && ` · ${channelName(call.trigger, call.sourceName)}`}
           </p>
         </>
       ),

@@ -19,7 +19,10 @@ export function UsageFrame({ children }: { children: ReactNode }) {
     current: path === here,
   }));
   return (
-    <Page title="Usage" description="What this workspace spends, and the caps that it cannot pass. Days are UTC's.">
+    <Page
+      title="Usage"
+      description="What this workspace spends, and the caps that it cannot pass. Days are counted in UTC."
+    >
       <PageTabs label="Usage" tabs={tabs} />
       {children}
     </Page>
