@@ -95,7 +95,11 @@ export function Publish() {
           </Link>
         </Button>
       )}
-      {version !== null && <IconButton icon={Terminal} label="How to call it" onClick={() => setShows('call')} />}
+      {version !== null && (
+        <span className="flex max-sm:hidden">
+          <IconButton icon={Terminal} label="How to call it" onClick={() => setShows('call')} />
+        </span>
+      )}
       <Tooltip label={blocking > 0 ? `Fix ${formatCount(blocking, 'blocking problem')} first` : advice}>
         <span className="flex">
           <Button
