@@ -115,7 +115,7 @@ describeInBrowser(
       await page.getByRole('button', { name: 'Send again' }).waitFor();
       await expectAccessible(page);
       await page.getByRole('button', { name: 'Do not send' }).click();
-      await page.getByText('OUTCOME_UNKNOWN').first().waitFor();
+      await page.getByRole('alert').getByText('OUTCOME_UNKNOWN').first().waitFor();
       expect(silentShop.calls).toHaveLength(1);
     });
   },
