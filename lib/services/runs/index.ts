@@ -45,15 +45,18 @@ export function createRuns(store: Store, sql: Sql, admitRun: () => Promise<void>
         '"runId" = ? AND "sequence" >= ? AND "sequence" < ?',
         [runId, first, first + SEGMENTS_AT_ONCE],
       );
-      for (const { body } of rows.sort((a, b) => a.sequence - b.sequence)) {
-        read += body.length;
+      const isLast = rows.length < SEGMENTS_AT_ONCE;
+      // Each is let go once it is read, or a large journal would be in memory twice: as text and as values.
+      rows.sort((a, b) => b.sequence - a.sequence);
+      for (let row = rows.pop(); row; row = rows.pop()) {
+        read += row.body.length;
         if (read > CHARACTERS_A_TURN) {
           read = 0;
           await turns.claim(store.workspaceId);
         }
-        yield body;
+        yield row.body;
       }
-      if (rows.length < SEGMENTS_AT_ONCE) return;
+      if (isLast) return;
     }
   }
 
