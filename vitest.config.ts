@@ -15,6 +15,7 @@ const SETTING_THE_CLOCK = [
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
+    setupFiles: ['tests/support/seed.ts'],
     testTimeout: 30_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 15_000 } },

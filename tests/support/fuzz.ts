@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { MillraceError } from '@/lib/errors';
 
 /** FUZZ=20 runs each property twenty times as often, from a new seed. */
-const FACTOR = Number(process.env.FUZZ ?? 0);
+const FACTOR = Number(process.env.FUZZ ?? 1);
 
 export const fuzz = <Values>(runs: number, property: fc.IProperty<Values>) => fc.assert(property, fuzzing(runs));
 
-export const fuzzing = (runs: number) => (FACTOR ? { numRuns: runs * FACTOR } : { numRuns: runs, seed: 1 });
+export const fuzzing = (runs: number) => ({ numRuns: runs * FACTOR });
 
 /** Text made of a language's own marks in any order, which reaches further into its parser than random letters do. */
 export function soup(marks: string, maxLength = 14) {

@@ -80,14 +80,14 @@ export const ai: Cases = {
       response.setHeader('content-type', 'audio/mpeg').end('ID3sound'),
     ),
   ),
-  replyCacheSeconds: refused(/2592000/, (cacheSeconds, { ask }) =>
+  replyCacheSeconds: refused(/at most 2,592,000/, (cacheSeconds, { ask }) =>
     ask('ai-prompt', { prompt: 'Hi', cacheSeconds }, done),
   ),
   tools: refused(/Tools: .*128/, (tools, rig) => agent(rig, { tools }), { over: 20_000 }),
   agentRounds: refused(/Most model calls: .*200/, (rounds, rig) => agent(rig, { rounds })),
   toolCallsPerReply: refused(/may ask for 128/, (calls, rig) => agent(rig, { calls }), { over: 50_000 }),
   memoryTurns: refused(
-    /<=1000/,
+    /at most 1,000/,
     async (historyLimit, rig) => {
       const model = rig.modelAt(({ body }) => completion(`${body.toString().split('"assistant"').length - 1}`));
       const id = await rig.api.publish(

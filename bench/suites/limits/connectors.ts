@@ -52,10 +52,10 @@ export const connectors: Cases = {
       url: serve((_, response) => (hops++ < size ? response.writeHead(302, { location: `?${hops}` }).end() : {})),
     });
   }),
-  outboundSeconds: refused(/Time limit: .*3600/, (timeoutSeconds, { serve, step }) =>
+  outboundSeconds: refused(/Time limit: .*3,600/, (timeoutSeconds, { serve, step }) =>
     step('http', { url: serve(() => ({})), timeoutSeconds }),
   ),
-  httpPages: refused(/maxPages: .*10000/, async (maxPages, { serve, step }) => {
+  httpPages: refused(/maxPages: .*10,000/, async (maxPages, { serve, step }) => {
     let page = 0;
     const url = serve((_, response) => {
       if (++page < maxPages) response.setHeader('link', `<?${page}>; rel=next`);

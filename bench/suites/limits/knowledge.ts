@@ -88,7 +88,7 @@ export const knowledge: Cases = {
   ),
   crawlMinutes: refused(/maxMinutes: .*360/, (maxMinutes, rig) => crawl(rig, () => [], { maxMinutes })),
   crawlLinks: { untried: 'A crawl ends at as many pages before the links that were left out would show.' },
-  textsPerStep: refused(/Texts.*1000/, async (size, { ask }) =>
+  textsPerStep: refused(/Texts.*1,000/, async (size, { ask }) =>
     ask(
       'ai-embeddings',
       { texts: '{{ $json }}' },

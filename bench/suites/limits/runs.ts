@@ -111,7 +111,7 @@ export const runs: Cases = {
       workflow = await api.publish(line([node('a', 'call-workflow', { workflow })]));
     assert.equal(await ended(await api.begin(workflow)), 'deep');
   }),
-  pauseSeconds: refused(/For: .*158112000/, (seconds, { step }) => step('wait', { seconds })),
+  pauseSeconds: refused(/For: .*158,112,000/, (seconds, { step }) => step('wait', { seconds })),
   activeRunsPerWorkspace: clipped(
     (size, rig) =>
       mostAtOnce(rig, async (call) => {

@@ -36,7 +36,8 @@ async function read(text, size, wrap) {
   const model = wrap(compatibleModel(outbound, { baseUrl: 'http://model.invalid' }, 'a'));
   const shown = [];
   const outcome = await gather(model, { prompt: [] }, (...piece) => shown.push(piece)).catch(({ message }) => message);
-  return { shown, outcome };
+  // The SDK makes up a random id for a call whose own is taken.
+  return JSON.stringify({ shown, outcome }).replace(/"toolCallId":"[\da-z]{16}"/gi, '');
 }
 
 it('reads any stream as the SDK alone does, wherever it is cut', async () => {
