@@ -9,7 +9,7 @@ import { type Rig, rigUp } from './rig';
 import { startService } from './service';
 import { SECTIONS } from './table';
 
-const HEAP_MB = Number(process.env.BENCH_HEAP_MB ?? 512);
+const HEAP_MB = Number(process.env.BENCH_HEAP_MB ?? 768);
 
 async function judge(tried: Tried, limit: number, size: number, rig: Rig): Promise<void> {
   if ('measure' in tried) return assert.equal(await tried.measure(size, rig), Math.min(size, limit));

@@ -120,7 +120,7 @@ export const runs: Cases = {
         await repeat(size, async () => begun.push(await rig.api.begin(id)), 50);
         await repeat(size, (n) => rig.ended(begun[n] as { id: string }), 50);
       }),
-    { over: LIMITS.activeRunsPerWorkspace * 1.5 },
+    { over: LIMITS.activeRunsPerWorkspace * 1.5, alone: true },
   ),
   queuedRunsPerWorkspace: refused(
     /100000 runs queued/,
