@@ -12,35 +12,15 @@ import { routes } from './routes';
 const firstSegment = (path: string) => path.split(/[/?]/, 2)[1];
 const ROOTS = new Set(routes.filter(({ spec }) => spec.root).map(({ spec }) => firstSegment(spec.path)));
 
+const isUnderApi = (path = '') => path.startsWith('/api/');
+
 /** Whatever is not for the API is for the pages. */
 export const isForApi = (path = '') =>
-  path.startsWith('/api/') ? !path.startsWith('/api/auth/') : ROOTS.has(firstSegment(path));
+  isUnderApi(path) ? !path.startsWith('/api/auth/') : ROOTS.has(firstSegment(path));
 
-export function createApi(
-  dependencies: Dependencies,
-  endpoints: ReturnType<typeof operatorEndpoints>,
-): RequestListener {
-  const app = new Hono<{ Bindings: HttpBindings }>();
+type App = Hono<{ Bindings: HttpBindings }>;
 
-  for (const [methods, path, serve] of endpoints) {
-    app.on(methods, path, async ({ env }) => {
-      await serve(env.incoming, env.outgoing);
-      return RESPONSE_ALREADY_SENT;
-    });
-  }
-
-  for (const { spec, serve } of routes) {
-    app.on(spec.method, `${spec.root ? '' : '/api/v1'}${spec.path.replace(/\{(\w+)\}/g, ':$1')}`, async (context) => {
-      await serve(context, dependencies);
-      return RESPONSE_ALREADY_SENT;
-    });
-  }
-
-  app.on('options', ['/chat/*', '/hooks/*'], ({ env }) => {
-    answerPreflight(env.incoming, env.outgoing);
-    return RESPONSE_ALREADY_SENT;
-  });
-
+function listenerOf(app: App, { platform }: Dependencies): RequestListener {
   app.notFound(({ req }) => {
     throw new MillraceError(
       'NOT_FOUND',
@@ -48,10 +28,40 @@ export function createApi(
     );
   });
   app.onError((error, { env }) => {
-    sendError(env.outgoing, error, dependencies.platform.log);
+    sendError(env.outgoing, error, platform.log);
+    return RESPONSE_ALREADY_SENT;
+  });
+  // Next.js shares this process, and must find the real Request and Response.
+  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+}
+
+export function createApi(
+  dependencies: Dependencies,
+  endpoints: ReturnType<typeof operatorEndpoints>,
+): RequestListener {
+  // Hono gives up its fastest router for a whole app if one path can be read as another, as /chat/widget.js can.
+  const [api, root]: [App, App] = [new Hono(), new Hono()];
+
+  for (const [methods, path, serve] of endpoints) {
+    api.on(methods, path, async ({ env }) => {
+      await serve(env.incoming, env.outgoing);
+      return RESPONSE_ALREADY_SENT;
+    });
+  }
+
+  for (const { spec, serve } of routes) {
+    const path = `${spec.root ? '' : '/api/v1'}${spec.path.replace(/\{(\w+)\}/g, ':$1')}`;
+    (isUnderApi(path) ? api : root).on(spec.method, path, async (context) => {
+      await serve(context, dependencies);
+      return RESPONSE_ALREADY_SENT;
+    });
+  }
+
+  root.on('options', ['/chat/*', '/hooks/*'], ({ env }) => {
+    answerPreflight(env.incoming, env.outgoing);
     return RESPONSE_ALREADY_SENT;
   });
 
-  // Next.js shares this process, and must find the real Request and Response.
-  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  const [serveApi, serveRoot] = [listenerOf(api, dependencies), listenerOf(root, dependencies)];
+  return (incoming, outgoing) => (isUnderApi(incoming.url) ? serveApi : serveRoot)(incoming, outgoing);
 }
