@@ -1,7 +1,7 @@
 import type { JsonObject } from '@/lib/json';
 import { DEFAULT_SESSION_KEY } from '@/lib/nodes/ai/agent-memory/definition';
 import type { WorkflowFile, WorkflowNode } from '../workflow';
-import { chatOf, keepingChat, withoutChat } from './chat';
+import { keepingChat, withoutChat } from './chat';
 import { CARD } from './geometry';
 
 type Graph = Pick<WorkflowFile, 'nodes' | 'edges'>;
