@@ -4,7 +4,7 @@ import { line, node } from '@/tests/support/flows';
 import { compile } from '../compile';
 import { workflowFile } from '../workflow';
 import { discardFlow, hasFlow, isAgent, loopOf, newAgentFile, startFlow } from './agent';
-import { withChat, withoutChat } from './chat';
+import { chatOf, keepingChat, withChat, withoutChat } from './chat';
 import { setParameter } from './nodes';
 
 const model = { provider: 'anthropic', model: 'small', apiKey: '${credential.KEY}' };
@@ -61,6 +61,17 @@ it('keeps its web chat through a flow, and warns while that leads nowhere', () =
     { node: 'web_chat', code: 'UNCONNECTED', blocking: false },
   ]);
   expect(loopOf(discardFlow(drawn))?.chat).toMatchObject({ id: 'web_chat', config: { title: 'Desk' } });
+});
+
+it.each([
+  ['a chat of its own', 'web-chat'],
+  ['no Start', 'webhook'],
+])('keeps the name and the settings of its chat when the new flow has %s', (_, trigger) => {
+  const guarded = setParameter(withChat(agent), 'web_chat', 'signedOnly', true, catalogue);
+  const nodes = [node('hello', trigger), node('say', 'message', { text: 'Hi' })];
+  const kept = keepingChat(guarded, { ...agent, nodes, edges: [{ from: 'hello', to: 'say' }] });
+  expect(chatOf(kept)).toMatchObject({ id: 'web_chat', config: { signedOnly: true } });
+  expect(compile(kept, catalogue).problems.filter(({ blocking }) => blocking)).toEqual([]);
 });
 
 it('leaves a plain workflow alone', () => {

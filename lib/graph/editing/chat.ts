@@ -9,11 +9,12 @@ export const chatOf = ({ nodes }: Graph) => nodes.find(({ type }) => type === 'w
 /** Lets a Web Chat lead wherever Start does. `chat` is one to carry over, whose id keeps its channel's address. */
 export function withChat(file: WorkflowFile, chat?: WorkflowNode): WorkflowFile {
   const start = file.nodes.find(({ type }) => type === 'start');
-  if (!start || chatOf(file)) return file;
+  if (!(start || chat) || chatOf(file)) return file;
   const id = freshId(chat?.id ?? 'web_chat', namesInUse(file));
   const top = Math.min(...file.nodes.map(({ position }) => position?.y ?? 0));
-  const position = start.position && { x: start.position.x, y: top - CARD.header - CARD.essentials - CARD.gapY };
-  const edges = file.edges.filter(({ from }) => from === start.id).map((edge) => ({ ...edge, from: id }));
+  const place = (start ?? file.nodes[0])?.position;
+  const position = place && { x: place.x, y: top - CARD.header - CARD.essentials - CARD.gapY };
+  const edges = file.edges.filter(({ from }) => from === start?.id).map((edge) => ({ ...edge, from: id }));
   return {
     ...file,
     nodes: [...file.nodes, { type: 'web-chat', config: {}, ...chat, id, position }],
@@ -23,8 +24,15 @@ export function withChat(file: WorkflowFile, chat?: WorkflowNode): WorkflowFile 
 
 /** Puts another graph in a file's place, without taking its widget off the sites that embed it. */
 export function keepingChat(file: WorkflowFile, next: WorkflowFile): WorkflowFile {
-  const chat = chatOf(file);
-  return chat ? withChat(next, chat) : next;
+  const [chat, other] = [chatOf(file), chatOf(next)];
+  if (!chat) return next;
+  if (!other) return withChat(next, chat);
+  const id = freshId(chat.id, namesInUse(withoutChat(next)));
+  return {
+    ...next,
+    nodes: next.nodes.map((node) => (node === other ? { ...chat, id, position: other.position } : node)),
+    edges: next.edges.map((edge) => (edge.from === other.id ? { ...edge, from: id } : edge)),
+  };
 }
 
 export function withoutChat<Whole extends Graph>(graph: Whole): Whole {
