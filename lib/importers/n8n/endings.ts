@@ -9,9 +9,10 @@ const firstOf = ({ items }: Stream) => ('one' in items ? items.one : `${items.li
 /** n8n answers a chat, a caller and some webhooks with the items of the last node that ran. */
 export function addEndings({ made, streams }: Job, { outlets, ids }: Conversion): void {
   const outermost = (stream: Stream): Stream => (stream.scope ? outermost(streams.leave(stream)) : stream);
-  const isEnd = ({ outgoing, kind, disabled }: SourceNode) =>
-    !disabled && !outgoing.some((wire) => isMain(wire) && (kind !== 'splitInBatches' || wire.output === 0));
-  const ends = [...outlets].flatMap(([node, [first]]) => (first && isEnd(node) ? { node, stream: first } : []));
+  // Of several items some may take another outlet, and n8n then goes on there.
+  const isEnd = ({ outgoing }: SourceNode, { scope }: Stream) =>
+    !outgoing.some((wire) => isMain(wire) && (wire.output === 0 || scope !== undefined));
+  const ends = [...outlets].flatMap(([node, [first]]) => (first && isEnd(node, first) ? { node, stream: first } : []));
   const types = new Map(made.nodes.map(({ id, type }) => [id, type]));
   const add = (stream: Stream, title: string, type: string, config: Record<string, unknown>) =>
     streams.follow([stream], { id: made.id(title), type, config });

@@ -5,7 +5,7 @@ import { fakeCompletions } from '../../support/fake-completions';
 import { fakeSheets } from '../../support/fake-sheets';
 import { fakeSlack } from '../../support/fake-slack';
 import { sendJson, serve } from '../../support/loopback';
-import { base, code, lc, manual, set, workflow } from './files';
+import { base, code, lc, manual, set, when, workflow } from './files';
 import { useImports } from './imports';
 
 const model = lc('Model', 'lmChatOpenAi', 1, { model: 'gpt-4o' });
@@ -158,6 +158,24 @@ describeOnSqlite("n8n's types of node", (fresh) => {
     expect((await (await bring(workflow([manual, code('None', 'return [];'), gather, stop]))).run()).status).toBe(
       'succeeded',
     );
+  });
+
+  const hook = base('Hook', 'webhook', 2, { httpMethod: 'POST', responseMode: 'lastNode' });
+  const done = (more?) => set('Done', { ok: 'yes' }, {}, more);
+  const other = (more?) => set('Other', { ok: 'no' }, {}, more);
+
+  it.each([
+    ['the node after it is switched off', workflow([hook, done(), other({ disabled: true })])],
+    [
+      'only its error outlet has a wire',
+      workflow([hook, done({ onError: 'continueErrorOutput' }), other()], 'Hook > Done, Done:1 > Other'),
+    ],
+    [
+      'only the branch that is not taken has a wire',
+      workflow([hook, done(), when('If', [['a', 'string equals', 'a']]), other()], 'Hook > Done > If, If:1 > Other'),
+    ],
+  ])('answers with the last node that ran when %s', async (_, document) => {
+    expect(await (await bring(document)).post({})).toEqual({ ok: 'yes' });
   });
 
   it('runs a node once for each wire that brings items', async () => {
