@@ -3,6 +3,7 @@ import { liftSecrets } from '@/lib/graph/secrets/lift';
 import { type WorkflowFile, workflowFile } from '@/lib/graph/workflow';
 import { fieldOf } from '@/lib/json';
 import { type Converted, type Surroundings, shaped } from './format';
+import { LiftedSecrets } from './lifted';
 
 /** No name under `.invalid` resolves (RFC 6761), so a key that is limited to this goes nowhere. */
 const NO_HOST = 'no-host-yet.invalid';
@@ -28,17 +29,21 @@ function withAddresses(file: WorkflowFile, secrets: Map<string, string>): Workfl
 /** Takes each secret out of the workflow and its report, wherever it is repeated, and limits it to its hosts. */
 export function secured(converted: Converted, { catalogue, credentials: taken }: Surroundings) {
   const { stranded, ...lifted } = liftSecrets(converted.file, catalogue, taken, converted.secrets);
+  const followed = new LiftedSecrets(lifted.secrets, catalogue);
   // A credential's name may be longer than its secret, in a text that was at its limit.
-  const file = shaped(workflowFile, lifted.file);
+  const file = shaped(workflowFile, followed.follow(converted.file, lifted.file));
   const secrets = new Map([...lifted.secrets, ...converted.secrets]);
+  for (const [name, secret] of secrets)
+    if (!converted.secrets.has(name)) secrets.set(name, followed.plain(name, secret));
   const remarks = converted.remarks.map((remark) => ({ ...remark, text: lifted.mask(remark.text) }));
   const unsupported = converted.unsupported.map((entry) => ({ ...entry, reason: lifted.mask(entry.reason) }));
-  for (const { node, place, credential } of stranded) {
+  remarks.push(...followed.remarks);
+  for (const { node, place, credential } of [...stranded, ...followed.stranded.values()]) {
     const text = `${place} held a secret, and cannot hold a credential. The secret is in the vault as ${credential}.`;
     remarks.push({ node, text });
   }
   const addressed = withAddresses(file, secrets);
-  const written = JSON.stringify(file.nodes.map(({ config }) => config));
+  const written = JSON.stringify([file.nodes.map(({ config }) => config), file.notes?.map(({ text }) => text)]);
   const credentials = [...secrets].map(([name, value]) => {
     const hosts = hostsOf(name, addressed);
     if (!hosts) {

@@ -15,6 +15,7 @@ import type { JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { type Converted, damaged, type Surroundings, shaped } from './format';
 import { withoutKeys } from './originals';
+import { randomKeysIn } from './random-keys';
 
 /** Thrown while a node is translated, to make it a placeholder. The message is the reason, as a sentence. */
 export class Untranslatable extends Error {}
@@ -125,7 +126,8 @@ export class Translation {
     return `\${variable.${name}}`;
   }
 
-  private store(label: string, value: string): string {
+  /** Puts a secret in the vault, and gives its name. It is taken out of every place where it is still written. */
+  store(label: string, value: string): string {
     const name = this.credential(label);
     this.secrets.set(name, value);
     return name;
@@ -148,6 +150,18 @@ export class Translation {
     }
   }
 
+  /** Other tools' users keep keys among their data, for a later request to read. */
+  private storeRandomKeys(): void {
+    const stored = new Set(this.secrets.values());
+    for (const { type, config } of this.nodes) {
+      if (!['set', 'start', 'placeholder'].includes(type)) continue;
+      for (const [label, key] of randomKeysIn(config)) {
+        if (!stored.has(key)) this.store(label, key);
+        stored.add(key);
+      }
+    }
+  }
+
   finish({ description = '', ...settings }: Partial<Omit<WorkflowFile, 'nodes' | 'edges'>> = {}): Converted {
     const { nodes, edges, unsupported, secrets } = this;
     const name = this.name.trim().slice(0, 200) || 'Imported workflow';
@@ -161,6 +175,7 @@ export class Translation {
       edges,
     });
     this.refuseForeignNames(file);
+    this.storeRandomKeys();
     return {
       file: layOut(file, this.surroundings.catalogue),
       unsupported,

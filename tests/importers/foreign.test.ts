@@ -80,6 +80,41 @@ describe('a key goes to the vault', () => {
     expect(credentials).toMatchObject([{ value: 'swordfish' }]);
   });
 
+  const RANDOM = '9f8e7d6c5b4a39281706aabbccdd';
+  const flow = (step) => ({
+    steps: [{ type: 'start', config: { variables: [{ name: 'map_key', value: RANDOM }] } }, step],
+  });
+  const remembered = (name) => ({ conversation_variables: [{ name, value_type: 'string', value: RANDOM }] });
+
+  it.each([
+    ['Edit Fields', workflow([manual, set('It', { map_key: RANDOM })])],
+    [
+      "a placeholder's fields",
+      workflow([manual, base('It', 'set', 9, { fields: { values: [{ name: 'apiKey', stringValue: RANDOM }] } })]),
+    ],
+    ["a placeholder's webhook address", proxied({ url: `https://hooks.test/services/T01/${RANDOM}` })],
+    ["a placeholder's bot address", proxied({ url: `=https://chat.test/bot123:${RANDOM}/{{ $json.method }}` })],
+    ['a conversation variable', dify({ ...call, headers: 'K:{{#conversation.api_key#}}' }, remembered('api_key'))],
+    [
+      'a variable that a prompt reads',
+      dify(llm([['user', '{{#env.MAP_KEY#}}']]), {
+        environment_variables: [{ name: 'MAP_KEY', value_type: 'string', value: RANDOM }],
+      }),
+    ],
+    ["a flow's variable in a request", flow({ type: 'apiCall', config: { url: 'https://a.test?k=${map_key}' } })],
+    ["a flow's variable in a prompt", flow({ type: 'llmInstruction', config: { instruction: '${map_key}' } })],
+  ])('from %s, if it is random', (_, document) => {
+    const { file, report, credentials } = bring(document);
+    expect(JSON.stringify([file, report])).not.toContain(RANDOM);
+    expect(credentials).toMatchObject([{ value: RANDOM }]);
+    expect(JSON.stringify(report.remarks)).toContain(credentials[0].name);
+  });
+
+  it('but an id or a word stays in its field', () => {
+    const fields = { sheet_id: RANDOM, sort_key: 'created_at_descending', author: 'Ada Lovelace' };
+    expect(bring(workflow([manual, set('It', fields)])).credentials).toEqual([]);
+  });
+
   it('but an expression stays in its placeholder', () => {
     expect(bring(proxied({ headerParameters: pair('X-Key', '={{ $json.key }}') })).credentials).toEqual([]);
   });
@@ -106,6 +141,13 @@ describe("a Dify app's secret", () => {
     const { credentials, report } = bring(app(nodes, undefined, { environment_variables }));
     expect(credentials.find(({ name }) => name === 'MILL_K')).toEqual({ name: 'MILL_K', value: VALUE, hosts: [host] });
     expect(JSON.stringify(report).includes('where MILL_K may be sent')).toBe(host.endsWith('.invalid'));
+  });
+
+  it('stays as it was declared, wherever it is sent', () => {
+    const more = { environment_variables: [secret('K', 'sword+fish%21')] };
+    const { credentials, report } = bring(dify(call('https://a.test?k={{#env.K#}}'), more));
+    expect(credentials).toMatchObject([{ value: 'sword+fish%21' }]);
+    expect(JSON.stringify(report)).not.toContain('Check its secret');
   });
 
   it('is taken out of every place where it was pasted', () => {
@@ -150,6 +192,14 @@ describe('nothing is lost silently', () => {
       'leaves out the secret K',
       dify(llm([['user', 'Hi']]), { environment_variables: [{ name: 'K', value_type: 'secret', value: ' ' }] }),
     ],
+    [
+      'escaped for its place',
+      dify(
+        { type: 'http-request', method: 'get', url: 'https://a.test/{{#env.PATH#}}' },
+        { environment_variables: [{ name: 'PATH', value_type: 'string', value: 'v1/users' }] },
+      ),
+    ],
+    ['time limit', { ...workflow([manual]), settings: { executionTimeout: 60 } }],
     ['pinned data', { ...workflow([manual]), pinData: { Go: [{ json: {} }] } }],
     [
       'redirectUrl',

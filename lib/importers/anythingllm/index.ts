@@ -5,6 +5,7 @@ import type { WorkflowNode } from '@/lib/graph/workflow';
 import { asText, fieldOf, type JsonObject } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
 import { type Format, shaped } from '../format';
+import { isRandomKey } from '../random-keys';
 import { member, Translation, Untranslatable, verbatim } from '../translation';
 import { type Meaning, namesIn, translateText } from './texts';
 
@@ -126,8 +127,10 @@ function addStart(made: Translation, steps: z.output<typeof flow>['steps'], scop
   declared.delete('');
   const prompted = new Set(steps.flatMap(({ config }) => namesIn(config.instruction)));
   const variables = [...declared].flatMap(([name, { value, description }]) => {
-    if (value.trim() && isSecretName(name, 'prose') && !prompted.has(name)) {
-      scope.set(name, { source: made.secret(name, value), isSecret: true });
+    if (value.trim() && (isSecretName(name, 'prose') || isRandomKey(name, value)) && !prompted.has(name)) {
+      const source = made.secret(name, value);
+      scope.set(name, { source, isSecret: true });
+      made.remark('begin', `The variable ${name} held a secret, so it is no input any more. It is now ${source}.`);
       return [];
     }
     made.reserve(name);

@@ -2,6 +2,7 @@ import { SHORTEST_REPEATED } from '@/lib/graph/secrets/scrubber';
 import { isSecretName } from '@/lib/graph/secrets/text';
 import { asText } from '@/lib/json';
 
+import { isRandomKey } from '../random-keys';
 import { member, type Translation, Untranslatable } from '../translation';
 import type { DifyWorkflow } from './document';
 import { readingsIn, type Vertex } from './graph';
@@ -47,6 +48,9 @@ export class Scope {
         { type, initial: value ?? emptyOf(type) },
       ]),
     );
+    for (const { name, value } of conversation_variables) {
+      if (typeof value === 'string' && isRandomKey(name, value)) made.store(name, value);
+    }
   }
 
   /** Secrets become credentials, and other environment variables a Set after the trigger. Gives the last node's id. */

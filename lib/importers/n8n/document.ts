@@ -35,6 +35,7 @@ const workflow = z.object({
       timezone: z.string().nullish(),
       errorWorkflow: z.unknown().optional(),
       executionOrder: z.unknown().optional(),
+      executionTimeout: z.unknown().optional(),
     })
     .nullish(),
 });

@@ -94,6 +94,14 @@ function parse(source: string): Expression {
   throw new Untranslatable('One of its expressions cannot be read as one expression of JavaScript.');
 }
 
+/** What an expression encodes for a URL, if that is all it does, and else the expression. */
+export function withoutEncoding(source: string): string {
+  const root = parse(source);
+  if (root.type !== 'CallExpression' || root.callee.type !== 'Identifier') return source;
+  const [value] = root.arguments;
+  return value && root.callee.name === 'encodeURIComponent' ? source.slice(value.start, value.end) : source;
+}
+
 const NO_VALUE = () => undefined;
 
 function check(source: string): string {

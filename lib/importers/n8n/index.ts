@@ -76,6 +76,7 @@ export const n8n: Format = {
       made.remark(undefined, 'Branches from one outlet run at the same time, where n8n ran one after the other.');
     if (source.settings && source.settings.executionOrder !== 'v1' && nodes.some(({ kind }) => kind === 'merge'))
       made.remark(undefined, "In n8n's legacy order a Merge could run a branch that got no items. Here none does.");
+    if (Number(source.settings?.executionTimeout) > 0) made.remark(undefined, 'Its time limit is not carried over.');
     if (source.isPinned) made.remark(undefined, 'Its pinned data is left out.');
     for (const name of source.absent)
       made.remark(undefined, `A connection names "${name.slice(0, 200)}", which is not in the file.`);

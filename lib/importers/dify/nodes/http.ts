@@ -41,7 +41,12 @@ function pairsIn(lines: string): Pair[] {
 }
 
 function urlOf(step: Step, { url, params }: Settings): string {
-  if (/.\{\{#(?!env\.)/.test(url.trim()))
+  const isPlain = (name: string) =>
+    step.scope.workflow.environment_variables.some(
+      (one) => one.name === name && /^[\w.-]+$/.test(asText(one.value ?? '')),
+    );
+  const pasted = [...url.trim().matchAll(/(?<=.)\{\{#(?:env\.(\w+))?/g)];
+  if (pasted.some(([, name]) => !name || !isPlain(name)))
     step.remarks.push('Each value in its URL is escaped for its place, where Dify pastes it in as it is.');
   const encoded = (text: string) =>
     text.replace(

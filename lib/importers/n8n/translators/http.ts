@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '@/lib/json';
 import { Untranslatable, verbatim } from '../../translation';
 import type { SourceNode } from '../document';
-import { translateExpression } from '../expression';
+import { translateExpression, withoutEncoding } from '../expression';
 import type { Step, Translator } from '../step';
 import { fixed, lacks, objectAt, optionsOf, piecesOf, rowsAt, type Values } from '../values';
 
@@ -9,10 +9,7 @@ export const METHODS_WITH_BODY = ['POST', 'PUT', 'PATCH', 'DELETE'];
 
 /** Each value is encoded for its place here, so an author's own encoding would make that twice. */
 export function urlOf(step: Step, read: Values, raw: unknown, query: [string, unknown][]): string {
-  const value = (source: string) => {
-    const translated = translateExpression(source, read.meanings);
-    return `String(${/^encodeURIComponent\(([^()]*)\)$/.exec(translated)?.[1] ?? translated} ?? '')`;
-  };
+  const value = (source: string) => `String(${translateExpression(withoutEncoding(source), read.meanings)} ?? '')`;
   const [head = '', , tail, more] = piecesOf(raw);
   const isWhole = head.trim() === '' && tail?.trim() === '' && more === undefined;
   if (tail !== undefined && !isWhole)
