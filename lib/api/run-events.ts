@@ -2,7 +2,14 @@ import type { ServerResponse } from 'node:http';
 import type { Runtime } from '@/lib/runtime';
 import { hasEnded, type RunEvents } from '@/lib/services/runs/schema';
 import { StepLog } from '@/lib/services/runs/step-log';
-import { hiddenFrom, type Reader, runFor, seesSecrets, withoutSecretsIn } from '@/lib/services/runs/typed-secrets';
+import {
+  hearsTokens,
+  hiddenFrom,
+  type Reader,
+  runFor,
+  seesSecrets,
+  withoutSecretsIn,
+} from '@/lib/services/runs/typed-secrets';
 
 /** Often enough to keep a proxy from closing a quiet stream. */
 const REFRESH_MS = 15_000;
@@ -20,6 +27,7 @@ export async function streamRunEvents(
 ): Promise<void> {
   const { runs } = reader.workspace;
   await runs.statusOf(runId);
+  const hears = await hearsTokens(reader, runId);
   outgoing.writeHead(200, {
     'content-type': 'text/event-stream',
     'cache-control': 'no-store',
@@ -48,7 +56,7 @@ export async function streamRunEvents(
   const unwatch = runtime.watch(runId, {
     changed,
     closed,
-    token: ({ answer: _, ...token }) => token.text && send('token', token),
+    token: hears ? ({ answer: _, ...token }) => token.text && send('token', token) : undefined,
   });
 
   let hidden: ReturnType<typeof hiddenFrom> | undefined;

@@ -128,9 +128,11 @@ function reachOf(
 ): Reach {
   const strongest = effectOf?.(constants) ?? effect;
   const named = fields.filter(({ editor }) => editor === 'workflow').map(({ name }) => constants[name]);
+  const callsUnnamed = named.includes(undefined) || called?.others === true;
   return {
-    writes: strongest === 'write' || strongest === 'idempotent' || named.includes(undefined) || called?.others === true,
+    writes: strongest === 'write' || strongest === 'idempotent' || callsUnnamed,
     calls: [...named.filter((id) => typeof id === 'string'), ...(called?.workflows ?? [])],
+    callsUnnamed,
   };
 }
 

@@ -27,6 +27,8 @@ export interface Reach {
   writes: boolean;
   /** The workflows that it calls, which may write in their turn. */
   calls: string[];
+  /** It may call others too, which only a run will name. */
+  callsUnnamed?: boolean;
 }
 
 /** One use of another node's output, or of one field of it. */

@@ -11,6 +11,7 @@ export function joinReach(nodes: GraphNode[]): Reach {
   return {
     writes: nodes.some(({ reach }) => reach.writes),
     calls: [...new Set(nodes.flatMap(({ reach }) => reach.calls))],
+    callsUnnamed: nodes.some(({ reach }) => reach.callsUnnamed),
   };
 }
 

@@ -9,6 +9,7 @@ import { Sweeper } from '@/lib/platform/sweeper';
 import type { Services } from '@/lib/services';
 import { byMail, IN_SLACK } from '@/lib/services/approvals/links';
 import type { ApprovalView } from '@/lib/services/approvals/schema';
+import { approvalFor } from '@/lib/services/approvals/typed-secrets';
 import { membersOf } from '@/lib/services/members/roll';
 
 interface Notice {
@@ -86,7 +87,9 @@ export class ApprovalNotices {
     const due = 'SELECT * FROM "ApprovalNotice" WHERE "workspaceId" = ? AND "dueAt" <= ? ORDER BY "dueAt" LIMIT 100';
     for (const notice of await sql.query<Notice>(due, [workspaceId, new Date()])) {
       if (this.stopping.signal.aborted) return;
-      const approval = await this.services.workspace(workspaceId).approvals.find(notice.approvalId);
+      const workspace = this.services.workspace(workspaceId);
+      const found = await workspace.approvals.find(notice.approvalId);
+      const approval = found && (await approvalFor({ workspace, rights: [] }, found));
       if (approval?.status !== 'open') await sql.transact([removal(notice)]);
       else await (notice.medium === 'mail' ? this.mail(notice, approval) : this.post(notice, approval));
     }

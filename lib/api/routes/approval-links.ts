@@ -4,6 +4,7 @@ import { LIMITS } from '@/lib/limits';
 import type { Services } from '@/lib/services';
 import { invalidLink } from '@/lib/services/approvals/links';
 import { approvalView, decision } from '@/lib/services/approvals/schema';
+import { approvalFor, decisionOf } from '@/lib/services/approvals/typed-secrets';
 import type { Deed } from '@/lib/services/audit/record';
 import { channelRoute } from '../route';
 
@@ -11,10 +12,11 @@ const link = z.strictObject({ token: z.string().max(500).describe('What follows 
 
 async function follow(services: Services, token: string) {
   const { workspaceId, approvalId, decider } = await services.approvalLinks.open(token);
-  const { approvals } = services.workspace(workspaceId);
+  const workspace = services.workspace(workspaceId);
+  const { approvals } = workspace;
   const approval = await approvals.find(approvalId);
   if (!approval) throw invalidLink();
-  return { workspaceId, approvals, approval, decider };
+  return { workspaceId, approvals, approval, decider, reader: { workspace, rights: decider.rights } };
 }
 
 // Mail scanners open links and run their scripts, so only a submitted form decides.
@@ -27,7 +29,10 @@ export const approvalLinkRoutes = [
       body: link,
       response: approvalView,
     },
-    async ({ services, body }) => (await follow(services, body.token)).approval,
+    async ({ services, body }) => {
+      const { reader, approval } = await follow(services, body.token);
+      return approvalFor(reader, approval);
+    },
   ),
   channelRoute(
     {
@@ -39,7 +44,7 @@ export const approvalLinkRoutes = [
       response: approvalView,
     },
     async ({ services, runtime, body }) => {
-      const { workspaceId, approvals, approval, decider } = await follow(services, body.token);
+      const { workspaceId, approvals, approval, decider, reader } = await follow(services, body.token);
       if (body.decision === 'approve' && approval.fields.some(({ type }) => type === 'file')) {
         throw new MillraceError('FORBIDDEN', 'This question asks for a file. Sign in to answer it.');
       }
@@ -51,14 +56,15 @@ export const approvalLinkRoutes = [
         target: approval.id,
         details: { decision: body.decision },
       };
+      const meant = await decisionOf(reader, approval, body);
       try {
-        await services.audit.during({ logs: [workspaceId], deed }, () => approvals.decide(approval.id, body, decider));
+        await services.audit.during({ logs: [workspaceId], deed }, () => approvals.decide(approval.id, meant, decider));
       } catch (error) {
         if (!hasCode(error, 'ALREADY_DECIDED')) throw error;
-        return approvals.get(approval.id);
+        return approvalFor(reader, await approvals.get(approval.id));
       }
       await runtime.advance(approval.runId);
-      return approvals.get(approval.id);
+      return approvalFor(reader, await approvals.get(approval.id));
     },
   ),
 ];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { approvalView, decision } from '@/lib/services/approvals/schema';
+import { approvalFor, approvalsFor, decisionOf } from '@/lib/services/approvals/typed-secrets';
 import { pageOf, paging } from '../paging';
 import { route } from '../route';
 
@@ -17,14 +18,15 @@ export const approvalRoutes = [
       }),
       response: pageOf(approvalView),
     },
-    async ({ workspace, query: { runId, status, ...page } }) => {
+    async ({ workspace, rights, query: { runId, status, ...page } }) => {
       if (runId !== undefined) await workspace.runs.statusOf(runId);
-      return workspace.approvals.list({ runId, open: status === 'open' }, page);
+      const { items, next } = await workspace.approvals.list({ runId, open: status === 'open' }, page);
+      return { items: await approvalsFor({ workspace, rights }, items), next };
     },
   ),
   route(
     { method: 'get', path: '/approvals/{id}', summary: 'Get an approval', needs: 'read', response: approvalView },
-    ({ workspace, params }) => workspace.approvals.get(params.id),
+    async (call) => approvalFor(call, await call.workspace.approvals.get(call.params.id)),
   ),
   route(
     {
@@ -38,9 +40,10 @@ export const approvalRoutes = [
     },
     async (call) => {
       const { workspace, runtime, params, body } = call;
-      const approval = await workspace.approvals.decide(params.id, body, call);
+      const meant = await decisionOf(call, await workspace.approvals.get(params.id), body);
+      const approval = await workspace.approvals.decide(params.id, meant, call);
       await runtime.advance(approval.runId);
-      return approval;
+      return approvalFor(call, approval);
     },
   ),
 ];

@@ -4,6 +4,7 @@ import {
   conversationView,
   staffMessage,
 } from '@/lib/services/conversations/schema';
+import { conversationFor } from '@/lib/services/runs/typed-secrets';
 import type { Caller } from '../caller';
 import { pageOf, paging } from '../paging';
 import { route } from '../route';
@@ -40,7 +41,7 @@ export const conversationRoutes = [
       needs: 'read',
       response: conversationView,
     },
-    ({ workspace, params }) => workspace.conversations.get(params.id),
+    async (call) => conversationFor(call, await call.workspace.conversations.get(call.params.id)),
   ),
   passing('take-over', "Answer a conversation in its workflow's place", 'takeOver'),
   passing('hand-back', 'Give a conversation back to its workflow', 'handBack'),

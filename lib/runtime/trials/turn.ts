@@ -5,6 +5,7 @@ import { LIMITS } from '@/lib/limits';
 import { ConflictError, type Sql } from '@/lib/platform/database';
 import type { WorkspaceServices } from '@/lib/services';
 import type { RunView } from '@/lib/services/runs/schema';
+import { secretsOf } from '@/lib/services/runs/typed-secrets';
 import type { TestCase, Verdict } from '@/lib/services/test-sets/schema';
 import { endTrial } from '@/lib/services/test-sets/trials';
 import type { Runtime } from '..';
@@ -114,6 +115,7 @@ export class Turn {
     this.moved(run);
   }
 
+  /** Every member reads a verdict, which outlives its runs, so it is stored without their typed secrets. */
   private async judge(row: Row): Promise<void> {
     const { workspace } = this;
     const run = await workspace.runs.get(row.runId ?? '');
@@ -124,7 +126,9 @@ export class Turn {
         Recording.of(workspace, run.id),
       ]);
       if (real.history.run.error?.code !== run.error?.code) stopAtCap(run);
-      const [before, answer] = [shown(answerIn(real.history)), answerIn(replayed.history)];
+      const secrets = await secretsOf(workspace, await workspace.runs.get(row.subject), run);
+      const before = shown(secrets.maskText(answerIn(real.history)));
+      const answer = secrets.maskText(answerIn(replayed.history));
       const verdict = { ...figures, reasons: [...differences(real, replayed)], before, answer };
       return this.record(row, verdict, nameOf(real));
     }
@@ -132,10 +136,11 @@ export class Turn {
     const testCase: TestCase = JSON.parse(row.body);
     const { expect } = testCase;
     const { history } = await workspace.runs.history(run.id);
-    const answer = answerIn(history);
+    const secrets = await secretsOf(workspace, run);
+    const answer = secrets.maskText(answerIn(history));
     const broken = [...(await this.misnamed(testCase, history)), ...brokenExpectations(run, history, expect)];
     const reasons = broken.length === 0 && expect.rubric ? await this.objections(row, answer, expect.rubric) : broken;
-    if (reasons) await this.record(row, { ...figures, reasons, answer });
+    if (reasons) await this.record(row, { ...figures, reasons: secrets.mask(reasons), answer });
   }
 
   private async misnamed(testCase: TestCase, history: History): Promise<string[]> {

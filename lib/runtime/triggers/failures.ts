@@ -4,6 +4,7 @@ import { onFailure } from '@/lib/nodes/trigger/on-failure/definition';
 import type { Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
 import type { Trigger } from '@/lib/services/runs/schema';
+import { secretsOf } from '@/lib/services/runs/typed-secrets';
 import { DAY_MS } from '@/lib/time';
 import type { RunIdentity } from '../journal';
 import type { Context } from './context';
@@ -36,16 +37,24 @@ const unlessGone = (error: unknown) => {
   if (!hasCode(error, 'NOT_FOUND')) throw error;
 };
 
+/** Every member reads alerts, a channel's log and a handler's input. */
+async function withoutTypedSecrets({ services }: Context, failed: Failed): Promise<Failed> {
+  const secrets = await secretsOf(services.workspace(failed.run.workspaceId), failed.run);
+  return { ...failed, error: secrets.mask(failed.error) };
+}
+
 async function alertSource({ services: { channels } }: Context, publicId: string, { run, error }: Failed) {
   const failure = { code: 'RUN_FAILED', message: error.message };
   await channels.alert(await channels.open(publicId), 'started a run that failed', failure, `/runs/${run.id}`);
 }
 
-async function startHandler(context: Context, publicId: string, { run, error, at }: Failed): Promise<void> {
+async function startHandler(context: Context, publicId: string, failed: Failed): Promise<void> {
+  const { run, at } = failed;
   const channel = await context.services.channels.open(publicId, onFailure);
   const { enabled, openedAt, config, workspace } = channel;
   const isWatched = config.of.length === 0 || config.of.some(({ workflow }) => workflow === run.workflowId);
   if (!enabled || at < openedAt || !isWatched) return;
+  const { error } = await withoutTypedSecrets(context, failed);
   const { name } = (await workspace.versions.view(run.versionId)).file;
   const message = `${name} failed: ${error.message}`;
   const input = {
@@ -63,9 +72,9 @@ async function passOn(context: Context, failed: Failed): Promise<boolean> {
   const { workspaceId, trigger, source } = failed.run;
   type Row = { id: string; publicId: string };
   const channels = await context.platform.database.sql.query<Row>(CONCERNED, [workspaceId, source]);
-  const tasks = channels.flatMap(({ id, publicId }) => {
-    if (id === source) return alertSource(context, publicId, failed);
-    return trigger === 'failure' ? [] : startHandler(context, publicId, failed);
+  const tasks = channels.map(async ({ id, publicId }) => {
+    if (id === source) await alertSource(context, publicId, await withoutTypedSecrets(context, failed));
+    else if (trigger !== 'failure') await startHandler(context, publicId, failed);
   });
   const outcomes = await Promise.allSettled(tasks.map((task) => task.catch(unlessGone)));
   return outcomes.every(({ status }) => status === 'fulfilled') || Date.now() - failed.at > GIVE_UP_MS;
