@@ -67,6 +67,45 @@ it.each([
   await expect(list({ pagination }, () => ({ body: { items: [1], more: true } }))).rejects.toThrow(message);
 });
 
+const onePage = (next, beside, headers = {}) =>
+  list({ pagination: { by: next ? 'cursor' : 'link', items: 'data', next, parameter: 'at' } }, () => ({
+    body: { data: [{ id: 1, next: 'of an item' }], ...beside },
+    headers,
+  }));
+
+it.each([
+  ['nextcursor', { nextCursor: 'b' }, 'but "nextCursor" says'],
+  ['meta.aftre', { meta: { after: 'b' } }, 'but "meta.after" says'],
+  ['after', { meta: { after: 'b' } }, 'but "meta.after" says'],
+  ['pagination.token', { paging: { next: { after: 'b' } } }, 'but "paging.next.after" says'],
+  ['token', { cursor: 'b' }, 'but "cursor" says'],
+  ['token', { has_more: true }, 'but "has_more" says'],
+  ['token', {}, 'but its Link header says', { link: '</?at=b>; rel=next' }],
+  ['data[-1].key', {}, 'nothing at "data[-1].key"'],
+  [undefined, { '@odata.nextLink': '/?at=b' }, 'no Link header to a next page, but "@odata.nextLink" says'],
+])('fails rather than shorten a list where %s overlooks the way on in %j', async (next, beside, message, headers?) => {
+  await expect(onePage(next, beside, headers)).rejects.toThrow(message);
+});
+
+it.each([
+  ['paging.next.after', {}],
+  ['nextPageToken', { nextSyncToken: 'b', prevPageToken: 'a' }],
+  ['paging.next', { paging: { cursors: { before: 'a', after: 'b' } } }],
+  ['_links.next.href', { _links: { self: { href: '/' } } }],
+  ['next', { text: 'b', next_cursor: '', next_offset: 0 }],
+  ['next', { cursor: 'b', has_more: false }],
+  ['next', { next: null, cursor: 'a' }],
+  [undefined, { total: 1 }],
+])('takes a page with nothing at %s and with %j for the only one', async (next, beside) => {
+  expect((await onePage(next, beside)).body).toHaveLength(1);
+});
+
+it('takes a cursor that a page only repeats for no way on', async () => {
+  const pagination = { by: 'cursor', items: 'data', next: 'next', parameter: 'at' };
+  const echo = ({ at }) => ({ body: { data: [1], cursor: at } });
+  expect((await list({ pagination }, echo, '/?at=b')).body).toEqual([1]);
+});
+
 it('follows a next URL to another origin only with nothing of the request', async () => {
   const other = await service(() => ({ body: [2] }));
   const leading = () => ({ body: [1], headers: { link: `<${other.url}>; rel=next` } });

@@ -3,7 +3,16 @@ import { MillraceError } from '@/lib/errors';
 import { isObject } from '@/lib/json';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { reader } from '../../processing/lists/values';
-import { failure, firstPage, isCounted, nextPage, type Page, type PageRequest, type Pagination } from './turning';
+import {
+  checkOnlyPage,
+  failure,
+  firstPage,
+  isCounted,
+  nextPage,
+  type Page,
+  type PageRequest,
+  type Pagination,
+} from './turning';
 
 export interface Answer extends Page {
   status: number;
@@ -46,6 +55,7 @@ export async function allPages(
     }
     pages.push(items);
     const next = nextPage(pagination, request, answer, items.length);
+    if (!next && number === 1 && items.length > 0) checkOnlyPage(pagination, request, answer);
     if (!next) return { ...answer, body: pages.flat(), pages: number };
     // A counted list may be asked for one page past the limit, to see that it is empty.
     if (number >= maxPages && !isCounted(pagination)) throw tooLong();

@@ -7,6 +7,7 @@ import { withParameter } from '@/lib/platform/query';
 import { isMissing, numberOf, reader } from '../../processing/lists/values';
 import { asJson } from './body';
 import type { http } from './definition';
+import { overlookedIn } from './overlooked';
 
 export type Pagination = NonNullable<ConfigOf<typeof http>['pagination']>;
 
@@ -72,6 +73,21 @@ function following(pagination: Pagination, request: PageRequest, page: Page, cou
   const url = typeof next === 'string' && URL.parse(next, page.url.href);
   if (!url) throw failure(`What ${page.url.host} gives as the next page is no URL. Check "Next at".`);
   return { ...request, url: url.href };
+}
+
+/** A service may leave the way on out of its only page, so this fails only where the page shows a mistake. */
+export function checkOnlyPage(pagination: Pagination, request: PageRequest, { url, headers, body }: Page): void {
+  if (pagination.more || isCounted(pagination)) return;
+  const next = pagination.by === 'link' ? undefined : pagination.next;
+  if (next && reader(next)(body) !== undefined) return;
+  // The last item is there on every page that has items.
+  if (next?.includes('[-1]')) throw failure(`Page 1 has nothing at "${next}". Correct "Next at".`);
+  const sent = [...url.searchParams.values(), asText(request.body ?? '')];
+  const path = overlookedIn(body, next, (text) => sent.some((part) => part.includes(text)));
+  const sign = path ? `"${path}"` : nextLink(headers.link) && 'its Link header';
+  if (!sign) return;
+  const [lack, field] = next ? [`nothing at "${next}"`, 'Next at'] : ['no Link header to a next page', 'Next page by'];
+  throw failure(`Page 1 has ${lack}, but ${sign} says that the list goes on. Correct "${field}", or set "More at".`);
 }
 
 /** Nothing after the last page. */

@@ -1,9 +1,11 @@
 import { fieldOf, isObject } from '@/lib/json';
 
+export const namesIn = (path: string) => path.split(/[.[\]]/).filter(Boolean);
+
 /** Reads `customer.name` or `tags[0]`, or `tags[-1]` for the last, from an item. A column that is itself called `a.b` wins. */
 export function reader(path: string | undefined): (item: unknown) => unknown {
   if (!path) return (item) => item;
-  const names = path.split(/[.[\]]/).filter(Boolean);
+  const names = namesIn(path);
   const step = (value: unknown, name: string) =>
     Array.isArray(value) ? (/^-\d+$/.test(name) ? value.at(Number(name)) : value[Number(name)]) : fieldOf(value, name);
   return (item) => fieldOf(item, path) ?? names.reduce(step, item);
