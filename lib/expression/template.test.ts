@@ -19,7 +19,8 @@ describe('text', () => {
     ['${variable.N}', 5],
     [' {{ N }}', ' 5'],
     ['{{ [N] }}/{{ null }}/{{ {N} }}', '[5]/null/{"N":5}'],
-    ['${HOME} ${variable.a-b} ${{ N }}', '${HOME} ${variable.a-b} $5'],
+    ['${HOME} ${env.HOME} ${{ N }}', '${HOME} ${env.HOME} $5'],
+    ['{{ "$" }}{variables.N}', '${variables.N}'],
     ['<{{ sly }}>', '<{{ N }} ${credential.KEY}>'],
   ])('fills %s', (source, expected) => {
     expect(fill(source, { N: 5, sly: '{{ N }} ${credential.KEY}' })).toEqual(expected);

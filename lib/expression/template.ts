@@ -5,6 +5,7 @@ import { compileParsed } from './compile';
 import { explain, invalid, missingValue } from './errors';
 import { checkLength, refuel } from './fuel';
 import { percentEncode } from './globals';
+import { refuseMisspeltReference } from './misspelt';
 import { parseBraced, sourceOf } from './parse';
 import { compileUrl } from './url';
 
@@ -63,6 +64,7 @@ function split<C>(text: string, bindings: Bindings<C>): Template<C> {
       throw invalid(text, match.index, `A text may hold at most ${LIMITS.expressionsPerText} expressions.`);
     }
     bindings.count?.();
+    refuseMisspeltReference(text, position, match.index);
     literals.push(text.slice(position, match.index));
     const [reference, kind, name] = match;
     if (name === undefined) {
@@ -76,6 +78,7 @@ function split<C>(text: string, bindings: Bindings<C>): Template<C> {
     }
     position = opening.lastIndex;
   }
+  refuseMisspeltReference(text, position);
   const [head = '', ...tails] = [...literals, text.slice(position)];
   return { head, slots: values.map((value, index) => ({ ...value, tail: tails[index] ?? '' })) };
 }

@@ -1,6 +1,13 @@
 import type { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
-import { type Bindings, compileExpression, compileTemplate, type Evaluate, isTemplate } from '@/lib/expression';
+import {
+  type Bindings,
+  compileExpression,
+  compileTemplate,
+  type Evaluate,
+  isTemplate,
+  refuseMisspeltReference,
+} from '@/lib/expression';
 import { asText, type JsonObject } from '@/lib/json';
 import { EFFORT } from './effort';
 import { type Field, withDefaults, writtenOrDefault } from './fields';
@@ -21,7 +28,8 @@ function compileValue(
   compileText: (text: string, path: string[]) => Read,
 ): Read | undefined {
   if (entry.literal || entry.isLiteralPart?.(path)) return undefined;
-  if (typeof value === 'string') return isTemplate(value) ? compileText(value, path) : undefined;
+  if (typeof value === 'string' && isTemplate(value)) return compileText(value, path);
+  if (typeof value === 'string') refuseMisspeltReference(value);
   if (typeof value !== 'object' || value === null) return undefined;
   const parts = Object.entries(value).flatMap(([key, member]) => {
     const read = compileValue(member, [...path, key], entry, compileText);
