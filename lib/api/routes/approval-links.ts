@@ -16,7 +16,7 @@ async function follow(services: Services, token: string) {
   const { approvals } = workspace;
   const approval = await approvals.find(approvalId);
   if (!approval) throw invalidLink();
-  return { workspaceId, approvals, approval, decider, reader: { workspace, rights: decider.rights } };
+  return { workspaceId, approvals, approval, decider, reader: { workspace, rights: [] } };
 }
 
 // Mail scanners open links and run their scripts, so only a submitted form decides.
