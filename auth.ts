@@ -38,7 +38,7 @@ function errandOf(request: NextRequest | undefined) {
 }
 
 export const { handlers } = NextAuth((request) => {
-  const { secret, publicUrl, oidc, signOn } = sessionBridge();
+  const { secret, publicUrl, oidc, signOn, signOut } = sessionBridge();
   const { name, secure } = sessionCookie(publicUrl);
   return {
     secret,
@@ -50,6 +50,12 @@ export const { handlers } = NextAuth((request) => {
     // A wrong password is no fault of the server.
     logger: { error: (error) => error instanceof CredentialsSignin || console.error(error) },
     providers: oidc ? [password, provider(oidc)] : [password],
+    events: {
+      // next-auth serves a sign-out page of its own.
+      async signOut(ended) {
+        if ('token' in ended && ended.token?.sub) await signOut(ended.token.sub);
+      },
+    },
     callbacks: {
       async signIn({ user, account, profile }) {
         if (!oidc || account?.type !== 'oidc') return true;

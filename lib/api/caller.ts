@@ -42,17 +42,23 @@ export function refuseCrossSite(headers: IncomingHttpHeaders, { settings }: Plat
   throw new MillraceError('CROSS_SITE_REQUEST', message);
 }
 
-async function sessionOf({ headers }: Request, platform: Platform, { accounts }: Services, workspaceId?: string) {
-  if (!headers.cookie) throw unauthorized();
+/** The name of the session in the request's cookie, whether or not it has ended. */
+export async function sessionNamed({ headers }: Request, platform: Platform): Promise<string | undefined> {
+  if (!headers.cookie) return undefined;
   const { getToken } = await import('@auth/core/jwt');
   const token = await getToken({
     req: { headers: { cookie: headers.cookie } },
     cookieName: sessionCookie(platform.settings.publicUrl).name,
     secret: platform.keys.session,
   });
-  const session = token?.sub && (await accounts.session(token.sub, workspaceId));
+  return token?.sub;
+}
+
+async function sessionOf(request: Request, platform: Platform, { accounts }: Services, workspaceId?: string) {
+  const name = await sessionNamed(request, platform);
+  const session = name && (await accounts.session(name, workspaceId));
   if (!session) throw unauthorized();
-  refuseCrossSite(headers, platform);
+  refuseCrossSite(request.headers, platform);
   return session;
 }
 

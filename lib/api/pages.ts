@@ -21,6 +21,7 @@ function bridgeTo({ keys, settings }: Platform, { accounts }: Services): Session
     oidc: settings.oidc,
     verify: (form, client) => accounts.verify(form, client).then((user) => user ?? 'WRONG_PASSWORD', codeOf),
     signOn: (...signOn) => accounts.signOn(...signOn).catch(codeOf),
+    signOut: accounts.signOut,
   };
 }
 

@@ -7,7 +7,7 @@ import type { Services } from '@/lib/services';
 import type { UserView } from '@/lib/services/accounts/schema';
 import { auditingOf, witnessMember, witnessOperator } from './auditing';
 import { validate } from './body';
-import { type Caller, demand, identify, identifyPerson, refuseCrossSite } from './caller';
+import { type Caller, demand, identify, identifyPerson, refuseCrossSite, sessionNamed } from './caller';
 import { callerAddress } from './caller-address';
 import { type Asked, answer, type Dependencies, type Handler, type Route, type RouteSpec, read } from './exchange';
 import { type Gate, guarded } from './gate';
@@ -92,7 +92,10 @@ export function operatorRoute<const Spec extends RouteSpec>(
 /** A route for Millrace's own pages, before anyone has signed in. */
 export function publicRoute<const Spec extends RouteSpec>(
   spec: Spec,
-  handle: Handler<Spec, { services: Pick<Services, 'accounts'>; client: string }>,
+  handle: Handler<
+    Spec,
+    { services: Pick<Services, 'accounts'>; client: string; session(): Promise<string | undefined> }
+  >,
 ): Route {
   return {
     spec,
@@ -101,7 +104,8 @@ export function publicRoute<const Spec extends RouteSpec>(
       if (spec.method !== 'get') refuseCrossSite(context.env.incoming.headers, platform);
       const exchange = await read(spec, context, LIMITS.publicRequestBytes);
       const client = callerAddress(exchange.incoming, platform.settings);
-      await answer(spec, exchange.outgoing, await handle({ ...exchange, services, client }));
+      const session = () => sessionNamed(exchange.incoming, platform);
+      await answer(spec, exchange.outgoing, await handle({ ...exchange, services, client, session }));
     },
   };
 }

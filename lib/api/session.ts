@@ -12,6 +12,7 @@ export interface SessionBridge {
   oidc: OidcSettings | undefined;
   verify(form: unknown, client: string | undefined): Outcome;
   signOn(issuer: string, claims: unknown, errand: Errand, client: string | undefined): Outcome;
+  signOut(session: string): Promise<void>;
 }
 
 /** The server tells Next.js the caller's address in this header. */

@@ -1,4 +1,4 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { createAttempts } from '@/lib/services/accounts/attempts';
 import { startApp } from '../support/app';
 import { describeOnBothDatabases } from '../support/database';
@@ -20,6 +20,32 @@ describeOnBothDatabases('accounts', (fresh) => {
     const setUp = (account = operator) => anyone.request('POST', '/setup', { ...account, token });
     return { app, anyone, setUp, signIn, ...services, database: platform.database };
   }
+
+  it("refuses a copy of a signed-out cookie, also after a restart, and keeps the person's other sessions", async () => {
+    const { app, anyone, setUp, signIn } = await install();
+    await setUp();
+    const [here, elsewhere] = [await signIn(operator), await signIn(operator)];
+    const statuses = () => Promise.all([here, elsewhere].map(async (one) => (await one.request('GET', '/me')).status));
+    const fromAnotherSite = await here.request('POST', '/sign-out', undefined, { 'sec-fetch-site': 'cross-site' });
+    expect(fromAnotherSite).toMatchObject(refusal(403, 'CROSS_SITE_REQUEST'));
+    expect(await statuses()).toEqual([200, 200]);
+
+    for (const one of [here, here, anyone]) await one.ok('POST', '/sign-out');
+    expect(await statuses()).toEqual([401, 200]);
+    await app.restart();
+    expect(await statuses()).toEqual([401, 200]);
+  });
+
+  it('ends a session after 30 days, however often its cookie is renewed', async () => {
+    const { setUp, accounts } = await install();
+    await setUp();
+    const { id } = await accounts.verify(operator);
+    expect(await accounts.session(id)).toBeDefined();
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 30 * 86_400_000 });
+    const late = accounts.session(id);
+    vi.useRealTimers();
+    expect(await late).toBeUndefined();
+  });
 
   it('makes one operator, with the printed link alone', async () => {
     const { app, anyone, setUp, workspaces } = await install();

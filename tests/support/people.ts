@@ -1,7 +1,7 @@
 import { encode } from '@auth/core/jwt';
 import { sessionCookie } from '@/lib/api/session';
 import { newId } from '@/lib/platform/ids';
-import { subjectOf } from '@/lib/services/accounts/sessions';
+import { sessionUser } from '@/lib/services/accounts/sessions';
 import type { App, Client } from './app';
 
 /** A client with the cookie that next-auth would set for this subject. */
@@ -24,7 +24,7 @@ export async function addMember({ app, id: workspaceId }: Client, role: string, 
     await user.create({ data: { emailVerified: true, ...account } });
     await membership.create({ data: { workspaceId, userId: id, role } });
   });
-  const enter = (workspace?: string) => withSession(app, subjectOf(account), workspace);
+  const enter = (workspace?: string) => withSession(app, sessionUser(account).id, workspace);
   return { id, email: account.email, enter, ...(await enter(workspaceId)) };
 }
 

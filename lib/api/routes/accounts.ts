@@ -55,6 +55,15 @@ export const accountRoutes = [
     },
     ({ services, body, client }) => services.accounts.signUp(body, client),
   ),
+  publicRoute(
+    { method: 'post', path: '/sign-out', summary: "End the session in this request's cookie, if it has one" },
+    async ({ services, session }) => {
+      const name = await session();
+      if (name === undefined) return;
+      await services.accounts.signOut(name);
+      await endLapsedRequests();
+    },
+  ),
   route(
     { method: 'get', path: '/me', summary: 'Get the caller', needs: 'read', response: meView },
     async ({ user, workspace, role, rights, emailConfirmed }) => ({

@@ -9,7 +9,7 @@ import { createJoining } from './joining';
 import { createPasswords } from './passwords';
 import { inOwnWorkspace, register, type Settle, withPassword } from './register';
 import type { AccountView, InstanceView, MeView, Setup, SignUp, UserView } from './schema';
-import { findSession } from './sessions';
+import { endSession, findSession } from './sessions';
 import { createSingleSignOn } from './single-sign-on';
 import { createTickets } from './tickets';
 
@@ -50,7 +50,8 @@ export function createAccounts(platform: Platform, shared: Pick<Context, 'audit'
     ...createPasswords(context),
     ...createJoining(context),
     signOn: createSingleSignOn(context),
-    session: (subject: string, workspaceId?: string) => findSession(sql, subject, workspaceId),
+    session: (name: string, workspaceId?: string) => findSession(sql, name, workspaceId),
+    signOut: (name: string) => endSession(sql, name),
     /** Makes the operator's account while there is none. Every process of the installation has the same. */
     setupToken,
 
