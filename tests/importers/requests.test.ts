@@ -27,8 +27,8 @@ describeOnSqlite('an imported request', (fresh) => {
     const service = await serve((_, response) => sendJson(response, {}));
     const imported = await bring(write(service.url));
     await imported.run();
-    const [{ url, text }] = service.calls;
-    return { ...imported, text, query: Object.fromEntries(new URL(url, service.url).searchParams) };
+    const [{ url, text, headers }] = service.calls;
+    return { ...imported, text, headers, query: Object.fromEntries(new URL(url, service.url).searchParams) };
   }
 
   it.each([
@@ -41,6 +41,29 @@ describeOnSqlite('an imported request', (fresh) => {
   ])('sends the very key that stood in %s', async (_, write) => {
     const { query, report } = await send(write);
     expect([query, report.credentials.length]).toEqual([{ key: KEY }, 1]);
+  });
+
+  it('keeps in the vault a secret that shares its header with an expression', async () => {
+    const headers = { Cookie: 'session1=k3y0fm1ne==; visits2024={{ 1 + 1 }}' };
+    const sent = await send((url) => millrace({ url, headers }));
+    expect(sent.headers.cookie).toBe('session1=k3y0fm1ne==; visits2024=2');
+    expect(sent.report.credentials).toHaveLength(1);
+    expect(JSON.stringify(sent.file)).not.toContain('k3y0fm1ne');
+  });
+
+  it('keeps in the vault a secret of a pinned output', async () => {
+    const { file, report } = await send((url) => {
+      const written = millrace({ url });
+      written.nodes[1].pin = { output: { accessToken: 'k3y0fm1ne', name: 'Bolt' } };
+      return written;
+    });
+    expect(report.credentials).toHaveLength(1);
+    expect(file.nodes[1].pin.output).toEqual({ accessToken: expect.stringMatching(/^\[vault:/), name: 'Bolt' });
+  });
+
+  it('does not take an author for authentication', async () => {
+    const { query, report } = await send((url) => millrace({ url: `${url}?author=plato&author_id=7&authToken=abc` }));
+    expect([query, report.credentials.length]).toEqual([{ author: 'plato', author_id: '7', authToken: 'abc' }, 1]);
   });
 
   const [asJson, asForm] = [JSON.stringify({ key: KEY }), `key=${encodeURIComponent(KEY)}`];

@@ -2,7 +2,7 @@ import { isTemplate } from '@/lib/expression';
 import type { Catalogue } from '../node';
 import type { WorkflowFile } from '../workflow';
 import { type Omission, REMOVED, Scrubber, type Site } from './scrubber';
-import { type Replace, replaceIssuedKeys, type Suspicion } from './text';
+import { type Replace, replaceWrittenKeys, type Suspicion } from './text';
 
 const LIFTED = /^\[vault:\w+\]$/;
 
@@ -21,7 +21,7 @@ class Lifter extends Scrubber {
       const bare = secret.trim();
       if (bare === '' || secret === REMOVED || LIFTED.test(secret)) return secret;
       if (bare !== secret) return secret.replace(bare, () => lift(bare));
-      if (isTemplate(secret)) return replaceIssuedKeys(secret, lift);
+      if (isTemplate(secret)) return replaceWrittenKeys(secret, lift);
       const credential = this.found.get(secret) ?? this.nameFor(node, labels.at(-1));
       this.found.set(secret, credential);
       if (field?.secret) return `\${credential.${credential}}`;

@@ -89,11 +89,11 @@ export class Scrubber {
   }
 
   private node(node: WorkflowNode, place: string[]): WorkflowNode {
-    const { config, label, onError } = node;
+    const { config, label, onError, pin } = node;
     const site = { node: node.id, place, fields: [] };
     return {
       ...node,
-      ...this.members({ label, onError }, site),
+      ...this.members({ label, onError, ...(pin && { pin }) }, site),
       config: this.members(config, { ...site, fields: this.fieldsOf(node.type) }),
     };
   }

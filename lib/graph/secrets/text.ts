@@ -14,7 +14,8 @@ export type Suspicion =
 
 const SECRET_WORD =
   /(?:^| )(?:secret|pass(?:word|wd|phrase)|pwd|authorization|bearer|credentials?|(?:api|access|private|secret) ?key)(?: |$)|(?:token|secret|password)$/;
-const SUSPECT_WORD = /(?:^| )(?:auth\w*|pass|pw|pin|sig|signature|cookie|session|jwt|pat|dsn|appid)(?: |$)|key$/;
+const SUSPECT_WORD =
+  /(?:^| )(?:auth(?!or(?!i[sz]))\w*|pass|pw|pin|sig|signature|cookie|session|jwt|pat|dsn|appid)(?: |$)|key$/;
 
 export function isSecretName(name: string, suspicion: Suspicion): boolean {
   const words = name
@@ -40,7 +41,7 @@ function holdsLiteral(text: string): boolean {
   const literal = literalOf(text);
   return literal === text
     ? text.trim() !== ''
-    : /[\p{L}\p{N}]/u.test(literal.replace(SCHEME, '').replace(/[\w-]{1,64}=/g, ''));
+    : /[\p{L}\p{N}]/u.test(literal.replace(SCHEME, '').replace(/(?<![\w=+/-])[\w-]{1,64}=(?!=)/g, ''));
 }
 
 // Every repetition below is bounded or anchored, so that the search of a long text takes linear time.
@@ -58,11 +59,14 @@ const IN_QUERY = /(?<=[?&#])([\w.-]{1,64})=((?:\{\{[^{}]{0,500}\}\}|[^\s&#"'])+)
 const ASSIGNED =
   /(?<![\w.-])([\w.-]{1,64})(=|: )((?:(?:bearer|basic|token) )?(?:\{\{[^{}]{0,500}\}\}|[^\s&;,"'=?])+={0,2})/gi;
 const WORD = /\$\{\w+\.\w+\}|\{\{[^{}'"`]{0,500}\}\}|[\w-]{20,}/g;
+const BESIDE_EXPRESSIONS =
+  /\{\{.{0,500}?\}\}|\$\{\w+\.\w+\}|\[vault:\w+\]|(?<![\w.~+/%-])([\w.~+/%-]{8,}(?:={1,2}(?=[\s;,]|$))?)(?![\w.~+/%=-])/gs;
 const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
+
+const isMixed = (word: string) => /\d/.test(word) && /[a-z]/i.test(word);
 
 function looksRandom(word: string): boolean {
   if (!/^[\w-]/.test(word)) return false;
-  const isMixed = (part: string) => /\d/.test(part) && /[a-z]/i.test(part);
   const changesCase = (word.match(/[a-z][A-Z\d]|\d[a-zA-Z]/g)?.length ?? 0) > word.length / 4;
   return UUID.test(word) || changesCase || word.split(/[-_]/).some((part) => part.length >= 16 && isMixed(part));
 }
@@ -74,8 +78,11 @@ export function replaceWhole(text: string, replace: Replace): string {
   return scheme + replace(text.slice(scheme.length));
 }
 
-/** Replaces the keys that are known by how their issuers begin them. */
-export const replaceIssuedKeys = (text: string, replace: Replace) => text.replace(ISSUED_KEY, (key) => replace(key));
+/** Of a secret value that is partly filled in, replaces the written parts that could be keys. */
+export const replaceWrittenKeys = (template: string, replace: Replace) =>
+  template
+    .replace(ISSUED_KEY, (key) => replace(key))
+    .replace(BESIDE_EXPRESSIONS, (all, word) => (word && isMixed(word) ? replace(word) : all));
 
 /** Replaces the secrets that stand within a text. */
 export function replaceWithin(text: string, suspicion: Suspicion, replace: Replace): string {
