@@ -23,7 +23,6 @@ export function createTallies(sql: Sql) {
   const read = async (key: string) => (await sql.query<Tally>(READ, [key, new Date()]))[0];
   return {
     has: async (key: string) => (await read(key)) !== undefined,
-    count: async (key: string) => (await read(key))?.count ?? 0,
 
     /** Uses the allowance. If too little is left, gives the milliseconds until there is, and writes nothing. */
     async use({ key, count, seconds, takes = 1 }: Allowance): Promise<number | undefined> {

@@ -8,7 +8,6 @@ import { secretsOf } from '@/lib/services/runs/typed-secrets';
 import { DAY_MS } from '@/lib/time';
 import type { RunIdentity } from '../journal';
 import type { Context } from './context';
-import { unlessLooping } from './failure-loops';
 
 interface Failed {
   run: RunIdentity;
@@ -65,8 +64,7 @@ async function startHandler(context: Context, publicId: string, failed: Failed):
     error: { code: error.code, message: error.message, node: error.node ?? null },
   };
   // By the run and not by the failure, so that a handler which resumes the run is not started by it again.
-  const start = () => context.admission.admit(channel, () => ({ input, key: run.id, summary: message }));
-  await unlessLooping(context, channel, run, start);
+  await context.admission.admit(channel, () => ({ input, key: run.id, summary: message }));
 }
 
 /** Resolves to whether all have heard. The failure of a handler starts no handler, so none can start itself. */
