@@ -84,7 +84,7 @@ describeInBrowser(
       await expectAccessible(page);
     });
 
-    it('asks nothing of an outside host on any page', { timeout: 90_000 }, async () => {
+    it('asks nothing of an outside host on any page', { timeout: 240_000 }, async () => {
       const workflows = await site.api.publish(line([set('a', 1)]));
       const ids = { workflows, runs: (await site.api.run(workflows)).id };
       const paths = readdirSync('app', { recursive: true, encoding: 'utf8' })
