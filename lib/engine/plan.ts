@@ -29,10 +29,10 @@ export class Plan {
 
   constructor(
     private readonly history: History,
-    callee: Callee,
+    { workflowId, graph }: Callee,
     environment: Environment,
   ) {
-    const call = nestedCall({ ...callee, entry: history.entry }, history.run.input, RUN, {
+    const call = nestedCall({ workflowId, graph, entry: history.entry }, history.run.input, RUN, {
       environment,
       depth: -1,
       limits: [],
