@@ -19,6 +19,7 @@ export interface RunIdentity {
 /** The summary and the lease, which each commit rewrites. */
 export interface RunState {
   status: RunStatus;
+  /** Null for a run that has succeeded, if the output is so long that only the journal has it. */
   output: string | null;
   error: string | null;
   totalTokens: number;

@@ -174,7 +174,7 @@ export class Lease implements Committer {
     this.renewedAt = Date.now();
     const state: journal.RunState = {
       status,
-      output: status === 'succeeded' ? (this.bulk?.output ?? JSON.stringify(output)) : null,
+      output: status === 'succeeded' ? this.outputText() : null,
       error: status === 'failed' ? JSON.stringify(error) : null,
       totalTokens,
       costNanos,
@@ -210,6 +210,10 @@ export class Lease implements Committer {
       standing,
       run: view,
     };
+  }
+
+  private outputText(): string | null {
+    return this.bulk ? (this.bulk.output ?? null) : JSON.stringify(this.history.run.output);
   }
 
   /** What this commit changes in the count of runs, if anything. */

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { useApp } from '../api/suite';
-import { describeOnSqlite } from '../support/database';
+import { describeOnBothDatabases, describeOnSqlite } from '../support/database';
 import { line, set } from '../support/flows';
 
 describeOnSqlite('a run that makes data faster than it is stored', (fresh) => {
@@ -13,5 +13,18 @@ describeOnSqlite('a run that makes data faster than it is stored', (fresh) => {
     const query = 'SELECT MAX(LENGTH("body")) AS "most" FROM "JournalSegment" WHERE "runId" = ?';
     const [{ most }] = await suite.app.server.platform.database.sql.query(query, [run.id]);
     expect(most).toBeLessThan(21e6);
+  });
+});
+
+describeOnBothDatabases('a long output', (fresh) => {
+  const suite = useApp(fresh);
+
+  it('is stored once, and read back whole', async () => {
+    const rows = Array.from({ length: 30_000 }, (_, n) => ({ n, name: `Bolt number ${n} of the series` }));
+    const run = await suite.api.runOnce(line([set('echo', { rows: '{{ $json.rows }}' })]), { rows });
+    expect(run.output).toEqual({ rows });
+    expect(await suite.api.ok('GET', `/runs/${run.id}`)).toEqual(run);
+    const { sql } = suite.app.server.platform.database;
+    expect(await sql.query('SELECT "output" FROM "Run" WHERE "id" = ?', [run.id])).toEqual([{ output: null }]);
   });
 });

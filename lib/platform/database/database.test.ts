@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { expect, it, onTestFinished } from 'vitest';
@@ -166,6 +167,21 @@ describeOnSqlite('the database', (fresh) => {
     expect(await sql.query('SELECT "name", "value" FROM "InstanceSetting" WHERE "name" > ?', ['a'])).toEqual([
       { name: 'b', value: 'x' },
       { name: 'setup', value: '21' },
+    ]);
+  });
+
+  it('keeps its log short, and every row, through a series of large commits with small ones between', async () => {
+    const env = await fresh();
+    const database = await open(env);
+    const large = 'x'.repeat(5e6);
+    for (let n = 0; n < 30; n++) {
+      await database.sql.transact([setting(`large ${n}`, large)]);
+      await database.sql.transact([setting(`small ${n}`)]);
+      await nextTurn();
+    }
+    expect(statSync(`${env.MILLRACE_DATA_DIR}/millrace.db-wal`).size).toBeLessThan(15e6);
+    expect(await database.sql.query('SELECT SUM(LENGTH("value")) AS "all" FROM "InstanceSetting"', [])).toEqual([
+      { all: 30 * (large.length + 1) },
     ]);
   });
 

@@ -2,11 +2,20 @@ import Sqlite from 'better-sqlite3';
 import { serve } from '../thread';
 import { BUSY_MS, committerOn, type Operations, WRITER_SETUP } from './sqlite-writer';
 
+let connection: Sqlite.Database;
 let commit: Operations['commit'];
 
 serve<Operations>({
   open(path) {
-    commit = committerOn(new Sqlite(path, { timeout: BUSY_MS, fileMustExist: true }).exec(WRITER_SETUP));
+    connection = new Sqlite(path, { timeout: BUSY_MS, fileMustExist: true }).exec(WRITER_SETUP);
+    commit = committerOn(connection);
   },
-  commit: (statements) => commit(statements),
+  commit: (...given) => commit(...given),
+  checkpoint() {
+    try {
+      connection.pragma('wal_checkpoint(PASSIVE)');
+    } catch {
+      // As on a full disk. The log keeps all that it holds, and a later commit tries again.
+    }
+  },
 });

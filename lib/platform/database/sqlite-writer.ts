@@ -23,10 +23,12 @@ export interface Receipt {
   failure?: { message: string; code: unknown };
 }
 
-/** What the thread for commits does. */
+/** What a thread with a connection of its own does. */
 export interface Operations {
   open(path: string): void;
-  commit(statements: Statement[]): Receipt;
+  /** Unless `mayCheckpoint`, it leaves the log to grow. */
+  commit(statements: Statement[], mayCheckpoint: boolean): Receipt;
+  checkpoint(): void;
 }
 
 export function committerOn(connection: Sqlite.Database): Operations['commit'] {
@@ -37,8 +39,12 @@ export function committerOn(connection: Sqlite.Database): Operations['commit'] {
         throw new Sqlite.SqliteError('A guarded statement changed no row.', GUARD_FAILED);
     }
   }).immediate;
-  return (statements) => {
+  const usualPages = connection.pragma('wal_autocheckpoint', { simple: true });
+  let checkpoints = true;
+  return (statements, mayCheckpoint) => {
     const began = performance.now();
+    if (mayCheckpoint !== checkpoints) connection.pragma(`wal_autocheckpoint = ${mayCheckpoint ? usualPages : 0}`);
+    checkpoints = mayCheckpoint;
     try {
       commit(statements);
       return { ms: performance.now() - began };

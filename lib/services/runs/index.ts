@@ -60,11 +60,33 @@ export function createRuns(store: Store, sql: Sql, admitRun: () => Promise<void>
     }
   }
 
+  /** The whole journal, folded, and how many segments it has. */
+  async function history(id: string): Promise<{ history: History; length: number }> {
+    const history = new History(Date.now);
+    let length = 0;
+    for await (const body of segments(id, 0)) {
+      history.load(body);
+      length++;
+    }
+    return { history, length };
+  }
+
+  /** A long output is in the journal alone. */
+  async function withOutput(row: Row): Promise<RunView> {
+    if (row.status !== 'succeeded' || row.output !== null) return fromRow(row);
+    const {
+      history: { run },
+    } = await history(row.id);
+    if (run.status !== 'succeeded') throw notFound('run');
+    return { ...fromRow(row), output: run.output };
+  }
+
   return {
     statusOf,
     segments,
+    history,
 
-    get: async (id: string): Promise<RunView> => fromRow(await find<Row>(id, COLUMNS)),
+    get: async (id: string): Promise<RunView> => withOutput(await find<Row>(id, COLUMNS)),
 
     async list({ trigger, since, until, ...filter }: RunFilter, page: PageRequest): Promise<Page<RunSummary>> {
       const newest = amongNewestRuns({
@@ -95,18 +117,7 @@ export function createRuns(store: Store, sql: Sql, admitRun: () => Promise<void>
           AND "key" > ? AND "key" < ? ORDER BY "key" DESC LIMIT 1)`,
         [store.workspaceId, workflowId, `${prefix}0`, `${prefix}9`],
       );
-      return row && fromRow(row);
-    },
-
-    /** The whole journal, folded, and how many segments it has. */
-    async history(id: string): Promise<{ history: History; length: number }> {
-      const history = new History(Date.now);
-      let length = 0;
-      for await (const body of segments(id, 0)) {
-        history.load(body);
-        length++;
-      }
-      return { history, length };
+      return row && withOutput(row);
     },
 
     async stepLog(id: string): Promise<StepLog> {
