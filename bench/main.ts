@@ -24,6 +24,7 @@ const SUITES: Record<string, Suite> = {
   usage: async () => (await import('./suites/usage')).measureUsage(),
   tests: async (models) => (await import('./suites/test-sets')).measureTestSets(models),
   studio: async () => (await import('./suites/studio')).measureStudio(),
+  operations: async () => (await import('./suites/operations')).measureOperations(),
   limits: async (_, names) => (await import('./suites/limits')).measureLimits(names),
   soak: async (models) => (await import('./suites/soak')).measureSoak(models),
 };

@@ -6,7 +6,7 @@ import { Daemon } from './daemon';
 export type Settings = Record<string, string>;
 
 /** Nothing else comes from the shell, where a DATABASE_URL might name someone's real database. */
-const environment = (settings: Settings) => ({ PATH: process.env.PATH, PORT: '0', ...settings });
+export const environment = (settings: Settings) => ({ PATH: process.env.PATH, PORT: '0', ...settings });
 
 /** The bundled server in a process of its own, on a port that the system picks at each start. */
 export class ServerProcess extends Daemon {
