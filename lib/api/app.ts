@@ -31,8 +31,12 @@ function listenerOf(app: App, { platform }: Dependencies): RequestListener {
     sendError(env.outgoing, error, platform.log);
     return RESPONSE_ALREADY_SENT;
   });
-  // Next.js shares this process, and must find the real Request and Response.
-  return getRequestListener(app.fetch, { overrideGlobalObjects: false });
+  return getRequestListener(app.fetch, {
+    // Next.js shares this process, and must find the real Request and Response.
+    overrideGlobalObjects: false,
+    // Hono would cut off a refused upload, whose sender would then see no reason. Node's own time limit still ends it.
+    autoCleanupIncoming: false,
+  });
 }
 
 export function createApi(

@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
@@ -82,6 +84,17 @@ describeOnSqlite('bad input', (fresh) => {
   it('refuses an oversized file and keeps none of it', async () => {
     expect(await sendEndlessly('/files', FILE_PART, FORM)).toMatchObject({ status: 413 });
     expect(staged()).toEqual([]);
+  });
+
+  it('tells a client that reads only after it has sent all of an oversized file', async () => {
+    const { hostname, port } = new URL(suite.app.server.url);
+    const body = Buffer.alloc(2 * LIMITS.fileBytes);
+    const socket = connect(Number(port), hostname).pause();
+    socket.write(`POST /api/v1/files HTTP/1.1\r\nhost: ${hostname}\r\ncontent-length: ${body.length}\r\n`);
+    socket.write(`authorization: Bearer ${suite.api.apiKey}\r\n\r\n`);
+    socket.write(body, () => socket.resume());
+    const [answer] = await once(socket, 'data').finally(() => socket.destroy());
+    expect(String(answer)).toMatch(/^HTTP\/1.1 413/);
   });
 
   it.each([
