@@ -1,6 +1,6 @@
 import { Component, type ReactNode } from 'react';
 
-/** Keeps the page alive when a part of it fails, as one that is fetched on first use does while the server is away. */
+/** Keeps the page alive when a part of it fails. */
 export class Contained extends Component<{ fallback: ReactNode; children: ReactNode }, { failed: boolean }> {
   override state = { failed: false };
 

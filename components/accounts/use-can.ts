@@ -1,6 +1,5 @@
 import type { Right } from '@/lib/rights';
-import type { MeView } from '@/lib/services/accounts/schema';
-import { useApi } from '../api/queries';
+import { useMe } from './use-me';
 
 /** Whether the member has this right. It only shapes the page: the server decides. */
-export const useCan = (right: Right): boolean => useApi<MeView>('/me').data?.rights.includes(right) ?? false;
+export const useCan = (right: Right): boolean => useMe()?.rights.includes(right) ?? false;

@@ -4,10 +4,9 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { describeAssignees, whyNotTheirs } from '@/lib/engine/deciders';
-import type { MeView } from '@/lib/services/accounts/schema';
 import type { ApprovalView, Decision } from '@/lib/services/approvals/schema';
+import { useMe } from '../accounts/use-me';
 import { fileUrl } from '../api/files';
-import { useApi } from '../api/queries';
 import { formatDateTime } from '../format';
 import { LongText } from '../runs/value-parts';
 import { ValueView } from '../runs/value-view';
@@ -61,7 +60,7 @@ function Answer({ approval: { tool, status, fields, values } }: { approval: Appr
 }
 
 function ForDeciders({ approval, children }: { approval: ApprovalView; children: ReactNode }) {
-  const me = useApi<MeView>('/me').data;
+  const me = useMe();
   if (useMayDecide()(approval)) return children;
   return (
     <>

@@ -1,9 +1,8 @@
 import { mayDecide } from '@/lib/engine/deciders';
-import type { MeView } from '@/lib/services/accounts/schema';
 import type { ApprovalView } from '@/lib/services/approvals/schema';
-import { useApi } from '../api/queries';
+import { useMe } from '../accounts/use-me';
 
 export function useMayDecide(): (approval: ApprovalView) => boolean {
-  const me = useApi<MeView>('/me').data;
+  const me = useMe();
   return ({ assignees }) => me !== undefined && mayDecide(assignees, me);
 }

@@ -2,10 +2,10 @@
 
 import { Download, ScrollText } from 'lucide-react';
 import { useSearchParams } from 'next/navigation';
-import type { MeView } from '@/lib/services/accounts/schema';
 import type { AuditEventView } from '@/lib/services/audit/schema';
+import { useMe } from '../accounts/use-me';
 import { apiUrl } from '../api/client';
-import { useApi, useApiList } from '../api/queries';
+import { useApiList } from '../api/queries';
 import { formatDateTime } from '../format';
 import { setSearchParams } from '../search-params';
 import { Page } from '../shell/page';
@@ -82,7 +82,7 @@ const NONE = (
 );
 
 export function AuditLog() {
-  const isOperator = useApi<MeView>('/me').data?.user?.isOperator;
+  const isOperator = useMe()?.user?.isOperator;
   const log = useSearchParams().get('log') === 'instance' && isOperator ? 'instance' : 'workspace';
   const path = log === 'instance' ? '/instance/audit' : '/audit';
   const search = useAuditFilter();

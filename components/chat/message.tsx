@@ -1,12 +1,11 @@
 // How a conversation looks. Nothing here knows of runs or of the API, so any chat can draw with it.
 import clsx from 'clsx';
 import { ChevronRight } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useDeferredValue, useState } from 'react';
-import { Contained } from '../contained';
-
-const Markdown = lazy(() => import('./markdown'));
+import { type ReactNode, useDeferredValue, useState } from 'react';
+import { onFirstUse } from '../on-first-use';
 
 const PlainText = ({ text }: { text: string }) => <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>;
+const Markdown = onFirstUse(async () => (await import('./markdown')).default, PlainText, PlainText);
 
 export function UserMessage({ text, children }: { text: string; children?: ReactNode }) {
   return (
@@ -19,15 +18,7 @@ export function UserMessage({ text, children }: { text: string; children?: React
 }
 
 export function Reply({ text }: { text: string }) {
-  const settled = useDeferredValue(text);
-  const plain = <PlainText text={text} />;
-  return (
-    <Contained fallback={plain}>
-      <Suspense fallback={plain}>
-        <Markdown text={settled} />
-      </Suspense>
-    </Contained>
-  );
+  return <Markdown text={useDeferredValue(text)} />;
 }
 
 export function Typing() {

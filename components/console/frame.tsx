@@ -3,8 +3,7 @@
 import { ShieldOff } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import type { MeView } from '@/lib/services/accounts/schema';
-import { useApi } from '../api/queries';
+import { useMe } from '../accounts/use-me';
 import { Page } from '../shell/page';
 import { PageTabs } from '../shell/page-tabs';
 import { EmptyState } from '../ui/states';
@@ -21,7 +20,7 @@ const TABS = [
 ];
 
 export function ConsoleFrame({ children }: { children: ReactNode }) {
-  const { data: me } = useApi<MeView>('/me');
+  const me = useMe();
   const path = usePathname();
   if (!me?.user?.isOperator) {
     return (

@@ -1,8 +1,8 @@
 'use client';
 
-import type { MeView } from '@/lib/services/accounts/schema';
 import type { MailView } from '@/lib/services/operator/schema';
 import { CurrentPassword } from '../accounts/current-password';
+import { useMe } from '../accounts/use-me';
 import { api } from '../api/client';
 import { useAction, useApi } from '../api/queries';
 import { formatCount } from '../format';
@@ -89,7 +89,7 @@ function Server({ server, fromSettings }: MailView) {
 }
 
 function Test({ server, linksLeadTo }: MailView) {
-  const own = useApi<MeView>('/me').data?.user?.email;
+  const own = useMe()?.user?.email;
   const send = useAction((body: { to: string }) => api.post(`${PATH}/test`, body), {
     inlineError: true,
     onSuccess: () => toast.success('The mail server took the message.'),

@@ -1,8 +1,8 @@
 import { ArrowLeft, Bot, Hand } from 'lucide-react';
 import { useRef } from 'react';
-import type { MeView } from '@/lib/services/accounts/schema';
 import type { ConversationSummary, ConversationView } from '@/lib/services/conversations/schema';
 import { useCan } from '../accounts/use-can';
+import { useMe } from '../accounts/use-me';
 import { api } from '../api/client';
 import { useAction, useApi } from '../api/queries';
 import { Composer } from '../chat/composer';
@@ -20,7 +20,7 @@ export const visitorName = ({ id, visitor }: ConversationSummary) => visitor ?? 
 function Answering({ id, takenBy }: ConversationView) {
   const path = `/conversations/${id}`;
   const canAnswer = useCan('approve');
-  const isMine = takenBy === useApi<MeView>('/me').data?.user?.email;
+  const isMine = takenBy === useMe()?.user?.email;
   const pass = useAction((how: string) => api.post(`${path}/${how}`), { refresh });
   // A text that is sent again after a failure keeps its key, since the first try may have arrived.
   const unconfirmed = useRef<{ key: string; text: string }>(undefined);

@@ -1,12 +1,11 @@
 import clsx from 'clsx';
-import dynamic from 'next/dynamic';
 import { useSearchParams } from 'next/navigation';
 import { useEffect, useMemo, useState } from 'react';
 import type { RunView } from '@/lib/services/runs/schema';
 import type { VersionView } from '@/lib/services/versions/schema';
 import { useApi } from '../api/queries';
 import { RunQuestions } from '../approvals/run-questions';
-import { Contained } from '../contained';
+import { onFirstUse } from '../on-first-use';
 import { setSearchParams } from '../search-params';
 import { Badge } from '../ui/badge';
 import { Notice, Skeleton } from '../ui/states';
@@ -22,13 +21,13 @@ import type { LiveRun } from './use-run';
 import { useRunInput } from './use-step';
 import { ValueView } from './value-view';
 
-const RunCanvas = dynamic(async () => (await import('./run-canvas')).RunCanvas);
-
 const NO_CANVAS = (
   <p className="grid h-full place-items-center p-4 text-faint">
     The flow could not be drawn. Reload the page to see it.
   </p>
 );
+
+const RunCanvas = onFirstUse(async () => (await import('./run-canvas')).RunCanvas, null, NO_CANVAS);
 
 /** A held arrow key would pass the rate at which browsers let the address change. */
 const LINK_DELAY_MS = 300;
@@ -77,13 +76,11 @@ export function RunDebugger({ run, error, ...live }: LiveRun & { run: RunView })
           </div>
         )}
         <div hidden={!hasCanvas} className="relative border-b bg-canvas max-lg:h-56">
-          <Contained fallback={NO_CANVAS}>
-            {file && hasCanvas ? (
-              <RunCanvas file={file} steps={steps} selected={selected} onSelect={select} />
-            ) : (
-              version.error && NO_CANVAS
-            )}
-          </Contained>
+          {file && hasCanvas ? (
+            <RunCanvas file={file} steps={steps} selected={selected} onSelect={select} />
+          ) : (
+            version.error && NO_CANVAS
+          )}
         </div>
         <Tabs
           defaultValue="timeline"

@@ -82,9 +82,8 @@ function follow(runId: string) {
     });
     on('run', (run) => {
       change({ run, error: undefined });
-      if (!run.endedAt) return;
-      close();
-      publish();
+      if (run.endedAt) close();
+      if (run.endedAt || !published.run) publish();
     });
     // An EventSource never says what went wrong, so a plain request finds out.
     opened.onerror = async () => {

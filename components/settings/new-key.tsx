@@ -1,10 +1,10 @@
 import { useState } from 'react';
 import { RIGHTS, type Right } from '@/lib/rights';
-import type { MeView } from '@/lib/services/accounts/schema';
 import type { CreatedKey } from '@/lib/services/keys/schema';
 import { DAY_MS } from '@/lib/time';
+import { useMe } from '../accounts/use-me';
 import { api } from '../api/client';
-import { useAction, useApi } from '../api/queries';
+import { useAction } from '../api/queries';
 import { Snippet } from '../ui/copy';
 import { Dialog, Done } from '../ui/dialog';
 import { Field } from '../ui/field';
@@ -33,7 +33,7 @@ function Created({ created: { key, scopes }, onClose }: { created: CreatedKey; o
 }
 
 export function NewKey({ onClose }: { onClose(): void }) {
-  const held = useApi<MeView>('/me').data?.rights ?? [];
+  const held = useMe()?.rights ?? [];
   const [scopes, setScopes] = useState<Right[]>(['read', 'run']);
   const create = useAction(
     ({ name, days }: { name: string; days: string }) =>

@@ -1,10 +1,11 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import type { AccountView, MeView } from '@/lib/services/accounts/schema';
+import type { AccountView } from '@/lib/services/accounts/schema';
 import { Can } from '../accounts/can';
 import { Security } from '../accounts/security';
 import { SignOnRefusal } from '../accounts/sign-in';
+import { useMe } from '../accounts/use-me';
 import { useApi, useRefresh } from '../api/queries';
 import { DefaultModelForm } from '../models/default-model-form';
 import { Page } from '../shell/page';
@@ -34,7 +35,7 @@ function Facts({ facts }: { facts: Record<string, ReactNode> }) {
 }
 
 export function Settings() {
-  const { data } = useApi<MeView>('/me');
+  const data = useMe();
   const account = useApi<AccountView>('/account').data;
   const refresh = useRefresh();
   if (!data?.user) return null;

@@ -3,11 +3,11 @@
 import { UserPlus } from 'lucide-react';
 import { useState } from 'react';
 import type { Role } from '@/lib/rights';
-import type { MeView } from '@/lib/services/accounts/schema';
 import type { MemberView } from '@/lib/services/members/schema';
 import { useCan } from '../accounts/use-can';
+import { useMe } from '../accounts/use-me';
 import { api } from '../api/client';
-import { useAction, useApi, useApiList, useRefresh } from '../api/queries';
+import { useAction, useApiList, useRefresh } from '../api/queries';
 import { RemoveButton } from '../settings/remove-button';
 import { Page } from '../shell/page';
 import { Badge } from '../ui/badge';
@@ -111,7 +111,7 @@ function columnsFor(members: MemberView[], roles: Role[], myId: string | undefin
 }
 
 export function Members() {
-  const me = useApi<MeView>('/me').data;
+  const me = useMe();
   const query = useApiList<MemberView>('/members');
   const canManage = useCan('manage');
   const [inviting, setInviting] = useState(false);

@@ -3,9 +3,8 @@
 import { Sparkles, X } from 'lucide-react';
 import Link from 'next/link';
 import { useState } from 'react';
-import type { MeView } from '@/lib/services/accounts/schema';
 import { useCan } from '../accounts/use-can';
-import { useApi } from '../api/queries';
+import { useMe } from '../accounts/use-me';
 import { useDefaultModel } from '../models/default-model';
 import { useOffers } from '../models/offered';
 import { Button, IconButton } from '../ui/button';
@@ -40,7 +39,7 @@ function Offer({ workspaceId }: { workspaceId: string }) {
 
 /** Leads a workspace that has no default model to the guide. */
 export function WelcomeOffer() {
-  const workspace = useApi<MeView>('/me').data?.workspace;
+  const workspace = useMe()?.workspace;
   const canManage = useCan('manage');
   return useDefaultModel() === null && canManage && workspace ? (
     <Offer key={workspace.id} workspaceId={workspace.id} />

@@ -43,7 +43,7 @@ function takingReferences(insert: RefObject<((path: string) => void) | undefined
 }
 
 /** A template or an expression. Its `bare` and `multiline` are fixed once it is shown. */
-export default function CodeField({ bare, multiline, secret, ...control }: CodeFieldProps) {
+export function CodeField({ bare, multiline, secret, ...control }: CodeFieldProps) {
   const { vocabulary, insert } = useTemplates();
   const suggest = useEffectEvent((context: CompletionContext) =>
     vocabulary ? complete(context, vocabulary, { bare, secret }) : null,

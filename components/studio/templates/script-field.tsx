@@ -41,7 +41,7 @@ function completeInput(context: CompletionContext, vocabulary: Vocabulary | unde
 }
 
 /** JavaScript or JSON. Its language is fixed once it is shown. */
-export default function ScriptField({ language, ...control }: ScriptFieldProps) {
+export function ScriptField({ language, ...control }: ScriptFieldProps) {
   const { vocabulary } = useTemplates();
   const suggest = useEffectEvent((context: CompletionContext) => completeInput(context, vocabulary));
   const override = [(context: CompletionContext) => suggest(context), localCompletionSource];

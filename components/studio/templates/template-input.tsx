@@ -1,6 +1,7 @@
 import clsx from 'clsx';
-import { lazy, Suspense, use, useDeferredValue, useMemo, useRef, useState } from 'react';
+import { use, useDeferredValue, useMemo, useRef, useState } from 'react';
 import { Contained } from '@/components/contained';
+import { fetchedOnUse } from '@/components/on-first-use';
 import { isTemplate } from '@/lib/expression';
 import type { Field } from '@/lib/graph/fields';
 import { ProseContext, useTemplates } from './context';
@@ -8,7 +9,7 @@ import { PlainField } from './plain-field';
 import { glimpse } from './vocabulary';
 
 // CodeMirror is a fifth of the editor's script, and neither the canvas nor plain prose has need of it.
-const CodeField = lazy(() => import('./code-field'));
+const useCodeField = fetchedOnUse(async () => (await import('./code-field')).CodeField);
 
 const OPENING = /[{$]\{/;
 
@@ -44,10 +45,11 @@ function Preview({ field: { editor, rewrite }, text }: { field: TemplateInputPro
 export function TemplateInput({ field, value, onChange }: TemplateInputProps) {
   const bare = field.editor === 'expression';
   const settled = useDeferredValue(value);
-  const [hasHeldTemplate, setHeldTemplate] = useState(!use(ProseContext) || bare || OPENING.test(value));
+  // Typing goes on in such a field while the editor's script arrives.
+  const [beganPlain] = useState(use(ProseContext) && !bare && !OPENING.test(value));
+  const [hasHeldTemplate, setHeldTemplate] = useState(!beganPlain);
   if (!hasHeldTemplate && OPENING.test(value)) setHeldTemplate(true);
-  // Deferred, so that typing goes on in the plain field while the editor's script arrives.
-  const isRich = useDeferredValue(hasHeldTemplate);
+  const { Loaded: CodeField, hasFailed } = useCodeField(hasHeldTemplate);
   const control = {
     label: field.label,
     value,
@@ -65,24 +67,20 @@ export function TemplateInput({ field, value, onChange }: TemplateInputProps) {
           field.editor === 'longText' && '[--least-height:70px]',
         )}
       >
-        <Contained fallback={<PlainField {...control} />}>
-          <Suspense
-            fallback={
-              <div
-                aria-busy
-                className="wrap-anywhere min-h-[var(--least-height,30px)] whitespace-pre-wrap py-1.25 leading-5"
-              >
-                {value}
-              </div>
-            }
+        {hasHeldTemplate && CodeField ? (
+          <Contained fallback={<PlainField {...control} />}>
+            <CodeField key={field.editor} {...control} bare={bare} secret={field.secret === true} />
+          </Contained>
+        ) : beganPlain || hasFailed ? (
+          <PlainField {...control} />
+        ) : (
+          <div
+            aria-busy
+            className="wrap-anywhere min-h-[var(--least-height,30px)] whitespace-pre-wrap py-1.25 leading-5"
           >
-            {isRich ? (
-              <CodeField key={field.editor} {...control} bare={bare} secret={field.secret === true} />
-            ) : (
-              <PlainField {...control} />
-            )}
-          </Suspense>
-        </Contained>
+            {value}
+          </div>
+        )}
       </div>
       {(bare ? settled !== '' : isTemplate(settled)) && <Preview field={field} text={settled} />}
     </div>

@@ -1,5 +1,6 @@
 import { Maximize2 } from 'lucide-react';
-import { lazy, Suspense, useState } from 'react';
+import { useState } from 'react';
+import { onFirstUse } from '@/components/on-first-use';
 import { IconButton } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { asText } from '@/lib/json';
@@ -7,16 +8,17 @@ import type { ScriptFieldProps } from '../../templates/script-field';
 import { EDITOR_FRAME } from '../../templates/template-input';
 import { type EditorProps, placeholderOf } from './props';
 
-const ScriptField = lazy(() => import('../../templates/script-field'));
+const ScriptField = onFirstUse(
+  async () => (await import('../../templates/script-field')).ScriptField,
+  <div aria-busy className="min-h-(--least-height)" />,
+);
 
 /** A code editor, which can also be opened larger. */
 export function Script(props: ScriptFieldProps) {
   const [isLarge, setLarge] = useState(false);
   const editor = (
     <div className={`${EDITOR_FRAME} font-mono text-xs!`}>
-      <Suspense fallback={<div aria-busy className="min-h-(--least-height)" />}>
-        <ScriptField {...props} />
-      </Suspense>
+      <ScriptField {...props} />
     </div>
   );
   return (

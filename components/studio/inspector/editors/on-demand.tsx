@@ -21,7 +21,7 @@ const CONTROLS = {
 export type OnDemand = keyof typeof CONTROLS;
 
 /** The editors that the Studio's first load does without. They are one component, so that only the first waits. */
-export default function OnDemandEditor({ editor, ...props }: EditorProps & { editor: OnDemand }) {
+export function OnDemandEditor({ editor, ...props }: EditorProps & { editor: OnDemand }) {
   const Control = CONTROLS[editor];
   return <Control {...props} />;
 }

@@ -1,6 +1,6 @@
-import { type ComponentType, lazy, Suspense } from 'react';
+import type { ComponentType } from 'react';
 import { Contained } from '@/components/contained';
-import { NOT_LOADED } from '@/components/on-first-use';
+import { NOT_LOADED, onFirstUse } from '@/components/on-first-use';
 import type { Editor, Field } from '@/lib/graph/fields';
 import { CodeEditor } from './code';
 import { FileEditor } from './file';
@@ -18,7 +18,10 @@ interface Entry {
   showsProblems?: boolean;
 }
 
-const OnDemandEditor = lazy(() => import('./on-demand'));
+const OnDemandEditor = onFirstUse(
+  async () => (await import('./on-demand')).OnDemandEditor,
+  <div aria-busy className="h-8 rounded-md bg-hover" />,
+);
 
 const onDemand = (editor: OnDemand) => (props: EditorProps) => <OnDemandEditor editor={editor} {...props} />;
 
@@ -55,9 +58,7 @@ export function FieldEditor(props: EditorProps) {
   const { Control } = entryOf(props.field);
   return (
     <Contained fallback={NOT_LOADED}>
-      <Suspense fallback={<div aria-busy className="h-8 rounded-md bg-hover" />}>
-        <Control {...props} />
-      </Suspense>
+      <Control {...props} />
     </Contained>
   );
 }
