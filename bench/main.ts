@@ -13,7 +13,8 @@ const SUITES: Record<string, Suite> = {
   'slow-disk': async (models) => (await import('./suites/slow-disk')).measureSlowDisk(models, SECONDS),
   scale: async (models) => (await import('./suites/scale')).measureScale(models, SECONDS),
   storage: async () => (await import('./suites/storage')).measureStorage(SECONDS),
-  neighbours: async (_, names) => (await import('./suites/neighbours')).measureNeighbours(names, SECONDS * 0.75),
+  neighbours: async (models, names) =>
+    (await import('./suites/neighbours')).measureNeighbours(models, names, SECONDS * 0.75),
   chat: async (models) => (await import('./suites/chat')).measureChat(models, SECONDS),
   webhooks: async () => (await import('./suites/webhooks')).measureWebhooks(SECONDS),
   programs: async (models) => (await import('./suites/programs')).measurePrograms(models, SECONDS),

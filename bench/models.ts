@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { text } from 'node:stream/consumers';
+import { buffer, text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+
+const JSON_TYPE = { 'content-type': 'application/json' };
 
 export interface ChatRequest {
   model: string;
@@ -34,15 +36,19 @@ function stream(request: ChatRequest, usage: object, outgoing: ServerResponse): 
   outgoing.end('data: [DONE]\n\n');
 }
 
-/** A chat-completions server that answers at once, or after a second for the model `slow`. Gives its host and port. */
+/**
+ * A chat-completions server that answers at once, or after a second for the model `slow`. At `/echo` it sends back what it gets.
+ * Gives its host and port.
+ */
 export async function serveModels(): Promise<string> {
   const server = createServer({ keepAliveTimeout: 120_000 }, async (incoming, outgoing) => {
+    if (incoming.url === '/echo') return outgoing.writeHead(200, JSON_TYPE).end(await buffer(incoming));
     const request: ChatRequest = JSON.parse(await text(incoming));
     if (request.model === 'slow') await sleep(1000);
     const usage = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 15 };
     if (request.stream) return stream(request, usage, outgoing);
     const answer = { id: 'chat', created: 1, model: request.model, choices: [{ index: 0, ...reply(request) }], usage };
-    outgoing.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(answer));
+    outgoing.writeHead(200, JSON_TYPE).end(JSON.stringify(answer));
   });
   await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
   return `127.0.0.1:${(server.address() as AddressInfo).port}`;

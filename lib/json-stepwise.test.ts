@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it, vi } from 'vitest';
-import { allAtOnce } from '@/tests/support/simulation';
+import { countingSteps } from '@/tests/support/simulation';
 import { parseStepwise, stringifyStepwise } from './json-stepwise';
-import { sortStepwise } from './stepwise';
+import { allAtOnce, sortStepwise } from './stepwise';
 
 function outcome(read) {
   try {
@@ -25,9 +25,9 @@ const { value: mixed } = fc.letrec((tie) => ({
 
 it('writes and reads what JSON does, for values of any shape', () => {
   const agrees = fc.property(mixed, fc.constantFrom(0, 1), (value, indent) => {
-    expect(allAtOnce(stringifyStepwise([value])).value).toBe(JSON.stringify([value]));
+    expect(allAtOnce(stringifyStepwise([value]))).toBe(JSON.stringify([value]));
     const text = JSON.stringify([value], null, indent);
-    expect(JSON.stringify(allAtOnce(parseStepwise(text)).value)).toBe(JSON.stringify([value]));
+    expect(JSON.stringify(allAtOnce(parseStepwise(text)))).toBe(JSON.stringify([value]));
   });
   fc.assert(agrees, { seed: 1, numRuns: 150 });
 });
@@ -40,7 +40,7 @@ it('takes and refuses the texts that JSON does, in its words', () => {
     const parts = frame.split('_');
     parts.splice(1 + (place % (parts.length - 1)), 0, ...inserted);
     const text = parts.map((part) => (part === large ? part : part.replaceAll('L', large))).join('');
-    expect(outcome(() => allAtOnce(parseStepwise(text)).value)).toBe(outcome(() => JSON.parse(text)));
+    expect(outcome(() => allAtOnce(parseStepwise(text)))).toBe(outcome(() => JSON.parse(text)));
   });
   fc.assert(agrees, { seed: 1, numRuns: 400 });
 });
@@ -49,12 +49,12 @@ it('handles only a small piece of a large value at once, and a small value in on
   const value = { input: { first: 1, rows: rows(20_000), byId: { ...rows(20_000) } } };
   const text = JSON.stringify(value, null, 1);
   const [parse, stringify] = [vi.spyOn(JSON, 'parse'), vi.spyOn(JSON, 'stringify')];
-  const counts = [allAtOnce(parseStepwise(text)).count, allAtOnce(stringifyStepwise(value)).count];
+  const counts = [countingSteps(parseStepwise(text)).count, countingSteps(stringifyStepwise(value)).count];
   const pieces = [...parse.mock.calls.map(([piece]) => piece), ...stringify.mock.results.map(({ value }) => value)];
   vi.restoreAllMocks();
   expect(Math.max(...pieces.map(({ length }) => length))).toBeLessThan(50_000);
   expect(Math.min(...counts)).toBeGreaterThan(40);
-  expect([allAtOnce(parseStepwise('[1]')).count, allAtOnce(stringifyStepwise(rows(9))).count]).toEqual([1, 1]);
+  expect([countingSteps(parseStepwise('[1]')).count, countingSteps(stringifyStepwise(rows(9))).count]).toEqual([1, 1]);
 });
 
 it('sorts stably, with few comparisons in each step', () => {

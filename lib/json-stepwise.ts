@@ -93,8 +93,11 @@ function roomAfter(value: unknown, room: number): number {
   return left;
 }
 
+/** Roughly, as JSON. It reads no more of the value than that. */
+export const isLongerThan = (value: unknown, characters: number) => roomAfter(value, characters) < 0;
+
 const isDivisible = (value: unknown): value is object =>
-  typeof value === 'object' && value !== null && !('toJSON' in value) && roomAfter(value, PIECE) < 0;
+  typeof value === 'object' && value !== null && !('toJSON' in value) && isLongerThan(value, PIECE);
 
 /** For a value that has no cycle. */
 export function* stringifyStepwise(value: unknown): Stepwise<string> {

@@ -177,6 +177,8 @@ export const LIMITS = {
   consoleCharacters: 16_000,
   /** A text given to a Guardrail. */
   guardedCharacters: 4_000_000,
+  /** JSON with mistakes that an Output Parser mends without a model. */
+  repairedCharacters: 250_000,
 
   // Outbound requests
   /** An answer from outside, before and after decompression. */

@@ -6,6 +6,13 @@ const ITEMS_A_STEP = 500;
 
 const isPause = (done: number) => done > 0 && done % ITEMS_A_STEP === 0;
 
+export function allAtOnce<Result>(steps: Stepwise<Result>): Result {
+  for (;;) {
+    const { done, value } = steps.next();
+    if (done) return value;
+  }
+}
+
 export function* eachStepwise<Item>(items: Iterable<Item>, visit: (item: Item) => unknown): Stepwise<void> {
   let done = 0;
   for (const item of items) {

@@ -11,10 +11,21 @@ const FUEL_A_YIELD = 10_000;
 /** Methods that call back once for each item, whatever it gives. */
 const THOROUGH = new Set<CallbackMethod>([CALLBACK_METHODS.filter, CALLBACK_METHODS.flatMap, CALLBACK_METHODS.map]);
 
-function* eachFrom(start: number, list: unknown[], visit: (item: unknown, index: number) => void): Stepwise<void> {
+/** Methods that stop at the first item for which the callback gives `stopsAt`. */
+const SEARCHES = new Map<CallbackMethod, { stopsAt: boolean; backwards?: true }>([
+  [CALLBACK_METHODS.every, { stopsAt: false }],
+  [CALLBACK_METHODS.some, { stopsAt: true }],
+  [CALLBACK_METHODS.find, { stopsAt: true }],
+  [CALLBACK_METHODS.findIndex, { stopsAt: true }],
+  [CALLBACK_METHODS.findLast, { stopsAt: true, backwards: true }],
+  [CALLBACK_METHODS.findLastIndex, { stopsAt: true, backwards: true }],
+]);
+
+/** It stops when `visit` gives true. */
+function* eachFrom(start: number, list: unknown[], visit: (item: unknown, index: number) => unknown): Stepwise<void> {
   for (let index = start; index < list.length; ) {
     const until = fuelLeft() - FUEL_A_YIELD;
-    for (; index < list.length && fuelLeft() > until; index++) visit(list[index], index);
+    for (; index < list.length && fuelLeft() > until; index++) if (visit(list[index], index) === true) return;
     yield;
   }
 }
@@ -31,6 +42,16 @@ export function* callStepwise(
     const given: unknown[] = [];
     yield* eachFrom(0, list, (item, index) => given.push(callback(item, index, list)));
     return method(list, (_, index) => given[index as number], rest);
+  }
+  const search = SEARCHES.get(method);
+  if (search) {
+    let found = -1;
+    yield* eachFrom(0, list, (_, count) => {
+      const index = search.backwards ? list.length - 1 - count : count;
+      if (Boolean(callback(list[index], index, list)) === search.stopsAt) found = index;
+      return found >= 0;
+    });
+    return method(list, (_, index) => (index === found) === search.stopsAt, rest);
   }
   if (method === CALLBACK_METHODS.reduce) {
     let total = (rest.length > 0 ? rest : list)[0];

@@ -20,6 +20,8 @@ it.each([
   '[list.reduce((sum, n, i) => sum + n * i), list.flatMap(n => [n, n]).reduce((sum, n) => sum + n, 0.5)]',
   'few.filter(a => few.some(b => b === a * 2)).length + few.slice(0, 3).map(a => list.filter(b => b < a).length)[2]',
   'list.find(n => n > 5) ? Array.from(list, n => n + 1).length : 0',
+  '[list.find(n => n === 39_999), list.findIndex(n => n < 0), list.findLast((n, i) => i < 5), list.findLastIndex(n => !n)]',
+  '[few.some(a => few.every(b => b <= a)), list.every(n => n >= 0), list.every((n, i) => i < 39_000), list.some(n => n < 0)]',
   Array(12).fill('list.map(n => n + 1)[9]').join(' + '),
 ])('gives what JavaScript does for %s, in many steps and beside another run', (source) => {
   const evaluate = compileExpression(source, bindings);

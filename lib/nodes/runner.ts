@@ -127,8 +127,8 @@ export class Branch {
 }
 
 /**
- * Returns the step's output, a `Branch` or a `Loop`. Only a runner that is not pure may return a promise. One whose work
- * grows with its input is a generator, and shares the thread at each `yield`.
+ * Returns the step's output, a `Branch` or a `Loop`, or a promise of one. A runner whose work grows with its input is a
+ * generator, and shares the thread at each `yield`. Work that cannot pause goes through `calculate`.
  */
 type Run<Config> = (config: Config, step: Step) => unknown | Branch | Loop;
 

@@ -16,7 +16,9 @@ import type { Execution } from './execution';
 import { RunningStep } from './running-step';
 import { cancelled, outcomeUnknown } from './step-errors';
 
-/** How often a step begins again after an outage of the database, before that counts as its own failure. */
+/** The database was away, or a process that worked for the step was ended, as by the signal that stops the server. */
+const OUTAGES = ['DATABASE_UNAVAILABLE', 'PARSER_FAILED', 'BROWSER_STOPPED'];
+/** How often a step begins again after an outage, before that counts as its own failure. */
 const MOST_OUTAGES = 3;
 const outages = new WeakMap<Task, number>();
 
@@ -65,7 +67,7 @@ function reportLater(execution: Execution, step: RunningStep, result: Promise<un
     (output) => {
       if (task.open && execution.lease.held) reportResult(execution, step, output);
     },
-    (error) => reportFailure(execution, step, error),
+    (error) => (outlastsOutage(task, error) ? execution.plan.requeue(task) : reportFailure(execution, step, error)),
   );
   execution.track(task.address, () => reported);
 }
@@ -154,7 +156,7 @@ async function performInTime(execution: Execution, step: RunningStep): Promise<v
 
 /** An outage of Millrace's own is no failure of the step, so it begins again, as it would after a crash. */
 function outlastsOutage(task: Task, error: unknown): boolean {
-  if (!task.open || error instanceof Fault || !hasCode(error, 'DATABASE_UNAVAILABLE')) return false;
+  if (!task.open || error instanceof Fault || !OUTAGES.some((code) => hasCode(error, code))) return false;
   const count = (outages.get(task) ?? 0) + 1;
   outages.set(task, count);
   return count <= MOST_OUTAGES;

@@ -33,6 +33,7 @@ const PROGRAMS = {
       'commit-worker': 'lib/platform/database/sqlite-commit-worker.ts',
       'index-worker': 'lib/knowledge/memory/worker.ts',
       'document-parser': 'lib/documents/parser/main.ts',
+      calculator: 'lib/nodes/aside/main.ts',
       'workflow-importer': 'lib/services/workflows/importer/main.ts',
     });
     // dist also holds old chunks and the benchmark, which a package must not.

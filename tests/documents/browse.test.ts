@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { expect, it, onTestFinished } from 'vitest';
 import { launch } from '@/lib/documents/browser/launch';
 import { findChromium } from '@/lib/platform/chromium';
+import { endChildren } from '../support/children';
 import { describeOnSqlite } from '../support/database';
 import { line, node } from '../support/flows';
 import { serve } from '../support/loopback';
@@ -98,6 +99,15 @@ describeWithProgram('chromium', 'Browse', (path) => {
         expect.arrayContaining(['page', 'worker', 'shared', 'service'].map((name) => `/read-by-${name}`)),
       );
       expect(JSON.stringify(await api.steps(run))).toContain('sends no POST');
+    });
+
+    it('begins again if its browser is ended from outside', async () => {
+      const { api } = await scenario(fresh, { MILLRACE_CHROMIUM: path });
+      const { url, calls } = await serve(async (_, response) => {
+        if (calls.length === 1) await endChildren(process.pid, 'chrom');
+        else response.writeHead(200, { 'content-type': 'text/html' }).end('Hello');
+      });
+      expect(outputOf(await api.runOnce(line([node('b', 'browse', { url })]))).text).toBe('Hello');
     });
 
     it('fails when the page itself is refused, however it was reached', async () => {

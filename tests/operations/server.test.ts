@@ -5,8 +5,9 @@ import { encode } from '@auth/core/jwt';
 import { expect, test } from 'vitest';
 import { sessionCookie } from '@/lib/api/session';
 import { until } from '../support/app';
+import { endChildren } from '../support/children';
 import { describeOnBothDatabases } from '../support/database';
-import { line, post } from '../support/flows';
+import { flow, line, node, post, set } from '../support/flows';
 import { latch, outputOf, scenario, service } from '../support/scenario';
 import { cli, launch, refusal, reopen, startProcess } from './processes';
 
@@ -30,6 +31,27 @@ describeOnBothDatabases('the server as a process', (fresh) => {
     await app.restart();
     outputOf(await api.settled(run));
     expect(target.calls.map(({ text }) => text)).toEqual(['{"n":1}', '{"n":2}']);
+  });
+
+  test.each([
+    ['text-splitter', 'document-parser', 'out'],
+    ['guardrail', 'calculator', 'pass'],
+  ])('does a %s again when the signal that stops the server ends its process too', async (type, program, port) => {
+    const { app, api, env } = await scenario(fresh);
+    const id = await api.publish(flow([node('a', type), set('b', 'Done')], `begin>a a.${port}>b`));
+    await app.stop();
+
+    const server = await startProcess(env);
+    const body = JSON.stringify({ input: { text: 'Sent on time. '.repeat(200_000) } });
+    const request = { method: 'POST', headers: { authorization: `Bearer ${api.apiKey}` }, body };
+    const answer = fetch(`${server.url}/api/v1/workflows/${id}/runs`, request).then((started) => started.json());
+    await endChildren(server.child.pid, program);
+    const run = await answer;
+    server.child.kill('SIGTERM');
+    expect((await server.ended).code).toBe(0);
+
+    await app.restart();
+    expect(outputOf(await api.settled(run))).toBe('Done');
   });
 
   test('stops in good order although nobody reads its log any more', async () => {

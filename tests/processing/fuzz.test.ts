@@ -22,8 +22,8 @@ it('finds an object in any prose or fence, and takes no part of one that was cut
     fc.property(value, around, fc.nat(2), fc.nat(), (member, [before, after], indent, cut) => {
       const json = JSON.stringify({ member }, null, indent);
       expect(findJson(before + json + after)?.text).toBe(json);
-      expect(JSON.stringify(readJson(before + json + after, undefined).value, null, indent)).toBe(json);
-      expect(readJson(before + json.slice(0, cut % json.length), undefined)).toHaveProperty('problem');
+      expect(JSON.stringify(readJson({ text: before + json + after }).value, null, indent)).toBe(json);
+      expect(readJson({ text: before + json.slice(0, cut % json.length) })).toHaveProperty('problem');
     }),
   );
 });
@@ -35,7 +35,7 @@ it('gives a value or a problem for any reply', () => {
     fc.property(reply, (text) => {
       const found = findJson(text);
       if (found) expect(JSON.parse(found.text)).toEqual(found.value);
-      expect(Object.keys(readJson(text, undefined))[0]).toMatch(/value|problem/);
+      expect(Object.keys(readJson({ text }))[0]).toMatch(/value|problem/);
     }),
   );
 });

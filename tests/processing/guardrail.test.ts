@@ -83,10 +83,3 @@ it.each([
 ])('with injection blocked, %j leaves by %s', (text, port) => {
   expect(guard(text, { injection: 'block' })).toMatchObject({ port, text: port === 'pass' ? text : '' });
 });
-
-it('reads a megabyte of awkward text to its end, and refuses more than its limit', () => {
-  const awkward = ['a', '1', '1 ', 'a@', 'a.', '1:', ' ', 'ignore '].map((unit) => unit.repeat(125_000 / unit.length));
-  const { text } = guard(`${awkward.join('\n')} last@example.com`, { injection: 'block' });
-  expect(text.slice(-8)).toBe(' [EMAIL]');
-  expect(guard('a'.repeat(4_000_001))).toMatchObject({ code: 'VALUE_TOO_LARGE' });
-});

@@ -10,11 +10,12 @@ import { workflowFile } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { Branch } from '@/lib/nodes/runner';
 import { runners } from '@/lib/nodes/runners';
+import { allAtOnce } from '@/lib/stepwise';
 
 export const check = (file) => compile(workflowFile.parse(file), catalogue);
 
 /** Does stepwise work with no pause, and counts its steps. */
-export function allAtOnce(steps) {
+export function countingSteps(steps) {
   for (let count = 1; ; count++) {
     const { done, value } = steps.next();
     if (done) return { value, count };
@@ -27,7 +28,7 @@ function perform(plan, task) {
   let result;
   try {
     result = runners.get(task.node.definition)(task.node.config(task), { input: task.input, inputs });
-    if (isGeneratorObject(result)) result = allAtOnce(result).value;
+    if (isGeneratorObject(result)) result = allAtOnce(result);
   } catch (error) {
     return plan.fail(task, error);
   }

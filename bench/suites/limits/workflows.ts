@@ -113,4 +113,7 @@ export const workflows: Cases = {
     (size, { step }) => step('guardrail', { injection: 'block' }, { text: 'Call 555 a@b.co '.repeat(size / 16) }),
     { over: LIMITS.guardedCharacters * 3 },
   ),
+  repairedCharacters: refused(/longer than the 250,000/, (size, { step }) =>
+    step('output-parser', {}, { text: `[${'{"note":"Sent on time",},'.repeat(size / 25 - 1)}]` }),
+  ),
 };

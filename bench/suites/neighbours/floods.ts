@@ -7,9 +7,12 @@ export interface Flood {
   clients: number;
   /** It is uploaded, and the workflow is given its id. */
   file?: [name: string, make: () => Uint8Array | Promise<Uint8Array>];
-  workflow(file: string): WorkflowFile;
+  /** `service` is the address of one that answers with the JSON that it is sent. */
+  workflow(file: string, service: string): WorkflowFile;
   exchange(): { input: unknown; output: unknown };
 }
+
+type Step = ReturnType<typeof node>;
 
 const range = (length: number) => Array.from({ length }, (_, index) => index);
 const counted = (length: number) => length.toLocaleString('en');
@@ -44,6 +47,16 @@ const reading = (title: string, file: Flood['file'], type: string, found: string
   exchange: () => ({ input: {}, output: { found: true } }),
 });
 
+const examining = (title: string, step: Step, port: string, input: () => unknown): Flood => ({
+  title,
+  clients: 4,
+  workflow: () => flow([step, set('check', { done: true })], `begin>${step.id} ${step.id}.${port}>check`),
+  exchange: () => ({ input: input(), output: { done: true } }),
+});
+
+const ROW = { type: 'object', required: ['sku'], properties: { name: { pattern: '^Steel' }, count: { minimum: 0 } } };
+const prose = (characters: number) => ({ text: 'Order 4711 was sent on 3 May, as agreed. '.repeat(characters / 40) });
+
 export const floods: Record<string, Flood> = {
   clients: {
     title: 'Twenty steps',
@@ -68,6 +81,12 @@ export const floods: Record<string, Flood> = {
     workflow: () => line([set('twice', { v: '{{ $json.list.filter(n => $json.list.includes(n * 2)).length }}' })]),
     exchange: () => ({ input: { list: shuffled(5000) }, output: { v: 2500 } }),
   },
+  searches: {
+    title: 'A search of one list for each item of another',
+    clients: 4,
+    workflow: () => line([set('all', { v: '{{ $json.list.every(n => $json.list.some(m => m === n)) }}' })]),
+    exchange: () => ({ input: { list: shuffled(2000) }, output: { v: true } }),
+  },
   sorts: {
     title: 'Sorts of 100,000 texts',
     clients: 4,
@@ -85,6 +104,26 @@ export const floods: Record<string, Flood> = {
       return line([node('filter', 'filter', { items: '{{ $json.list }}', conditions })]);
     },
     exchange: () => ({ input: { list: range(100_000).map((n) => `Bolt ${n}`) }, output: { items: ['Bolt 99999'] } }),
+  },
+  guardrail: examining('A Guardrail on 2 MB of text', node('guard', 'guardrail'), 'pass', () => prose(2_000_000)),
+  schema: examining(
+    'A schema on 30,000 rows',
+    node('validate', 'validate-json', { value: '{{ $json.rows }}', schema: { type: 'array', items: ROW } }),
+    'valid',
+    () => ({ rows: stockRows(30_000) }),
+  ),
+  repair: examining('Repairs of 200 KB of JSON', node('parse', 'output-parser'), 'out', () => ({
+    text: JSON.stringify(stockRows(2000)).replaceAll('}', ',}'),
+  })),
+  http: {
+    title: '5 MB of JSON to a service and back',
+    clients: 2,
+    workflow: (_, url) =>
+      line([
+        node('send', 'http', { method: 'POST', url, body: '{{ $json.rows }}' }),
+        set('count', { rows: '{{ $json.body.length }}' }),
+      ]),
+    exchange: () => ({ input: { rows: stockRows(50_000) }, output: { rows: 50_000 } }),
   },
   pdf: reading('PDFs of 200 pages', ['a.pdf', () => longPdf(200)], 'read-document', '$json.pages.length == 200'),
   sheets: reading(

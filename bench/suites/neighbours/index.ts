@@ -69,10 +69,10 @@ async function during(title: string, order: Order, measure: () => Promise<string
   return `${figures}  ${title} (${clients} clients, ${perSecond} runs a second)`;
 }
 
-export async function measureNeighbours(names: string[], seconds: number): Promise<void> {
+export async function measureNeighbours(models: string, names: string[], seconds: number): Promise<void> {
   if (process.env.BENCH_FLOOD) return flood(JSON.parse(process.env.BENCH_FLOOD));
   const isWanted = (name: string) => names.length === 0 || names.includes(name);
-  const product = await startProduct('');
+  const product = await startProduct(models);
   const { origin, headers } = product;
   const pool = new Pool(origin);
   try {
@@ -84,7 +84,13 @@ export async function measureNeighbours(names: string[], seconds: number): Promi
     for (const [name, { clients, file, workflow }] of Object.entries(floods)) {
       if (!isWanted(name) && !isWanted('all')) continue;
       const uploaded = file && (await loud.upload(file[0], Buffer.from(await file[1]())));
-      order.push({ name, clients, origin, headers, path: runsOf(await loud.publish(workflow(uploaded?.id))) });
+      order.push({
+        name,
+        clients,
+        origin,
+        headers,
+        path: runsOf(await loud.publish(workflow(uploaded?.id, `http://${models}/echo`))),
+      });
     }
 
     const timed = (length: number) => () => probe(target, oneStep, length, pool);

@@ -91,6 +91,13 @@ function explain(error: unknown, url: URL, { waitFor, timeoutSeconds }: Visit, l
   return new MillraceError('BROWSER_FAILED', `The browser could not show ${place} (${reason}).`, { transient: true });
 }
 
+/** One that is told to end fails its page as if the site were at fault, and only later disconnects. */
+const isClosing = (browser: Browser) =>
+  browser.newPage().then(
+    () => false,
+    () => true,
+  );
+
 /** Each visit has a Chromium of its own, so nothing is shared between steps and nothing stays behind. */
 export async function visitPage(chromium: Chromium | undefined, visit: Visit, reader: Reader & { outbound: Outbound }) {
   if (!chromium) throw new MillraceError('NO_BROWSER', describeMissing('program', 'chromium'));
@@ -113,6 +120,8 @@ export async function visitPage(chromium: Chromium | undefined, visit: Visit, re
     } catch (error) {
       reader.signal.throwIfAborted();
       if (over.signal.reason instanceof MillraceError) throw over.signal.reason;
+      if (!over.signal.aborted && (await Promise.race([isClosing(browser), stopped.catch(() => false)])))
+        throw new MillraceError('BROWSER_STOPPED', 'The browser was stopped. Try again.', { transient: true });
       throw explain(error, url, visit, over.signal.aborted);
     } finally {
       clearTimeout(timer);

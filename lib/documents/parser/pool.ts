@@ -10,6 +10,8 @@ import type { Jobs } from './protocol';
 
 const IDLE_MS = 30_000;
 
+type Input<Job extends Jobs[string]> = Parameters<Job>[0] & { name: string };
+
 /** Processes start on demand, and end when they have had nothing to do for a while. */
 export class ParserPool<Offered extends Jobs = typeof jobs> {
   readonly #slots = new Slots(LIMITS.parsers, LIMITS.parsersPerWorkspace);
@@ -21,13 +23,16 @@ export class ParserPool<Offered extends Jobs = typeof jobs> {
     private readonly program = new URL('./document-parser.js', import.meta.url),
   ) {}
 
+  /** An input that takes much memory to make is given as a function, which is called when its turn has come. */
   run<Job extends keyof Offered & string>(
     job: Job,
-    input: Parameters<Offered[Job]>[0] & { name: string },
+    given: Input<Offered[Job]> | (() => Promise<Input<Offered[Job]>>),
     reader: Reader,
   ): Promise<Awaited<ReturnType<Offered[Job]>>> {
-    const { name }: { name: string } = input;
     return this.#slots.run(reader, async (): Promise<Awaited<ReturnType<Offered[Job]>>> => {
+      const input = given instanceof Function ? await given() : given;
+      const { name }: { name: string } = input;
+      reader.signal.throwIfAborted();
       const parser = this.#take();
       const outcome = await parser.run({ job, name, input }, reader.signal);
       if (!parser.ended) this.#rest(parser);

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { findJson } from '@/lib/ai';
 import type { ConfigOf } from '@/lib/graph/node';
+import { calculate } from '../../aside';
 import { Branch, implement, type Step } from '../../runner';
 import { examine } from '../examine';
-import { brokenAssertions } from './assertions';
 import { aiEval } from './definition';
 
 type Config = ConfigOf<typeof aiEval>;
@@ -31,7 +31,7 @@ async function objections(config: Config, step: Step): Promise<string[]> {
 }
 
 export const runAiEval = implement(aiEval, async (config, step) => {
-  const reasons = [...brokenAssertions(config)];
+  const reasons = await calculate('brokenAssertions', config, step);
   if (reasons.length === 0 && config.rubric !== undefined) reasons.push(...(await objections(config, step)));
   const passed = reasons.length === 0;
   return new Branch(passed ? 'pass' : 'fail', { text: config.text, passed, reasons, reason: reasons.join(' ') });

@@ -1,9 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import querystring from 'node:querystring';
 import { parse as parseDisposition } from 'content-disposition';
-import { parseExactly } from '@/lib/exact-json';
+import { parseExactlyStepwise } from '@/lib/exact-json';
 import { checkContainers } from '@/lib/json';
 import type { OutboundResponse } from '@/lib/platform/outbound';
+import { turns } from '@/lib/platform/turns';
 import type { Step } from '../../runner';
 
 const TEXTUAL = /^text\/|[/+](x-)?(json|jsonl|ndjson|xml|yaml|toml|javascript|www-form-urlencoded)$/;
@@ -34,7 +35,11 @@ function fileName({ headers, url }: OutboundResponse): string {
 }
 
 /** JSON as its value, other text as text, and anything else as a file. */
-export function bodyOf(response: OutboundResponse, content: Buffer, files: Step['files']): unknown {
+export async function bodyOf(
+  response: OutboundResponse,
+  content: Buffer,
+  { files, workspaceId }: Step,
+): Promise<unknown> {
   if (content.length === 0) return '';
   const mediaType = mediaTypeOf(response);
   if (mediaType === '' ? !isUtf8(content) : !TEXTUAL.test(mediaType)) {
@@ -44,7 +49,7 @@ export function bodyOf(response: OutboundResponse, content: Buffer, files: Step[
   if (!JSON_TYPE.test(mediaType)) return text;
   checkContainers(text, 'The answer');
   try {
-    return parseExactly(text);
+    return await turns.finish({ workspaceId }, parseExactlyStepwise(text));
   } catch {
     // The request has succeeded, and may have been a write, so a mislabelled answer is handed on as it came.
     return text;

@@ -1,7 +1,9 @@
 import { MillraceError } from '@/lib/errors';
 import type { ConfigOf } from '@/lib/graph/node';
 import { asText, isObject } from '@/lib/json';
+import { stringifyStepwise } from '@/lib/json-stepwise';
 import { formatBytes, LIMITS } from '@/lib/limits';
+import { turns } from '@/lib/platform/turns';
 import { readStored } from '../../ai/stored-file';
 import type { Step } from '../../runner';
 import type { http } from './definition';
@@ -53,10 +55,11 @@ async function asMultipart({ body = {}, files = [] }: Content, step: Step) {
   return { mediaType: encoded.headers.get('content-type') ?? '', body: new Uint8Array(await encoded.arrayBuffer()) };
 }
 
-export function encodeBody(content: Content, step: Step) {
+export async function encodeBody(content: Content, step: Step) {
   const { bodyType, body } = content;
   if (bodyType === 'multipart') return asMultipart(content, step);
   if (body === undefined) return undefined;
   const { mediaType, encode } = TEXT_TYPES[bodyType];
-  return { mediaType, body: encode(body) };
+  const isValue = bodyType === 'json' && typeof body !== 'string';
+  return { mediaType, body: isValue ? await turns.finish(step, stringifyStepwise(body)) : encode(body) };
 }

@@ -52,7 +52,7 @@ async function send(config: Config, step: Step, idempotencyKey = step.idempotenc
   const { status, headers, url } = response;
   const received = await readBody(response.body);
   if (status >= 300) throw refusal(method, response, step.mask(textOf(response, received)));
-  return { status, headers, url, bytes: received.length, body: await bodyOf(response, received, step.files) };
+  return { status, headers, url, bytes: received.length, body: await bodyOf(response, received, step) };
 }
 
 /** A write has its turn around the whole attempt. */

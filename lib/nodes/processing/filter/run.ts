@@ -1,14 +1,18 @@
 import { filterStepwise } from '@/lib/stepwise';
+import { andThen, calculate, isLarge } from '../../aside';
 import { implement } from '../../runner';
-import { reader } from '../lists/values';
-import { comparisons } from './comparisons';
+import { testOf } from './conditions';
 import { filter } from './definition';
 
-export const runFilter = implement(filter, function* ({ items, conditions, match, ignoreCase }) {
-  const tests = conditions.map(({ field, comparison, value }) => {
-    const [read, test] = [reader(field), comparisons[comparison](value, ignoreCase)];
-    return (item: unknown) => test(read(item));
-  });
-  const quantifier = match === 'all' ? 'every' : 'some';
-  return { items: yield* filterStepwise(items, (item) => tests[quantifier]((test) => test(item))) };
+function* kept(items: unknown[], keeps: (item: unknown) => boolean) {
+  return { items: yield* filterStepwise(items, keeps) };
+}
+
+export const runFilter = implement(filter, (config, step) => {
+  const { items, conditions } = config;
+  const hasPattern = conditions.some(({ comparison }) => comparison === 'matches pattern');
+  if (!hasPattern || !isLarge('verdictsOf', config)) return kept(items, testOf(config));
+  return andThen(calculate('verdictsOf', config, step), (verdicts) => ({
+    items: items.filter((_, at) => verdicts[at]),
+  }));
 });

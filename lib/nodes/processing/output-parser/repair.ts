@@ -1,8 +1,6 @@
 import { jsonrepair } from 'jsonrepair';
 import { withoutText } from '@/lib/ai/json-spans';
 
-/** jsonrepair copies its output at each fix, so its time grows with the square of the length. */
-const MAX_CHARACTERS = 32_000;
 const BARE_KEY = /(?<=[{,\n])\s{0,200}[\p{L}_$][\p{L}\p{N}_$-]{0,200} {0,9}:/gu;
 const LITERAL = /\b(?:true|false|null|True|False|None)\b|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
 
@@ -13,7 +11,6 @@ const nulls = (syntax: string) => syntax.match(/\b(?:null|None)\b/g)?.length ?? 
  * drop an ellipsis and fill a gap with null, all of which make up a result. Undefined if it cannot be mended.
  */
 export function repairJson(span: string): unknown {
-  if (span.length > MAX_CHARACTERS) return undefined;
   const syntax = withoutText(span).replace(BARE_KEY, '');
   if (/[^\s{}[\],:]/.test(syntax.replace(LITERAL, ''))) return undefined;
   try {

@@ -4,9 +4,9 @@ import type { JsonObject } from '@/lib/json';
 import { inlineRefs } from '@/lib/schema';
 import { aiModel } from '../../ai/ai-model/definition';
 import { askModel } from '../../ai/ask-model';
+import { calculate } from '../../aside';
 import { implement } from '../../runner';
 import { outputParser } from './definition';
-import { readJson } from './read';
 
 function fixRequest(text: string, problem: string, schema: JsonObject | undefined): ChatRequest {
   const system = [
@@ -24,7 +24,7 @@ function fixRequest(text: string, problem: string, schema: JsonObject | undefine
 
 export const runOutputParser = implement(outputParser, async (config, step) => {
   const { text, schema } = config;
-  const first = readJson(text, schema);
+  const first = await calculate('readJson', { text, schema }, step);
   if ('value' in first) return first;
   if (first.cutOff) {
     // A model could only guess at the part that is gone.
@@ -36,7 +36,7 @@ export const runOutputParser = implement(outputParser, async (config, step) => {
 
   const { reply } = await askModel(step, fixRequest(text, first.problem, schema), config);
   step.note({ problem: first.problem, reply });
-  const second = readJson(reply, schema);
+  const second = await calculate('readJson', { text: reply, schema }, step);
   if ('value' in second) return { value: second.value, repaired: 'model' };
   throw new MillraceError('INVALID_JSON', `The model could not fix it. ${second.problem}`, { transient: true });
 });
