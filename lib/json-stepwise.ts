@@ -1,4 +1,5 @@
 // JSON.parse and JSON.stringify, on a piece of a large value at a time. Ten megabytes at once hold the thread for 50 ms.
+import { MillraceError } from './errors';
 import type { JsonObject } from './json';
 import { LIMITS } from './limits';
 import type { Stepwise } from './stepwise';
@@ -15,13 +16,38 @@ function afterSpace(text: string, from: number): number {
   return NOT_SPACE.exec(text)?.index ?? text.length;
 }
 
+/** The end of the text, if there is none. */
 function closingQuote(text: string, opening: number): number {
   for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
     let before = at - 1;
     while (text.charCodeAt(before) === BACKSLASH) before--;
     if ((at - before) % 2 === 1) return at;
   }
-  throw new SyntaxError();
+  return text.length;
+}
+
+/** Before parsing, which takes seconds over millions of levels, and twenty times the length of `{}` in memory. */
+export function* checkShape(text: string, what: string, mostDepth = Number.POSITIVE_INFINITY): Stepwise<void> {
+  let [depth, containers, pauseAt] = [0, 0, PIECE];
+  for (let at = 0; at < text.length; at++) {
+    if (at > pauseAt) {
+      yield;
+      pauseAt = at + PIECE;
+    }
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) at = closingQuote(text, at);
+    else if (code === CLOSE_LIST || code === CLOSE_OBJECT) depth--;
+    else if (code === OPEN_LIST || code === OPEN_OBJECT) {
+      if (++containers > LIMITS.jsonContainers) {
+        const message = `${what} holds more than ${LIMITS.jsonContainers} lists and objects. Take it in parts, or as a file.`;
+        throw new MillraceError('VALUE_TOO_LARGE', message);
+      }
+      if (++depth > mostDepth) {
+        const message = `${what} is nested more than ${mostDepth} levels deep at character ${at}.`;
+        throw new MillraceError('NESTING_TOO_DEEP', message);
+      }
+    }
+  }
 }
 
 /** The comma or bracket that ends a piece of whole members. If the first is larger than a piece, its opening bracket. */

@@ -52,24 +52,6 @@ export function checkLimits(value: unknown): Survey {
   return survey;
 }
 
-export const tooManyContainers = (what: string) =>
-  new MillraceError(
-    'VALUE_TOO_LARGE',
-    `${what} holds more than ${LIMITS.jsonContainers} lists and objects. Take it in parts, or as a file.`,
-  );
-
-/** Before parsing: `{}` takes twenty times its length in memory. */
-export function checkContainers(json: string, what: string): void {
-  if (json.length <= LIMITS.jsonContainers * 2) return;
-  let [count, inText] = [0, false];
-  for (let at = 0; at < json.length; at++) {
-    const mark = json[at];
-    if (mark === '"') inText = !inText;
-    else if (inText) at += mark === '\\' ? 1 : 0;
-    else if ((mark === '[' || mark === '{') && ++count > LIMITS.jsonContainers) throw tooManyContainers(what);
-  }
-}
-
 /** The value as it would read back from storage, so that a resumed run sees what an uninterrupted one does. */
 export function asStored(value: unknown): unknown {
   return checkLimits(value).exact ? value : JSON.parse(JSON.stringify(value) ?? 'null');

@@ -1,15 +1,13 @@
 import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
-import { checkLimits, isObject, tooManyContainers } from '@/lib/json';
-import { parseStepwise } from '@/lib/json-stepwise';
+import { checkLimits, isObject } from '@/lib/json';
+import { checkShape, parseStepwise } from '@/lib/json-stepwise';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { turns } from '@/lib/platform/turns';
 import type { Stepwise } from '@/lib/stepwise';
 
-const BYTES_A_STEP = 32 * 1024;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
-const [QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\[]{}');
 
 export const bodyTooLarge = (maxBytes: number) =>
   new MillraceError('BODY_TOO_LARGE', `The request body is larger than the limit of ${formatBytes(maxBytes)}.`);
@@ -35,30 +33,13 @@ export function readBytes(incoming: IncomingMessage, maxBytes: number): Promise<
   });
 }
 
-/** Before parsing, which takes seconds over millions of levels, and before validation, which recurses. */
-function* checkDepth(bytes: Buffer): Stepwise<void> {
-  let depth = 0;
-  let containers = 0;
-  let inText = false;
-  for (let at = 0; at < bytes.length; at++) {
-    if (at % BYTES_A_STEP === BYTES_A_STEP - 1) yield;
-    const byte = bytes[at];
-    if (byte === QUOTE) inText = !inText;
-    else if (inText) at += byte === BACKSLASH ? 1 : 0;
-    else if (byte === CLOSE_LIST || byte === CLOSE_OBJECT) depth--;
-    else if (byte === OPEN_LIST || byte === OPEN_OBJECT) {
-      if (++containers > LIMITS.jsonContainers) throw tooManyContainers('The request body');
-      if (++depth <= LIMITS.valueDepth) continue;
-      const message = `The request body is nested more than ${LIMITS.valueDepth} levels deep at byte ${at}.`;
-      throw new MillraceError('NESTING_TOO_DEEP', message);
-    }
-  }
-}
-
 function* parse(bytes: Buffer): Stepwise<unknown> {
   try {
-    return yield* parseStepwise(utf8.decode(bytes));
+    const text = utf8.decode(bytes);
+    yield* checkShape(text, 'The request body', LIMITS.valueDepth);
+    return yield* parseStepwise(text);
   } catch (error) {
+    if (error instanceof MillraceError) throw error;
     // The parser may quote the body, which may hold a secret.
     const reason = (error as Error).message.replace(/, (\.\.\.)?".*/s, '');
     throw new MillraceError('INVALID_JSON', `The request body is not JSON in UTF-8: ${reason}.`);
@@ -81,7 +62,6 @@ export async function parseJson(bytes: Buffer, workspaceId: string): Promise<unk
 }
 
 function* checked(bytes: Buffer): Stepwise<unknown> {
-  yield* checkDepth(bytes);
   const body = yield* parse(bytes);
   if (checkLimits(body).exact) return body;
   // JSON.parse reads 1e999 as Infinity, which would be stored as null.

@@ -68,7 +68,7 @@ describeOnSqlite('bad input', (fresh) => {
   it('refuses deep nesting', async () => {
     const deep = `{"format":1,"nodes":${'['.repeat(200_000)}${']'.repeat(200_000)}}`;
     expect(await create(deep)).toMatchObject(
-      refusal(400, 'NESTING_TOO_DEEP', { message: expect.stringContaining('at byte 119') }),
+      refusal(400, 'NESTING_TOO_DEEP', { message: expect.stringContaining('at character 119') }),
     );
   });
 

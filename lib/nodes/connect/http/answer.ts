@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import querystring from 'node:querystring';
 import { parse as parseDisposition } from 'content-disposition';
 import { parseExactlyStepwise } from '@/lib/exact-json';
-import { checkContainers } from '@/lib/json';
+import { checkShape } from '@/lib/json-stepwise';
 import type { OutboundResponse } from '@/lib/platform/outbound';
 import { turns } from '@/lib/platform/turns';
 import type { Step } from '../../runner';
@@ -47,7 +47,7 @@ export async function bodyOf(
   }
   const text = textOf(response, content);
   if (!JSON_TYPE.test(mediaType)) return text;
-  checkContainers(text, 'The answer');
+  await turns.finish({ workspaceId }, checkShape(text, 'The answer'));
   try {
     return await turns.finish({ workspaceId }, parseExactlyStepwise(text));
   } catch {

@@ -1,19 +1,20 @@
 import { MillraceError } from '@/lib/errors';
 import type { ConfigOf } from '@/lib/graph/node';
 import { asText, isObject } from '@/lib/json';
-import { stringifyStepwise } from '@/lib/json-stepwise';
+import { parseStepwise, stringifyStepwise } from '@/lib/json-stepwise';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { turns } from '@/lib/platform/turns';
+import type { Stepwise } from '@/lib/stepwise';
 import { readStored } from '../../ai/stored-file';
 import type { Step } from '../../runner';
 import type { http } from './definition';
 
 type Content = Pick<ConfigOf<typeof http>, 'bodyType' | 'body' | 'files'>;
 
-export function asJson(body: unknown): string {
-  if (typeof body !== 'string') return JSON.stringify(body);
+export function* asJson(body: unknown): Stepwise<string> {
+  if (typeof body !== 'string') return yield* stringifyStepwise(body);
   try {
-    JSON.parse(body);
+    yield* parseStepwise(body);
     return body;
   } catch {
     // The parser's message quotes the text, which may hold a secret.
@@ -32,7 +33,7 @@ function pairsOf(body: unknown): [string, string][] {
 const asForm = (body: unknown) => (typeof body === 'string' ? body : new URLSearchParams(pairsOf(body)).toString());
 
 const TEXT_TYPES = {
-  json: { mediaType: 'application/json', encode: asJson },
+  json: { mediaType: 'application/json', encode: (body: unknown, step: Step) => turns.finish(step, asJson(body)) },
   form: { mediaType: 'application/x-www-form-urlencoded', encode: asForm },
   text: { mediaType: 'text/plain; charset=utf-8', encode: asText },
 };
@@ -60,6 +61,5 @@ export async function encodeBody(content: Content, step: Step) {
   if (bodyType === 'multipart') return asMultipart(content, step);
   if (body === undefined) return undefined;
   const { mediaType, encode } = TEXT_TYPES[bodyType];
-  const isValue = bodyType === 'json' && typeof body !== 'string';
-  return { mediaType, body: isValue ? await turns.finish(step, stringifyStepwise(body)) : encode(body) };
+  return { mediaType, body: await encode(body, step) };
 }

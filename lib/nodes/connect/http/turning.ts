@@ -4,6 +4,7 @@ import { parseExactly } from '@/lib/exact-json';
 import type { ConfigOf } from '@/lib/graph/node';
 import { asText, fieldOf, isObject } from '@/lib/json';
 import { withParameter } from '@/lib/platform/query';
+import { allAtOnce } from '@/lib/stepwise';
 import { isMissing, numberOf, reader } from '../../processing/lists/values';
 import { asJson } from './body';
 import type { http } from './definition';
@@ -40,7 +41,8 @@ function withMember(value: unknown, [name, ...rest]: string[], member: unknown):
   return { ...(isObject(value) && value), [name]: withMember(fieldOf(value, name), rest, member) };
 }
 
-const jsonOf = ({ body = {} }: PageRequest): unknown => (typeof body === 'string' ? parseExactly(asJson(body)) : body);
+const jsonOf = ({ body = {} }: PageRequest): unknown =>
+  typeof body === 'string' ? parseExactly(allAtOnce(asJson(body))) : body;
 
 function at({ in: place, parameter = '' }: Pagination, request: PageRequest, position: unknown): PageRequest {
   if (place === 'query') return { ...request, url: withParameter(request.url, parameter, asText(position)) };
