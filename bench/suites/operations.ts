@@ -46,7 +46,10 @@ export async function measureOperations(): Promise<void> {
     const [run, { workspace }] = [await api.runOnce(workflow, input(0)), await api.ok('GET', '/me')];
     const filler = await openFiller(settings);
     await filler
-      .copyRuns([{ ...run, workspaceId: workspace.id }], RUNS - 1, Date.now() - DAY_MS, Date.now() - 60_000)
+      .copyRuns([{ ...run, workspaceId: workspace.id }], RUNS - 1, {
+        since: Date.now() - DAY_MS,
+        until: Date.now() - 60_000,
+      })
       .finally(filler.close);
     for (let n = 0; n < FILES; n++) await api.upload(`${n}.bin`, randomBytes(FILE_BYTES));
 

@@ -66,7 +66,8 @@ export async function measureStorage(seconds: number): Promise<void> {
       report(`${workload.title}, bytes a run`, ((await bytes()) - before) / runs, target);
     }
     const { workflowId } = shares[0] as Share;
-    const addOldRuns = () => filler.copyRuns(shares, OLD_RUNS, Date.now() - 60 * DAY_MS, Date.now() - 31 * DAY_MS);
+    const addOldRuns = () =>
+      filler.copyRuns(shares, OLD_RUNS, { since: Date.now() - 60 * DAY_MS, until: Date.now() - 31 * DAY_MS });
 
     const end = Date.now() + (seconds * 1000) / 2;
     await probe('before retention', workflowId, () => Date.now() > end);

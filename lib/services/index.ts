@@ -118,7 +118,7 @@ function bundle(store: Store, { platform, knowledge, forgetKeys, mail, policies,
     keys: createKeys(store, forgetKeys),
     members: createMembers(store, forgetKeys),
     invitations: createInvitations(store, platform.database.sql, mail),
-    audit: createAuditLog(store, store.workspaceId),
+    audit: createAuditLog(store, platform.database.sql, store.workspaceId),
     usage: createUsage(store, platform.database.sql),
   };
 }
@@ -156,7 +156,7 @@ export function createServices(platform: Platform) {
   return {
     accounts: createAccounts(platform, { audit, mail, forgetKeys: keyHolders.forget }),
     audit,
-    instanceAudit: createAuditLog(database.unscoped, null),
+    instanceAudit: createAuditLog(database.unscoped, database.sql, null),
     foundWorkspace: createFounding(database, workspace),
     workspaces: createWorkspaces(database),
     /** Fails with UNAUTHORIZED for an unknown or expired key. */

@@ -13,6 +13,8 @@ export interface Share extends Pick<RunView, 'id' | 'workflowId' | 'versionId'> 
   trigger: Trigger;
 }
 
+type Period = Record<'since' | 'until', number>;
+
 const RUNS_AT_ONCE = 100_000;
 /** A prime, so that neighbours in time come from shares that lie far apart. */
 const STRIDE = 7919;
@@ -30,6 +32,13 @@ const DIALECTS = {
     day: (ms: string) => `to_char(to_timestamp(${ms} / 1000), 'YYYY-MM-DD')`,
   },
 };
+
+/** Opens a statement in which `timed` gives each `n` from `first` to `last` its time `at`, of `count` in a period. */
+const timed = (first: number, last: number, count: number, { since, until }: Period) =>
+  `WITH RECURSIVE "numbers"("n") AS (SELECT CAST(${first} AS BIGINT) UNION ALL SELECT "n" + 1 FROM "numbers" WHERE "n" < ${last}),
+  "timed" AS (SELECT "n", ${since} + "n" * ${until - since} / ${count} AS "at" FROM "numbers")`;
+
+const TIMED_ID = `${digits('"at"', 9)} || ${digits('"n"', 5)}`;
 
 export async function openFiller(settings: Settings) {
   const platform = await openPlatform(settings);
@@ -99,8 +108,30 @@ export async function openFiller(settings: Settings) {
       return shares;
     },
 
+    /** Conversations of three messages. Only the oldest has another workflow, is taken over or is disliked. */
+    async addConversations(busy: Share, quiet: Share, count: number, period: Period): Promise<void> {
+      const rare = (value: string, usual: string) => `CASE WHEN "n" = 0 THEN ${value} ELSE ${usual} END`;
+      const numbered = timed(0, count - 1, count, period);
+      await execute(`INSERT INTO "Conversation" ("id", "workspaceId", "workflowId", "channelId", "takenBy", "length", "preview", "updatedAt")
+        ${numbered} SELECT 'conv_' || ${TIMED_ID}, '${busy.workspaceId}', ${rare(`'${quiet.workflowId}'`, `'${busy.workflowId}'`)},
+        'chat', ${rare(`'member@example.com'`, 'NULL')}, 3, 'Where is my order?', ${time('"at"')} FROM "timed"`);
+      for (const position of [1, 2, 3]) {
+        await execute(`INSERT INTO "ChatMessage" ("conversationId", "position", "workspaceId", "kind", "key", "text", "voice", "rating", "createdAt")
+          ${numbered} SELECT 'conv_' || ${TIMED_ID}, ${position}, '${busy.workspaceId}', 'visitor', '${position}', 'Where is my order?',
+          FALSE, ${rare(`'down'`, `CASE WHEN "n" % 30 = ${position} THEN 'up' END`)}, ${time('"at"')} FROM "timed"`);
+      }
+    },
+
+    /** Only the oldest has another actor, action and target. */
+    async addAuditEvents(workspaceId: string, count: number, period: Period): Promise<void> {
+      const named = `CASE WHEN "n" = 0 THEN 'rare' ELSE 'usual' END`;
+      await execute(`INSERT INTO "AuditEvent" ("id", "workspaceId", "at", "actorKind", "actor", "action", "summary", "target", "details")
+        ${timed(0, count - 1, count, period)}
+        SELECT 'evt_' || ${TIMED_ID}, '${workspaceId}', ${time('"at"')}, 'key', ${named}, ${named}, ${named}, ${named}, '{}' FROM "timed"`);
+    },
+
     /** Spreads runs evenly over the shares and over a period, with their journals, calls, approvals and daily sums. */
-    async copyRuns(shares: Share[], count: number, since: number, until: number): Promise<void> {
+    async copyRuns(shares: Share[], count: number, period: Period): Promise<void> {
       const place = '"original" TEXT, "workspaceId" TEXT, "workflowId" TEXT, "versionId" TEXT, "trigger" TEXT';
       await execute(`CREATE TABLE "Share" ("slot" INTEGER PRIMARY KEY, ${place})`);
       await sql.transact(
@@ -111,10 +142,8 @@ export async function openFiller(settings: Settings) {
       );
       for (let first = 0; first < count; first += RUNS_AT_ONCE) {
         const last = Math.min(first + RUNS_AT_ONCE, count) - 1;
-        const stage = `CREATE TABLE "Copy" AS
-          WITH RECURSIVE "numbers"("n") AS (SELECT CAST(${first} AS BIGINT) UNION ALL SELECT "n" + 1 FROM "numbers" WHERE "n" < ${last}),
-          "timed" AS (SELECT "n", ${since} + "n" * ${until - since} / ${count} AS "at" FROM "numbers")
-          SELECT 'run_' || ${digits('"at"', 9)} || ${digits('"n"', 5)} || substr("original", 19) AS "id", "at", "Share".*
+        const stage = `CREATE TABLE "Copy" AS ${timed(first, last, count, period)}
+          SELECT 'run_' || ${TIMED_ID} || substr("original", 19) AS "id", "at", "Share".*
           FROM "timed" CROSS JOIN "Share" WHERE "slot" = "n" * ${STRIDE} % ${shares.length}`;
         await sql.transact(
           [stage, ...copies(-randomInt(1, 2 ** 31)), 'DROP TABLE "Copy"'].map((text) => ({ sql: text, params: [] })),

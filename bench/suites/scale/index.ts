@@ -85,7 +85,10 @@ export async function measureScale(modelHost: string, seconds: number): Promise<
     const now = Date.now();
     const filler = await openFiller(product.settings);
     const small = await filler.copyWorkspace(prompting, WORKSPACES);
-    await filler.copyRuns([...shares, ...small], RUNS, now - DAYS * DAY_MS, now - 60_000);
+    const period = { since: now - DAYS * DAY_MS, until: now - 60_000 };
+    await filler.addConversations(busy, quiet, Math.ceil(RUNS / 5), period);
+    await filler.addAuditEvents(workspace, Math.ceil(RUNS / 2), period);
+    await filler.copyRuns([...shares, ...small], RUNS, period);
     const waiting = await leaveWaiting(api, product, headers);
     for (const rows of [
       '"Workspace"',
@@ -94,6 +97,8 @@ export async function measureScale(modelHost: string, seconds: number): Promise<
       '"JournalSegment"',
       '"LedgerEntry"',
       '"Approval"',
+      '"Conversation"',
+      '"AuditEvent"',
     ]) {
       const [row] = await filler.sql.query<{ count: number }>(`SELECT COUNT(*) AS "count" FROM ${rows}`, []);
       report(`Rows of ${rows.replaceAll('"', '')}`, row?.count ?? 0);

@@ -17,16 +17,20 @@ const [ROW, TITLE, NODE, STEP, NONE] = ['tbody tr', 'h1', '.react-flow__node', '
 /** Each address, and what it shows once it has its data. */
 function pagesOf({ workspace, busy, quiet, run, waiting, store }: Places): [path: string, shown: string][] {
   const longAgo = dayOf(Date.now() - 25 * DAY_MS);
-  const plain = `/templates /conversations /knowledge /knowledge/${store} /credentials /variables /stored-values /settings
+  const plain = `/templates /knowledge /knowledge/${store} /credentials /variables /stored-values /settings
     /billing /reference /usage/caps /workflows/${busy}/publish /console/plans /console/sign-up /console/mail
     /console/models /console/health /console/workspaces/${workspace} /console/statements/${workspace}`;
   const lists = `/workflows /runs /runs?status=failed /runs?status=waiting /runs?status=succeeded /runs?trigger=form
     /runs?workflowId=${busy} /runs?workflowId=${quiet} /runs?period=dates&from=${longAgo}&to=${longAgo}
-    /usage/calls?period=30 /members /keys /audit /console/workspaces /console/statements`;
+    /usage/calls?period=30 /members /keys /console/workspaces /console/statements
+    /audit /audit?actor=rare /audit?action=rare /audit?target=rare /audit?target=usual /audit?from=${longAgo}&to=${longAgo}`;
+  const conversations = `/conversations /conversations?workflowId=${quiet} /conversations?only=taken
+    /conversations?only=up /conversations?only=down`;
   const empty = `/runs?status=cancelled /runs?trigger=mail /runs?workflowId=${busy}&status=failed`;
   const showing = (paths: string, shown: string) => paths.split(/\s+/).map((path): [string, string] => [path, shown]);
   return [
     ...showing(lists, ROW),
+    ...showing(conversations, 'li button'),
     ...showing(empty, NONE),
     ...showing(`/runs/${run} /runs/${waiting}`, STEP),
     [`/workflows/${busy}`, NODE],

@@ -24,8 +24,8 @@ const INSERT = `INSERT INTO "AuditEvent" ("id", "workspaceId", "at", "actorKind"
   "target", "targetName", "details", "unconfirmed")
   VALUES (?, (SELECT "id" FROM "Workspace" WHERE "id" = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 const WITHDRAW = 'DELETE FROM "AuditEvent" WHERE "id" = ? AND "unconfirmed"';
-const LATEST = `SELECT "action", "actorId" FROM "AuditEvent"
-  WHERE "workspaceId" = ? AND "target" = ? AND "at" > ? AND NOT "unconfirmed" ORDER BY "id" DESC LIMIT 1`;
+const LATEST = `SELECT "action", "actorId", "at" FROM "AuditEvent"
+  WHERE "workspaceId" = ? AND "target" = ? AND NOT "unconfirmed" ORDER BY "id" DESC LIMIT 1`;
 
 function insertion(workspaceId: string | null, deed: Deed, unconfirmed = false): Statement {
   const { actorKind, actor, actorId = null, action, summary, target = null, targetName = null, details = {} } = deed;
@@ -101,9 +101,8 @@ export function createRecorder({ database: { sql }, log }: Platform) {
 
     /** Whether the deed goes on with a burst, such as the saves of a draft. Anything else done to its target ends one. */
     async repeats(workspaceId: string, deed: Deed): Promise<boolean> {
-      const since = new Date(Date.now() - SITTING_MS);
-      const [latest] = await sql.query<Deed>(LATEST, [workspaceId, deed.target ?? null, since]);
-      return latest?.action === deed.action && latest.actorId === deed.actorId;
+      const [latest] = await sql.query<Deed & { at: number }>(LATEST, [workspaceId, deed.target ?? null]);
+      return latest?.action === deed.action && latest.actorId === deed.actorId && latest.at > Date.now() - SITTING_MS;
     },
   };
 }

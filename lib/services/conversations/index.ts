@@ -30,7 +30,7 @@ export function createConversations(
   // Unlike the session key, this is in backups, so visitors find their conversations after a restore.
   const passes = createPasses(() => secretOf({ id: 'chat passes', salt: workspaceId }));
   const { view, formsOf } = createViews(store, readers, passes);
-  const { list, summary } = createListing(store);
+  const { list, summary } = createListing(store, sql);
 
   const messagesWhere = async (id: string, condition: string, value: string | number) =>
     (

@@ -1,23 +1,26 @@
 import { MillraceError, notFound } from '@/lib/errors';
-import type { Reader } from '@/lib/platform/database';
+import type { Param, Sql } from '@/lib/platform/database';
 import type { Page, PageRequest } from '../paging';
 import type { Store } from '../store';
 import type { ConversationFilter, ConversationSummary } from './schema';
 
-type Row = Awaited<ReturnType<Reader['conversation']['findFirstOrThrow']>>;
+type Row = Omit<ConversationSummary, 'workflowName' | 'ups' | 'downs' | 'updatedAt'> & { updatedAt: number };
+type Condition = [sql: string, ...params: Param[]];
+
+const COLUMNS = '"id", "workflowId", "visitor", "takenBy", "length", "preview", "updatedAt"';
+const RATED = '"id" IN (SELECT "conversationId" FROM "ChatMessage" WHERE "workspaceId" = ? AND "rating" = ?)';
 
 /** A conversation moves up with each message, so a page ends at a time and an id. */
-function olderThan(cursor: string) {
+function olderThan(cursor: string): Condition {
   const [, time, id] = /^(\d{1,15})-(\w+)$/.exec(cursor) ?? [];
   if (!id)
     throw new MillraceError('INVALID_REQUEST', 'before: Give the "next" of the previous page.', {
       details: { field: 'before' },
     });
-  const updatedAt = new Date(Number(time));
-  return { OR: [{ updatedAt: { lt: updatedAt } }, { updatedAt, id: { lt: id } }] };
+  return ['("updatedAt", "id") < (?, ?)', new Date(Number(time)), id];
 }
 
-export function createListing(store: Store) {
+export function createListing(store: Store, sql: Sql) {
   const summarise = (rows: Row[]): Promise<ConversationSummary[]> =>
     store.read(async ({ workflow, chatMessage }) => {
       const workflows = await workflow.findMany({
@@ -31,12 +34,12 @@ export function createListing(store: Store) {
       });
       const count = (id: string, rating: string) =>
         thumbs.find((one) => one.conversationId === id && one.rating === rating)?._count ?? 0;
-      return rows.map(({ workspaceId: _, channelId: __, updatedAt, ...row }) => ({
+      return rows.map(({ updatedAt, ...row }) => ({
         ...row,
         workflowName: workflows.find(({ id }) => id === row.workflowId)?.name ?? '',
         ups: count(row.id, 'up'),
         downs: count(row.id, 'down'),
-        updatedAt: updatedAt.toISOString(),
+        updatedAt: new Date(updatedAt).toISOString(),
       }));
     });
 
@@ -45,25 +48,27 @@ export function createListing(store: Store) {
       { workflowId, only }: ConversationFilter,
       { before, limit }: PageRequest,
     ): Promise<Page<ConversationSummary>> {
-      const chosen = only === 'taken' ? { takenBy: { not: null } } : only && { messages: { some: { rating: only } } };
-      const rows = await store.read(({ conversation }) =>
-        conversation.findMany({
-          where: { workflowId, ...chosen, ...(before !== undefined && olderThan(before)) },
-          orderBy: [{ updatedAt: 'desc' }, { id: 'desc' }],
-          take: limit + 1,
-        }),
+      // Few answers are rated, so that search begins with them, and not with all the workspace's conversations.
+      const conditions: Condition[] = [
+        only === 'up' || only === 'down' ? [RATED, store.workspaceId, only] : ['"workspaceId" = ?', store.workspaceId],
+      ];
+      if (only === 'taken') conditions.push(['"takenBy" IS NOT NULL']);
+      if (workflowId !== undefined) conditions.push(['"workflowId" = ?', workflowId]);
+      if (before !== undefined) conditions.push(olderThan(before));
+      const rows = await sql.query<Row>(
+        `SELECT ${COLUMNS} FROM "Conversation" WHERE ${conditions.map(([text]) => text).join(' AND ')}
+          ORDER BY "updatedAt" DESC, "id" DESC LIMIT ?`,
+        [...conditions.flatMap(([, ...params]) => params), limit + 1],
       );
       const last = rows.length > limit ? rows[limit - 1] : undefined;
       return {
         items: await summarise(rows.slice(0, limit)),
-        next: last ? `${last.updatedAt.getTime()}-${last.id}` : null,
+        next: last ? `${last.updatedAt}-${last.id}` : null,
       };
     },
 
     async summary(id: string): Promise<ConversationSummary> {
-      const [summary] = await summarise(
-        await store.read(({ conversation }) => conversation.findMany({ where: { id } })),
-      );
+      const [summary] = await summarise(await store.select('Conversation', COLUMNS, '"id" = ?', [id]));
       if (!summary) throw notFound('conversation');
       return summary;
     },
