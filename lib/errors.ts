@@ -46,3 +46,6 @@ export function notFound(kind: string): MillraceError {
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code));
 }
+
+/** The database was away, or a process that worked for a step was ended, as by the signal that stops the server. */
+export const isOutage = (error: unknown) => hasCode(error, 'DATABASE_UNAVAILABLE', 'PARSER_FAILED', 'BROWSER_STOPPED');

@@ -27,9 +27,10 @@ export function* mapStepwise<Item, Result>(items: Iterable<Item>, change: (item:
   return results;
 }
 
-export function* filterStepwise<Item>(items: Item[], keeps: (item: Item) => boolean): Stepwise<Item[]> {
+export function* filterStepwise<Item>(items: Item[], keeps: (item: Item, at: number) => boolean): Stepwise<Item[]> {
   const kept: Item[] = [];
-  yield* eachStepwise(items, (item) => keeps(item) && kept.push(item));
+  let at = 0;
+  yield* eachStepwise(items, (item) => keeps(item, at++) && kept.push(item));
   return kept;
 }
 

@@ -8,7 +8,7 @@ import {
   isTemplate,
   refuseMisspeltReference,
 } from '@/lib/expression';
-import { asText, type JsonObject } from '@/lib/json';
+import { asText, checkLimits, type JsonObject } from '@/lib/json';
 import { EFFORT } from './effort';
 import { type Field, withDefaults, writtenOrDefault } from './fields';
 import type { GraphNode, Reach, Resolve, Scope } from './graph';
@@ -56,9 +56,12 @@ function isDeferred(value: unknown, [key, ...rest]: PropertyKey[]): boolean {
 }
 
 function validated(entry: Field, read: Read): Read {
-  if (entry.editor === 'values') return read;
   return (scope) => {
-    const result = entry.schema.safeParse(read(scope));
+    const value = read(scope);
+    // An expression can make a value that shares its parts, and is gigabytes to whatever reads all of it.
+    checkLimits(value);
+    if (entry.editor === 'values') return value;
+    const result = entry.schema.safeParse(value);
     if (result.success) return result.data;
     const messages = result.error.issues.slice(0, 3).map((issue) => describeIssue(entry, issue));
     throw new MillraceError('INVALID_PARAMETER', messages.join(' '));

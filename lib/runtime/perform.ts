@@ -2,7 +2,7 @@ import { isGeneratorObject } from 'node:util/types';
 import { Fault } from '@/lib/engine/fault';
 import type { Task } from '@/lib/engine/frame';
 import { Loop } from '@/lib/engine/loop';
-import { hasCode, MillraceError, UnansweredError } from '@/lib/errors';
+import { hasCode, isOutage, MillraceError, UnansweredError } from '@/lib/errors';
 import { evaluateStepwise } from '@/lib/expression';
 import type { JsonObject } from '@/lib/json';
 import { agentMemory } from '@/lib/nodes/ai/agent-memory/definition';
@@ -16,8 +16,6 @@ import type { Execution } from './execution';
 import { RunningStep } from './running-step';
 import { cancelled, outcomeUnknown } from './step-errors';
 
-/** The database was away, or a process that worked for the step was ended, as by the signal that stops the server. */
-const OUTAGES = ['DATABASE_UNAVAILABLE', 'PARSER_FAILED', 'BROWSER_STOPPED'];
 /** How often a step begins again after an outage, before that counts as its own failure. */
 const MOST_OUTAGES = 3;
 const outages = new WeakMap<Task, number>();
@@ -156,7 +154,7 @@ async function performInTime(execution: Execution, step: RunningStep): Promise<v
 
 /** An outage of Millrace's own is no failure of the step, so it begins again, as it would after a crash. */
 function outlastsOutage(task: Task, error: unknown): boolean {
-  if (!task.open || error instanceof Fault || !OUTAGES.some((code) => hasCode(error, code))) return false;
+  if (!task.open || error instanceof Fault || !isOutage(error)) return false;
   const count = (outages.get(task) ?? 0) + 1;
   outages.set(task, count);
   return count <= MOST_OUTAGES;

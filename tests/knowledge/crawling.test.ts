@@ -1,4 +1,6 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { parsers } from '@/lib/documents/parser/pool';
+import { MillraceError } from '@/lib/errors';
 import { refusal, useApp } from '../api/suite';
 import { describeOnBothDatabases } from '../support/database';
 import { until } from '../support/until';
@@ -51,6 +53,16 @@ describeOnBothDatabases('crawling', (fresh) => {
     const rules = [503, ''];
     const pages = Object.defineProperty({ '/': page('Home') }, '/robots.txt', { get: () => rules.shift() });
     expect((await crawl(pages)).site.asked()).toEqual(['/robots.txt', '/robots.txt', '/']);
+  });
+
+  it('reads a page again whose parser was ended, and follows its links', async () => {
+    const run = vi.spyOn(parsers, 'run').mockRejectedValueOnce(new MillraceError('PARSER_FAILED', 'It stopped.'));
+    onTestFinished(() => run.mockRestore());
+    const { site, held } = await crawl({ '/': page('Home', '/a'), '/a': page('A') });
+    expect([site.asked(), await held()]).toEqual([
+      ['/robots.txt', '/', '/', '/a'],
+      ['/', '/a'],
+    ]);
   });
 
   it('stops at its limits of pages and of time, and says so', async () => {

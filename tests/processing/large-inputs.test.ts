@@ -41,6 +41,34 @@ describeOnSqlite('large inputs', (fresh) => {
     expect(outputOf(await run({ rows: rows(10_000) })).items.map(({ n }) => n)).toEqual([8999, 9999]);
   });
 
+  test.each([10, 10_000])('a Filter of %i items knows infinity and NaN', async (length) => {
+    const conditions = [
+      { field: 'name', comparison: 'matches pattern', value: '^Bolt [0-2]$' },
+      { field: 'n', comparison: 'is less than', value: '{{ $json.most ?? Infinity }}' },
+      { field: 'price', comparison: 'is not empty' },
+    ];
+    const items = "{{ $json.rows.map(row => ({ ...row, price: Number('n/a') })) }}";
+    const run = await running('filter', { items, conditions });
+    expect(outputOf(await run({ rows: rows(length) })).items.map(({ n }) => n)).toEqual([0, 1, 2]);
+  });
+
+  const gigabytes = '{{ $json.rows.map(row => ({ ...row, all: $json.rows })) }}';
+  test.each([
+    ['validate-json', () => ({ value: gigabytes, schema: { type: 'array' } }), 'valid'],
+    ['deduplicate', () => ({ items: gigabytes }), 'out'],
+    ['http', (url) => ({ method: 'POST', url, body: gigabytes }), 'out'],
+  ])('%s refuses a value that is small in memory and gigabytes as text', async (type, config, port) => {
+    const { url, calls } = await serve((_, response) => response.end());
+    const run = await running(type, config(url), port);
+    expect(errorOf(await run({ rows: rows(10_000) })).message).toContain('A value is larger than 32');
+    expect(calls).toEqual([]);
+  });
+
+  test.each([1000, 20_000])('an Output Parser refuses %i levels as too deep', async (depth) => {
+    const run = await running('output-parser', {});
+    expect(errorOf(await run({ text: '['.repeat(depth) + ']'.repeat(depth) })).code).toBe('NESTING_TOO_DEEP');
+  });
+
   test('an Output Parser mends a long reply, and says when one is too long to mend', async () => {
     const run = await running('output-parser', {});
     const text = (length) => JSON.stringify(rows(length)).replace(/]$/, ',]');

@@ -1,4 +1,5 @@
 import { ParserPool } from '@/lib/documents/parser/pool';
+import { hasCode, MillraceError } from '@/lib/errors';
 import { isLongerThan, stringifyStepwise } from '@/lib/json-stepwise';
 import { LIMITS } from '@/lib/limits';
 import { turns } from '@/lib/platform/turns';
@@ -19,6 +20,13 @@ type Result<Name extends Job> = ReturnType<(typeof jobs)[Name]>;
 
 export const isLarge = (job: Job, input: unknown) => isLongerThan(input, inlineCharacters(job));
 
+/** The pool speaks of documents. */
+function inStepTerms(job: Job, error: unknown): never {
+  if (hasCode(error, 'DOCUMENT_DAMAGED')) throw new Error(`The calculator failed at ${job}.`);
+  if (!hasCode(error, 'DOCUMENT_TOO_LARGE')) throw error;
+  throw new MillraceError('VALUE_TOO_LARGE', 'The input needs more time or memory than a step has. Take it in parts.');
+}
+
 /** Does a job at once, or in another process if its input is large, so that no other run waits for it. */
 export function calculate<Name extends Job>(
   job: Name,
@@ -27,7 +35,7 @@ export function calculate<Name extends Job>(
 ): Result<Name> | Promise<Result<Name>> {
   if (!isLarge(job, input)) return jobs[job](input as never) as Result<Name>;
   const written = async () => ({ name: 'The input', job, json: await turns.finish(step, stringifyStepwise(input)) });
-  return calculators.run('calculate', written, step) as Promise<Result<Name>>;
+  return calculators.run('calculate', written, step).catch((error) => inStepTerms(job, error)) as Promise<Result<Name>>;
 }
 
 /** Like `then`, but a result that is already there stays no promise, so that its step ends in the same turn. */

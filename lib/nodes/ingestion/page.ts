@@ -2,7 +2,7 @@ import { refusal } from '@/lib/documents/download';
 import { noText } from '@/lib/documents/errors';
 import { parsers } from '@/lib/documents/parser/pool';
 import type { Contents } from '@/lib/documents/types';
-import { type Failure, MillraceError } from '@/lib/errors';
+import { type Failure, isOutage, MillraceError } from '@/lib/errors';
 import { LIMITS } from '@/lib/limits';
 import { readBody } from '@/lib/platform/outbound';
 import { implement, type Step } from '../runner';
@@ -73,7 +73,7 @@ export const runIngestPage = implement(ingestPage, async (_, step): Promise<Visi
   const ingesting = await step.knowledge.ingestion(ticket);
   await ingesting.report(progress);
   const { contents, ...seen } = await look(order, step).catch((error): Look => {
-    if (step.signal.aborted || !(error instanceof MillraceError)) throw error;
+    if (step.signal.aborted || isOutage(error) || !(error instanceof MillraceError)) throw error;
     return { failure: failureOf(error) };
   });
   const visit = { ...seen, at: Date.now() };

@@ -38,6 +38,9 @@ const ordered =
 
 const isScalar = (value: unknown) => value !== undefined && typeof value !== 'object';
 
+/** All that a pattern sees of a value. */
+export const patternText = (value: unknown) => (isScalar(value) ? String(value) : null);
+
 const textual =
   (method: 'includes' | 'startsWith' | 'endsWith'): Comparison =>
   (wanted, ignoreCase) => {
@@ -79,3 +82,6 @@ export const comparisons: Record<(typeof COMPARISONS)[number], Comparison> = {
   'is empty': empty,
   'is not empty': not(empty),
 };
+
+export const patternVerdicts = (asked: { pattern: string; ignoreCase: boolean; texts: (string | null)[] }) =>
+  asked.texts.map(comparisons['matches pattern'](asked.pattern, asked.ignoreCase));
