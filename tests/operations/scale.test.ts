@@ -38,7 +38,7 @@ async function crowded(fresh, count, settings?) {
   ];
   const shares = kinds.map(([run, trigger]) => ({ ...run, trigger, workspaceId: api.id }));
   const filler = await openFiller(env);
-  await filler.copyRuns(shares, count, daysAgo(40), daysAgo(10)).finally(filler.close);
+  await filler.copyRuns(shares, count, { since: daysAgo(40), until: daysAgo(10) }).finally(filler.close);
   const other = await small.runOnce(line([set('a', 1)]));
   const { platform } = app.server;
   return { app, api, env, small, good, bad, asking, other, platform, sql: platform.database.sql };
@@ -82,7 +82,9 @@ describeOnBothDatabases('a crowded instance', (fresh) => {
     const filler = await openFiller(env);
     const shares = await filler.copyWorkspace({ ...good, workspaceId: api.id }, 140);
     const month = monthOf(daysAgo(40));
-    await filler.copyRuns(shares, 300, startOf(month) + 1, startOf(month) + 20 * DAY_MS).finally(filler.close);
+    await filler
+      .copyRuns(shares, 300, { since: startOf(month) + 1, until: startOf(month) + 20 * DAY_MS })
+      .finally(filler.close);
     const plan = JSON.stringify(planInput.parse({ name: 'Plan', runPriceMicros: 10_000 }));
     const period = 'INSERT INTO "PlanPeriod" VALUES (?, ?, ?, 0, ?)';
     const since = (n) => new Date(startOf(month) + (n === 0 ? 15 * DAY_MS : -1));

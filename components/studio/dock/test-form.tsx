@@ -50,7 +50,8 @@ export function TestForm() {
   const linked = useLinkedStep();
   const { entries, choose, id: entry, inputs, sample } = useEntry(linked?.node);
   const blocking = useStudio(blockingCount);
-  const wanted = useStudio((state) => state.testWanted);
+  // A problem that was mended a moment ago must not stop the run.
+  const wanted = useStudio(({ testWanted, checked, file }) => testWanted && checked === file);
   const [chosen, setChosen] = useState<(typeof MODES)[number]['value']>('form');
   const box = useRef<HTMLDivElement>(null);
   const selected = useStudio((state) => [onlySelectedNode(state)].find(canRun)?.id);

@@ -25,6 +25,8 @@ export interface StudioState {
   compiled: Compiled;
   problems: Problem[];
   problemsByNode: ReadonlyMap<string | undefined, Problem[]>;
+  /** The last `file` whose checks have all ended. */
+  checked: WorkflowFile;
   /** What each node did in the run on the canvas. */
   activity: ReadonlyMap<string, Activity>;
   /** The test run on the canvas. */
@@ -68,6 +70,7 @@ export function createStudioStore(file: WorkflowFile) {
         selection: new Set(),
         compiled,
         ...indexed(compiled.problems),
+        checked: file,
         activity: new Map(),
         runId: undefined,
         testWanted: false,

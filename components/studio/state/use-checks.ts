@@ -36,11 +36,13 @@ export function useChecks(): void {
       const unmet = [...missingResources(resources, exists), ...wrongCredentials(resources, credentials ?? [])];
       const show = () => store.setState({ compiled, ...indexed([...problems, ...unmet, ...mistimed]) });
       show();
-      void scheduleProblems(file).then((found) => {
-        if (store.getState().compiled !== compiled || found.length + mistimed.length === 0) return;
-        mistimed = found;
-        show();
-      });
+      void scheduleProblems(file)
+        .then((found) => {
+          if (store.getState().compiled !== compiled || found.length + mistimed.length === 0) return;
+          mistimed = found;
+          show();
+        })
+        .finally(() => store.getState().compiled === compiled && store.setState({ checked: file }));
     }
     let timer = setTimeout(check);
     const unsubscribe = store.subscribe(({ file }, previous) => {
