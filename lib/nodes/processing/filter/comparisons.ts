@@ -36,16 +36,21 @@ const ordered =
     };
   };
 
-const isScalar = (value: unknown) => value !== undefined && typeof value !== 'object';
+/** All that a comparison of texts sees of a value. */
+export const scalarText = (value: unknown) => (value === undefined || typeof value === 'object' ? null : String(value));
 
-/** All that a pattern sees of a value. */
-export const patternText = (value: unknown) => (isScalar(value) ? String(value) : null);
+function ofText(holds: (text: string) => boolean): Test {
+  return (value) => {
+    const text = scalarText(value);
+    return text !== null && holds(text);
+  };
+}
 
 const textual =
   (method: 'includes' | 'startsWith' | 'endsWith'): Comparison =>
   (wanted, ignoreCase) => {
     const part = folded(asText(wanted ?? ''), ignoreCase);
-    return (value) => isScalar(value) && folded(String(value), ignoreCase)[method](part);
+    return ofText((text) => folded(text, ignoreCase)[method](part));
   };
 
 const contains: Comparison = (wanted, ignoreCase) => {
@@ -77,7 +82,7 @@ export const comparisons: Record<(typeof COMPARISONS)[number], Comparison> = {
   'is one of': oneOf,
   'matches pattern': (wanted, ignoreCase) => {
     const pattern = `${ignoreCase ? '(?i)' : ''}${asText(wanted ?? '')}`;
-    return (value) => isScalar(value) && matchesPattern(pattern, String(value));
+    return ofText((text) => matchesPattern(pattern, text));
   },
   'is empty': empty,
   'is not empty': not(empty),

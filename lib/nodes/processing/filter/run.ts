@@ -5,7 +5,7 @@ import { filterStepwise, mapStepwise } from '@/lib/stepwise';
 import { calculate, isLarge } from '../../aside';
 import { implement, type Step } from '../../runner';
 import { reader } from '../lists/values';
-import { comparisons, patternText } from './comparisons';
+import { comparisons, scalarText } from './comparisons';
 import { filter } from './definition';
 
 type Config = ConfigOf<typeof filter>;
@@ -22,7 +22,7 @@ function testOf({ field, comparison, value }: Condition, { ignoreCase }: Config)
 /** Only the texts leave this process, since JSON would turn an infinite bound, or an item's NaN, into null. */
 async function testAside({ field, value }: Condition, { items, ignoreCase }: Config, step: Step): Promise<Test> {
   const read = reader(field);
-  const reading = mapStepwise(items, (item) => patternText(read(item)));
+  const reading = mapStepwise(items, (item) => scalarText(read(item)));
   const texts = await turns.finish(step, reading);
   const verdicts = await calculate('patternVerdicts', { pattern: asText(value ?? ''), ignoreCase, texts }, step);
   return (_, at) => verdicts[at] === true;
