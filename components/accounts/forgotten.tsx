@@ -1,12 +1,12 @@
 'use client';
 
-import Link from 'next/link';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { Button } from '../ui/button';
 import { Field } from '../ui/field';
 import { Form, fieldError } from '../ui/form';
 import { Input } from '../ui/input';
+import { Link } from '../ui/link';
 import { Entrance, Panel } from './entrance';
 import { useLinkToken } from './link-token';
 import { NEW_PASSWORD, NewPasswordFields, newPasswordOf } from './new-password';

@@ -1,7 +1,6 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { useState } from 'react';
 import type { AccountView } from '@/lib/services/accounts/schema';
 import type { InvitationPreview } from '@/lib/services/members/schema';
@@ -10,6 +9,7 @@ import { useAction, useApi } from '../api/queries';
 import { homeOf } from '../api/workspace';
 import { ROLE_WORDS } from '../team/roles';
 import { Button } from '../ui/button';
+import { Link } from '../ui/link';
 import { ErrorState, Notice, Skeleton } from '../ui/states';
 import { Entrance, Panel } from './entrance';
 import { useLinkToken } from './link-token';

@@ -1,6 +1,5 @@
 'use client';
 
-import Link from 'next/link';
 import type { SignUp as Account } from '@/lib/services/accounts/schema';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
@@ -8,6 +7,7 @@ import { Button } from '../ui/button';
 import { Field } from '../ui/field';
 import { Form, fieldError } from '../ui/form';
 import { Input } from '../ui/input';
+import { Link } from '../ui/link';
 import { Entrance, Panel } from './entrance';
 import { useLinkToken } from './link-token';
 import { startSession } from './session';

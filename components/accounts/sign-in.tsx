@@ -1,12 +1,12 @@
 'use client';
 
-import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import { useAction } from '../api/queries';
 import { Button } from '../ui/button';
 import { Field } from '../ui/field';
 import { Form } from '../ui/form';
 import { Input } from '../ui/input';
+import { Link } from '../ui/link';
 import { Notice } from '../ui/states';
 import { Entrance, Panel } from './entrance';
 import { returnUrl } from './return-path';

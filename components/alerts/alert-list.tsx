@@ -1,11 +1,11 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { BellOff, X } from 'lucide-react';
-import Link from 'next/link';
 import { useRef } from 'react';
 import type { AlertsView } from '@/lib/services/alerts/schema';
 import { api } from '../api/client';
 import { useAction } from '../api/queries';
 import { Button, IconButton } from '../ui/button';
+import { Link } from '../ui/link';
 import { EmptyState, ErrorState, Skeleton } from '../ui/states';
 import { Time } from '../ui/time';
 
@@ -41,7 +41,7 @@ export function AlertList({ query, onFollow }: { query: UseQueryResult<AlertsVie
             <div className="wrap-anywhere grid min-w-0 flex-1 gap-0.5">
               <h3 className="font-medium">
                 {link ? (
-                  <Link href={link} prefetch={false} className="link" onClick={onFollow}>
+                  <Link href={link} className="link" onClick={onFollow}>
                     {title}
                   </Link>
                 ) : (

@@ -1,7 +1,6 @@
 'use client';
 
 import clsx from 'clsx';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { describeAssignees, whyNotTheirs } from '@/lib/engine/deciders';
 import type { ApprovalView, Decision } from '@/lib/services/approvals/schema';
@@ -11,6 +10,7 @@ import { formatDateTime } from '../format';
 import { LongText } from '../runs/value-parts';
 import { ValueView } from '../runs/value-view';
 import { Badge, type Tone } from '../ui/badge';
+import { Link } from '../ui/link';
 import { Time } from '../ui/time';
 import { DecisionForm } from './decision-form';
 import { changedArguments } from './tool-arguments';
@@ -96,11 +96,7 @@ export function ApprovalCard({ approval, inRun, byLink, checkbox, onEdit }: Appr
         {checkbox}
         <div className="min-w-0 flex-1">
           {!inRun && !byLink && (
-            <Link
-              href={`/runs/${approval.runId}`}
-              prefetch={false}
-              className="block truncate font-medium hover:underline"
-            >
+            <Link href={`/runs/${approval.runId}`} className="block truncate font-medium hover:underline">
               {approval.workflowName}
             </Link>
           )}

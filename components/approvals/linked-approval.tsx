@@ -1,16 +1,16 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import type { ApprovalView, Decision } from '@/lib/services/approvals/schema';
 import { Panel } from '../accounts/entrance';
 import { api } from '../api/client';
+import { Link } from '../ui/link';
 import { ErrorState, Skeleton } from '../ui/states';
 import { useFragment } from '../use-fragment';
 import { ApprovalCard } from './approval-card';
 
 const INBOX = (
-  <Link href="/approvals" prefetch={false} className="link">
+  <Link href="/approvals" className="link">
     Open Approvals
   </Link>
 );

@@ -1,7 +1,6 @@
 'use client';
 
 import { ChevronLeft, ChevronRight, Tags } from 'lucide-react';
-import Link from 'next/link';
 import { useState } from 'react';
 import { dollars } from '@/lib/money';
 import { endOf, monthOf, startOf } from '@/lib/months';
@@ -14,6 +13,7 @@ import { IconButton } from '../ui/button';
 import { Dialog, SubmitOrCancel } from '../ui/dialog';
 import { Field } from '../ui/field';
 import { Form } from '../ui/form';
+import { Link } from '../ui/link';
 import { Listing } from '../ui/listing';
 import { ErrorState, Notice, Skeleton } from '../ui/states';
 import { type Column, ROW_LINK, Table } from '../ui/table';
@@ -66,7 +66,7 @@ function Accounts({ stripe, totalCents, failing, query }: Overview & { query: Li
       title: 'Workspace',
       kind: 'main',
       cell: ({ id, name, month }) => (
-        <Link href={`${placeOf(id).href}?month=${month}`} prefetch={false} className={ROW_LINK}>
+        <Link href={`${placeOf(id).href}?month=${month}`} className={ROW_LINK}>
           {name}
         </Link>
       ),

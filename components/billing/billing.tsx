@@ -1,7 +1,6 @@
 'use client';
 
 import { ArrowLeft } from 'lucide-react';
-import Link from 'next/link';
 import { useParams, useSearchParams } from 'next/navigation';
 import { useEffect } from 'react';
 import { dollars } from '@/lib/money';
@@ -12,6 +11,7 @@ import { formatCount } from '../format';
 import { setSearchParams } from '../search-params';
 import { Page } from '../shell/page';
 import { Badge } from '../ui/badge';
+import { Link } from '../ui/link';
 import { Listing } from '../ui/listing';
 import { ErrorState, Skeleton } from '../ui/states';
 import { type Column, ROW_LINK, Table } from '../ui/table';

@@ -1,10 +1,10 @@
 import { ReceiptText, Sparkles } from 'lucide-react';
-import Link from 'next/link';
 import { dollars } from '@/lib/money';
 import type { BilledCall, StatementLine, StatementPeriod, StatementView } from '@/lib/services/statements/schema';
 import { useApi, useApiList } from '../api/queries';
 import { formatCount, formatDateTime } from '../format';
 import { Badge } from '../ui/badge';
+import { Link } from '../ui/link';
 import { Listing } from '../ui/listing';
 import { EmptyState, ErrorState, Skeleton } from '../ui/states';
 import { type Column, ROW_LINK, Table } from '../ui/table';
@@ -41,7 +41,7 @@ function Calls({ place, month }: { place: Place; month: string }) {
       kind: 'main',
       cell: ({ runId, step }) =>
         runId && place.own ? (
-          <Link href={`/runs/${runId}?step=${encodeURIComponent(step)}`} prefetch={false} className={ROW_LINK}>
+          <Link href={`/runs/${runId}?step=${encodeURIComponent(step)}`} className={ROW_LINK}>
             {step}
           </Link>
         ) : (

@@ -1,5 +1,4 @@
 import { ArrowUpRight, Workflow } from 'lucide-react';
-import Link from 'next/link';
 import { memo, useEffect, useEffectEvent } from 'react';
 import { textOf } from '@/lib/engine/result-text';
 import { fieldOf } from '@/lib/json';
@@ -17,6 +16,7 @@ import { FileLink } from '../runs/value-parts';
 import { ValueView } from '../runs/value-view';
 import { IconButton } from '../ui/button';
 import { CopyButton } from '../ui/copy';
+import { Link } from '../ui/link';
 import { Notice, Skeleton } from '../ui/states';
 import { Reply, Typing, UserMessage } from './message';
 import { TurnChips } from './turn-chips';
@@ -114,7 +114,6 @@ export const Turn = memo(function Turn({ runId, sent, onChange, onShow }: TurnPr
             )}
             <Link
               href={`/runs/${runId}`}
-              prefetch={false}
               aria-label="Open this turn’s run"
               title="Open this turn’s run"
               className="grid size-6 place-items-center rounded-md text-muted hover:bg-hover"

@@ -1,7 +1,6 @@
 'use client';
 
 import { ChevronLeft } from 'lucide-react';
-import Link from 'next/link';
 import { useParams, useRouter } from 'next/navigation';
 import { useState } from 'react';
 import type { BillingView } from '@/lib/services/billing/schema';
@@ -12,6 +11,7 @@ import { formatCost, formatCount } from '../format';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { FormSection } from '../ui/form-section';
+import { Link } from '../ui/link';
 import { ErrorState, Skeleton } from '../ui/states';
 import { type Column, Table } from '../ui/table';
 import { Deed, WorkspaceData } from '../workspace-data/workspace-data';
@@ -30,7 +30,7 @@ function Plan({ workspace: { id, name } }: { workspace: WorkspaceDetail }) {
   const [changing, setChanging] = useState(false);
   if (!data) return <Skeleton rows={1} />;
   const statements = (
-    <Link href={`/console/statements/${id}`} prefetch={false} className="link">
+    <Link href={`/console/statements/${id}`} className="link">
       See its statements
     </Link>
   );

@@ -1,13 +1,13 @@
 'use client';
 
 import { Search } from 'lucide-react';
-import Link from 'next/link';
 import { useState } from 'react';
 import type { WorkspaceSummary } from '@/lib/services/operator/schema';
 import { useApiList } from '../api/queries';
 import { formatCost, formatCount } from '../format';
 import { Badge } from '../ui/badge';
 import { Input } from '../ui/input';
+import { Link } from '../ui/link';
 import { Listing } from '../ui/listing';
 import { EmptyState } from '../ui/states';
 import { type Column, ROW_LINK, Table } from '../ui/table';
@@ -21,7 +21,7 @@ const COLUMNS: Column<WorkspaceSummary>[] = [
     cell: ({ id, name, owner, suspension }) => (
       <>
         <div className="flex items-center gap-2">
-          <Link href={`/console/workspaces/${id}`} prefetch={false} className={ROW_LINK}>
+          <Link href={`/console/workspaces/${id}`} className={ROW_LINK}>
             {name}
           </Link>
           {suspension !== null && <Badge tone="danger">Suspended</Badge>}

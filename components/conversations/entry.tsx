@@ -1,11 +1,11 @@
 import { ThumbsDown, ThumbsUp } from 'lucide-react';
-import Link from 'next/link';
 import { memo, type ReactNode } from 'react';
 import type { ChatReply, ConversationView } from '@/lib/services/conversations/schema';
 import { Reply, Typing } from '../chat/message';
 import { FileLink } from '../runs/value-parts';
 import { Capture } from '../studio/tests/capture';
 import { Badge } from '../ui/badge';
+import { Link } from '../ui/link';
 import { Time } from '../ui/time';
 
 type Message = ConversationView['messages'][number];
@@ -100,7 +100,7 @@ export const Entry = memo(function Entry({ message }: { message: Message }) {
           <Thumb aria-hidden className="size-3" /> {rating === 'up' ? 'Helpful' : 'Not helpful'}
         </Badge>
       )}
-      <Link href={`/runs/${runId}`} prefetch={false} className="link">
+      <Link href={`/runs/${runId}`} className="link">
         Open the run
       </Link>
       {rating === 'down' && runId && <Capture small runId={runId} disliked={reply?.text ?? ''} />}

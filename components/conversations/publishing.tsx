@@ -1,9 +1,9 @@
 import { ArrowUpRight, MessagesSquare } from 'lucide-react';
-import Link from 'next/link';
 import type { ChannelPanelProps } from '../publish/panel';
 import { ChannelSecret } from '../publish/secret';
 import { Button } from '../ui/button';
 import { Snippet } from '../ui/copy';
+import { Link } from '../ui/link';
 import { Notice } from '../ui/states';
 import { LookEditor } from './look-editor';
 

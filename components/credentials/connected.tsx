@@ -1,12 +1,12 @@
 'use client';
 
 import { Unplug } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useEffect, useRef, useState } from 'react';
 import { api } from '../api/client';
 import { Page } from '../shell/page';
 import { Button } from '../ui/button';
+import { Link } from '../ui/link';
 import { EmptyState, Skeleton } from '../ui/states';
 import { toast } from '../ui/toast';
 import { redirectUri } from './sign-in';

@@ -1,4 +1,3 @@
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { embedderBeside } from '@/lib/gallery/models';
@@ -14,6 +13,7 @@ import { Button } from '../ui/button';
 import { Field } from '../ui/field';
 import { fieldError } from '../ui/form';
 import { Input } from '../ui/input';
+import { Link } from '../ui/link';
 import { Notice } from '../ui/states';
 
 interface TemplateFormProps {
@@ -67,7 +67,7 @@ export function TemplateForm({ template, model, isDefault }: TemplateFormProps) 
           ) : (
             <>
               in a local Ollama, since the workspace has no{' '}
-              <Link href="/settings" prefetch={false} className="link underline">
+              <Link href="/settings" className="link underline">
                 default model
               </Link>
               .

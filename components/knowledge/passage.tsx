@@ -1,9 +1,9 @@
 import { ArrowUpRight, BookOpen } from 'lucide-react';
-import Link from 'next/link';
 import type { ChunkView } from '@/lib/services/knowledge/schema';
 import { useApi } from '../api/queries';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
+import { Link } from '../ui/link';
 import { Notice } from '../ui/states';
 
 export interface Cited {

@@ -1,7 +1,6 @@
 'use client';
 
 import { BookOpen, Plus } from 'lucide-react';
-import Link from 'next/link';
 import { useState } from 'react';
 import { asText } from '@/lib/json';
 import type { StoreView } from '@/lib/services/knowledge/schema';
@@ -10,6 +9,7 @@ import { useApiList } from '../api/queries';
 import { formatCount } from '../format';
 import { Page } from '../shell/page';
 import { Button } from '../ui/button';
+import { Link } from '../ui/link';
 import { Listing } from '../ui/listing';
 import { EmptyState } from '../ui/states';
 import { type Column, ROW_LINK, Table } from '../ui/table';
@@ -23,7 +23,7 @@ const COLUMNS: Column<StoreView>[] = [
     kind: 'main',
     cell: ({ id, name, description, backendError }) => (
       <>
-        <Link href={`/knowledge/${id}`} prefetch={false} className={ROW_LINK}>
+        <Link href={`/knowledge/${id}`} className={ROW_LINK}>
           {name}
         </Link>
         {description && <p className="truncate text-faint text-xs">{description}</p>}

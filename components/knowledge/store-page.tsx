@@ -1,7 +1,6 @@
 'use client';
 
 import { SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { useParams, useSearchParams } from 'next/navigation';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { asText } from '@/lib/json';
@@ -16,6 +15,7 @@ import { setSearchParams } from '../search-params';
 import { Page } from '../shell/page';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
+import { Link } from '../ui/link';
 import { EmptyState, ErrorState, Notice, Skeleton } from '../ui/states';
 import { Tab, TabList, TabPanel, Tabs } from '../ui/tabs';
 import { AddAddress } from './add-address';

@@ -1,9 +1,9 @@
 import { Inbox } from 'lucide-react';
-import Link from 'next/link';
 import { LIMITS } from '@/lib/limits';
 import type { DeliveryView } from '@/lib/services/channels/schema';
 import { useApiList } from '../api/queries';
 import { Badge, StatusBadge, type Tone } from '../ui/badge';
+import { Link } from '../ui/link';
 import { Listing } from '../ui/listing';
 import { EmptyState } from '../ui/states';
 import { type Column, Table } from '../ui/table';
@@ -26,7 +26,7 @@ const COLUMNS: Column<DeliveryView>[] = [
     title: 'Run',
     cell: ({ run }) =>
       run && (
-        <Link href={`/runs/${run.id}`} prefetch={false} aria-label={`Open the run, ${run.status}`}>
+        <Link href={`/runs/${run.id}`} aria-label={`Open the run, ${run.status}`}>
           <StatusBadge status={run.status} />
         </Link>
       ),

@@ -1,7 +1,6 @@
 'use client';
 
 import { Rocket, Workflow } from 'lucide-react';
-import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import type { ChannelView } from '@/lib/services/channels/schema';
 import type { VersionSummary, VersionView } from '@/lib/services/versions/schema';
@@ -9,6 +8,7 @@ import type { WorkflowView } from '@/lib/services/workflows/schema';
 import { useApi } from '../api/queries';
 import { Page } from '../shell/page';
 import { Button } from '../ui/button';
+import { Link } from '../ui/link';
 import { EmptyState, ErrorState, Skeleton } from '../ui/states';
 import { REFRESH_MS } from './deliveries';
 import { Ways } from './ways';

@@ -1,8 +1,8 @@
-import Link from 'next/link';
 import { compile, sampleOf } from '@/lib/graph/compile';
 import { catalogue } from '@/lib/nodes/catalogue';
 import { curlExample } from '../studio/call-example';
 import { Snippet } from '../ui/copy';
+import { Link } from '../ui/link';
 import type { ProgramPanelProps } from './panel';
 
 export function RestPanel({ workflowId, file }: ProgramPanelProps) {

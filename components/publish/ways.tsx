@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import type { LucideIcon } from 'lucide-react';
-import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { loopOf } from '@/lib/graph/editing/agent';
@@ -11,6 +10,7 @@ import { AddChat, takesChat } from '../conversations/add-chat';
 import { setSearchParams } from '../search-params';
 import { NODE_ICONS } from '../studio/node-icon';
 import { Button } from '../ui/button';
+import { Link } from '../ui/link';
 import { Channel } from './channel';
 import { Health } from './health';
 import type { ProgramPanelProps } from './panel';

@@ -1,4 +1,3 @@
-import Link from 'next/link';
 import { useState } from 'react';
 import { chatEntry, isToolForPrograms } from '@/lib/graph/callable';
 import { compile } from '@/lib/graph/compile';
@@ -7,6 +6,7 @@ import { catalogue } from '@/lib/nodes/catalogue';
 import type { ProgramPanelProps } from '../publish/panel';
 import { curlCommand } from '../studio/call-example';
 import { Snippet } from '../ui/copy';
+import { Link } from '../ui/link';
 import { Notice } from '../ui/states';
 import { Tab, TabList, TabPanel, Tabs } from '../ui/tabs';
 

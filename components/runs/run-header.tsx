@@ -1,5 +1,4 @@
 import { Ban, BookOpen, Pencil, Play, Sparkles } from 'lucide-react';
-import Link from 'next/link';
 import { asText, fieldOf } from '@/lib/json';
 import type { RunView } from '@/lib/services/runs/schema';
 import type { VersionView } from '@/lib/services/versions/schema';
@@ -13,6 +12,7 @@ import { StatusBadge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { confirm } from '../ui/confirm';
 import { CopyButton } from '../ui/copy';
+import { Link } from '../ui/link';
 import { RunVariables } from '../variables/run-variables';
 import { Cost } from './fact-list';
 import { RunDuration } from './run-duration';
@@ -38,7 +38,7 @@ function Controls({ run, version }: Pick<RunHeaderProps, 'run' | 'version'>) {
     <div className="flex flex-wrap gap-2 max-sm:w-full max-sm:*:flex-1">
       {(isOwn || run.trigger === 'ingestion') && (
         <Button asChild icon={isOwn ? Pencil : BookOpen}>
-          <Link href={isOwn ? `/workflows/${run.workflowId}?run=${run.id}` : '/knowledge'} prefetch={false}>
+          <Link href={isOwn ? `/workflows/${run.workflowId}?run=${run.id}` : '/knowledge'}>
             {!isOwn ? 'Open Knowledge' : canEdit ? 'Debug in the editor' : 'Open the workflow'}
           </Link>
         </Button>
@@ -46,9 +46,7 @@ function Controls({ run, version }: Pick<RunHeaderProps, 'run' | 'version'>) {
       {isOwn && run.endedAt && run.trigger !== 'trial' && <Capture runId={run.id} />}
       {canEdit && run.status === 'failed' && isOwn && (
         <Button asChild icon={Sparkles}>
-          <Link href={copilotHref(run.workflowId, askWhy(run.id), { run: run.id })} prefetch={false}>
-            Ask Copilot why
-          </Link>
+          <Link href={copilotHref(run.workflowId, askWhy(run.id), { run: run.id })}>Ask Copilot why</Link>
         </Button>
       )}
       {canRun && !run.endedAt && (
@@ -110,7 +108,7 @@ export function RunHeader({ run, version, basedOn, input }: RunHeaderProps) {
     <header className="flex shrink-0 flex-wrap items-center gap-x-8 gap-y-3 border-b px-4 py-2.5">
       <div className="min-w-0 flex-1 basis-64">
         <div className="flex h-6 items-center gap-2">
-          <Link href={`/runs?workflowId=${run.workflowId}`} prefetch={false} className="text-muted hover:text-ink">
+          <Link href={`/runs?workflowId=${run.workflowId}`} className="text-muted hover:text-ink">
             Runs
           </Link>
           <span aria-hidden className="text-line-strong">
@@ -125,7 +123,7 @@ export function RunHeader({ run, version, basedOn, input }: RunHeaderProps) {
           {basedOn && (
             <>
               {' · Reuses '}
-              <Link href={`/runs/${basedOn}`} prefetch={false} className="link">
+              <Link href={`/runs/${basedOn}`} className="link">
                 an earlier run
               </Link>
             </>

@@ -1,11 +1,11 @@
 'use client';
 
 import { Activity } from 'lucide-react';
-import Link from 'next/link';
 import type { RunSummary } from '@/lib/services/runs/schema';
 import { useApiList } from '../api/queries';
 import { formatCost, formatCount } from '../format';
 import { Page } from '../shell/page';
+import { Link } from '../ui/link';
 import { Listing } from '../ui/listing';
 import { EmptyState } from '../ui/states';
 import { type Column, ROW_LINK, Table } from '../ui/table';
@@ -22,7 +22,7 @@ const COLUMNS: Column<RunSummary>[] = [
     kind: 'main',
     cell: ({ id, workflowName, error, createdAt }) => (
       <>
-        <Link href={`/runs/${id}`} prefetch={false} className={ROW_LINK}>
+        <Link href={`/runs/${id}`} className={ROW_LINK}>
           {workflowName}
         </Link>
         {error && <p className="truncate text-danger text-xs">{error.message}</p>}

@@ -1,10 +1,10 @@
 'use client';
 
 import { SearchX } from 'lucide-react';
-import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import { Page } from '../shell/page';
 import { Button } from '../ui/button';
+import { Link } from '../ui/link';
 import { EmptyState, ErrorState, Skeleton } from '../ui/states';
 import { RunDebugger } from './run-debugger';
 import { reopenRun, useRun } from './use-run';

@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import type { UseView } from '@/lib/services/uses/schema';
 import { formatCount } from '../format';
 import { Badge } from '../ui/badge';
+import { Link } from '../ui/link';
 import { Popover } from '../ui/popover';
 
 const PAGES = { workflow: '/workflows/', store: '/knowledge/', 'default-model': '/settings' };
@@ -13,7 +13,7 @@ export function UseList({ uses }: { uses: UseView[] }) {
       {uses.map(({ kind, id, name, nodes, live }) => (
         <li key={id}>
           <span className="flex items-center gap-2">
-            <Link href={PAGES[kind] + id} prefetch={false} className="link truncate">
+            <Link href={PAGES[kind] + id} className="link truncate">
               {name}
             </Link>
             {!live && <Badge>Draft</Badge>}

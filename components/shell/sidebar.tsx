@@ -14,7 +14,6 @@ import {
   Settings,
   Workflow,
 } from 'lucide-react';
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { MeView } from '@/lib/services/accounts/schema';
 import type { ApprovalView } from '@/lib/services/approvals/schema';
@@ -24,6 +23,7 @@ import { useApi, useApiList } from '../api/queries';
 import { formatCost, formatCount } from '../format';
 import { Switcher } from '../team/switcher';
 import { Badge } from '../ui/badge';
+import { Link } from '../ui/link';
 import { Tooltip } from '../ui/tooltip';
 import { AccountMenu } from './account-menu';
 import { Wordmark } from './logo';
@@ -49,8 +49,6 @@ function Item({ href, label, icon: Icon, count, rail, onNavigate }: ItemProps) {
   const link = (
     <Link
       href={href}
-      // The editor's first load should hold the editor alone.
-      prefetch={rail ? false : 'auto'}
       onClick={onNavigate}
       aria-label={count ? `${label}, ${count} open` : label}
       aria-current={current ? 'page' : undefined}

@@ -1,9 +1,9 @@
 import { Ellipsis } from 'lucide-react';
-import Link from 'next/link';
 import { useStore } from 'zustand';
 import { formatCost } from '@/components/format';
 import { Badge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { Menu, MenuSeparator } from '@/components/ui/menu';
 import { Tab, TabList } from '@/components/ui/tabs';
 import { Tooltip } from '@/components/ui/tooltip';
@@ -57,7 +57,7 @@ function TitleBar() {
     <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-x-2 gap-y-1.5 border-b bg-surface px-4 py-1.5">
       <title>{`${name} · Millrace`}</title>
       <div className="flex min-w-0 flex-1 items-center gap-2 max-sm:basis-full">
-        <Link href="/workflows" prefetch={false} className="text-muted hover:text-ink max-sm:hidden">
+        <Link href="/workflows" className="text-muted hover:text-ink max-sm:hidden">
           Workflows
         </Link>
         <span aria-hidden className="text-line-strong max-sm:hidden">
@@ -95,9 +95,7 @@ function TitleBar() {
         </span>
       )}
       <Button asChild variant="ghost" icon={runs.icon} className="max-lg:hidden">
-        <Link href={`/runs?workflowId=${workflowId}`} prefetch={false}>
-          Runs
-        </Link>
+        <Link href={`/runs?workflowId=${workflowId}`}>Runs</Link>
       </Button>
       <span className="flex max-lg:hidden">
         <CommandButton command={versions} />

@@ -1,5 +1,4 @@
 import { MessagesSquare, Radio, Rocket, Terminal } from 'lucide-react';
-import Link from 'next/link';
 import { useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import { api } from '@/components/api/client';
@@ -8,6 +7,7 @@ import { formatCount } from '@/components/format';
 import { onFirstUse } from '@/components/on-first-use';
 import { Button, IconButton } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
+import { Link } from '@/components/ui/link';
 import { ErrorState, Skeleton } from '@/components/ui/states';
 import { Tooltip } from '@/components/ui/tooltip';
 import { substanceOf } from '@/lib/graph/diff';
@@ -90,7 +90,7 @@ export function Publish() {
     <>
       {version !== null && (
         <Button asChild variant="ghost" icon={Radio}>
-          <Link href={`/workflows/${workflowId}/publish`} prefetch={false}>
+          <Link href={`/workflows/${workflowId}/publish`}>
             <span className="max-xl:sr-only">Channels</span>
           </Link>
         </Button>

@@ -1,9 +1,9 @@
 import { Activity } from 'lucide-react';
-import Link from 'next/link';
 import { useState } from 'react';
 import { LongText } from '@/components/runs/value-parts';
 import { Badge } from '@/components/ui/badge';
 import { Button } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { findNode } from '@/lib/graph/editing/nodes';
 import type { WorkflowNode } from '@/lib/graph/workflow';
 import { catalogue } from '@/lib/nodes/catalogue';
@@ -46,7 +46,7 @@ export function Reader({ workflow: { id, file, publishedVersion, hasChanges } }:
     <div className="flex h-full min-h-0 flex-col">
       <header className="flex min-h-12 shrink-0 flex-wrap items-center gap-2 border-b px-4 py-1.5">
         <title>{`${file.name} · Millrace`}</title>
-        <Link href="/workflows" prefetch={false} className="text-muted hover:text-ink max-sm:hidden">
+        <Link href="/workflows" className="text-muted hover:text-ink max-sm:hidden">
           Workflows{' '}
           <span aria-hidden className="ml-1 text-line-strong">
             /
@@ -57,9 +57,7 @@ export function Reader({ workflow: { id, file, publishedVersion, hasChanges } }:
         {hasChanges && <Badge>Unpublished draft</Badge>}
         <Badge tone="info">Read only</Badge>
         <Button asChild variant="ghost" icon={Activity} className="ml-auto">
-          <Link href={`/runs?workflowId=${id}`} prefetch={false}>
-            Runs
-          </Link>
+          <Link href={`/runs?workflowId=${id}`}>Runs</Link>
         </Button>
       </header>
       <div className="flex min-h-0 flex-1 max-md:flex-col">

@@ -2,12 +2,12 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { FileQuestion, LoaderCircle } from 'lucide-react';
-import Link from 'next/link';
 import { useEffect, useState } from 'react';
 import { useCan } from '@/components/accounts/use-can';
 import { api } from '@/components/api/client';
 import { onFirstUse } from '@/components/on-first-use';
 import { Button } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { EmptyState, ErrorState } from '@/components/ui/states';
 import type { WorkflowView } from '@/lib/services/workflows/schema';
 import { Autosave } from './state/autosave';

@@ -2,7 +2,6 @@
 
 import clsx from 'clsx';
 import { ArrowRight, ReceiptText } from 'lucide-react';
-import Link from 'next/link';
 import { Fragment, useState } from 'react';
 import type { CallView } from '@/lib/services/usage/schema';
 import { useApiList } from '../api/queries';
@@ -10,6 +9,7 @@ import { formatCount, formatDateTime, formatDuration } from '../format';
 import { Cost } from '../runs/fact-list';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
+import { Link } from '../ui/link';
 import { Listing } from '../ui/listing';
 import { EmptyState, Notice } from '../ui/states';
 import { type Column, ROW_LINK, Table } from '../ui/table';

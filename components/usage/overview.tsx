@@ -1,13 +1,13 @@
 'use client';
 
 import { ChartColumn } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter, useSearchParams } from 'next/navigation';
 import type { CapView } from '@/lib/services/caps/schema';
 import type { UsageReport } from '@/lib/services/usage/schema';
 import { useApiList } from '../api/queries';
 import { formatCount } from '../format';
 import { setSearchParams } from '../search-params';
+import { Link } from '../ui/link';
 import { EmptyState, ErrorState, Notice, Skeleton } from '../ui/states';
 import { Breakdown } from './breakdown';
 import { Chart } from './chart';

@@ -1,11 +1,11 @@
 import { Play } from 'lucide-react';
-import Link from 'next/link';
 import type { CapView, StoppedRun } from '@/lib/services/caps/schema';
 import { useCan } from '../accounts/use-can';
 import { api } from '../api/client';
 import { useAction, useApiList } from '../api/queries';
 import { formatCount } from '../format';
 import { Button } from '../ui/button';
+import { Link } from '../ui/link';
 import { Time } from '../ui/time';
 import { toast } from '../ui/toast';
 
@@ -41,7 +41,7 @@ export function StoppedRuns({ cap: { scope, kind, reached, stoppedRuns } }: { ca
       <ul aria-label="Stopped runs" className="-m-1 max-h-40 overflow-y-auto p-1">
         {runs.map(({ id, workflowName, stoppedAt }) => (
           <li key={id} className="flex justify-between gap-4 py-1">
-            <Link href={`/runs/${id}`} prefetch={false} className="link truncate">
+            <Link href={`/runs/${id}`} className="link truncate">
               {workflowName}
             </Link>
             <span className="shrink-0 text-muted">

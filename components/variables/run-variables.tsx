@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import type { RunVariablesView } from '@/lib/services/variables/schema';
 import { useApi } from '../api/queries';
 import { Badge } from '../ui/badge';
+import { Link } from '../ui/link';
 import { Popover } from '../ui/popover';
 
 /** A part of the line under a run's title. Nothing, for a run that reads no variable. */
@@ -25,7 +25,7 @@ export function RunVariables({ runId }: { runId: string }) {
         <ul className="grid grid-cols-1 gap-2">
           {data.items.map(({ name, revision, changedSince }) => (
             <li key={name} className="flex items-center justify-between gap-2">
-              <Link href={`/variables?name=${name}&revision=${revision}`} prefetch={false} className="link truncate">
+              <Link href={`/variables?name=${name}&revision=${revision}`} className="link truncate">
                 {name}, revision {revision}
               </Link>
               {changedSince && <Badge tone="warning">Changed since</Badge>}

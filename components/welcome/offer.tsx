@@ -1,13 +1,13 @@
 'use client';
 
 import { Sparkles, X } from 'lucide-react';
-import Link from 'next/link';
 import { useState } from 'react';
 import { useCan } from '../accounts/use-can';
 import { useMe } from '../accounts/use-me';
 import { useDefaultModel } from '../models/default-model';
 import { useOffers } from '../models/offered';
 import { Button, IconButton } from '../ui/button';
+import { Link } from '../ui/link';
 
 function Offer({ workspaceId }: { workspaceId: string }) {
   const key = `millrace.welcome.${workspaceId}`;
@@ -28,9 +28,7 @@ function Offer({ workspaceId }: { workspaceId: string }) {
         </span>
       </p>
       <Button asChild variant="primary" size="sm">
-        <Link href="/welcome" prefetch={false}>
-          Set up a model
-        </Link>
+        <Link href="/welcome">Set up a model</Link>
       </Button>
       <IconButton size="sm" icon={X} label="Not now" onClick={dismiss} />
     </section>

@@ -1,11 +1,11 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { listModels } from '../models/calls';
 import { useOffers } from '../models/offered';
 import { OFFERED, OWN_PROVIDERS, PROVIDERS } from '../models/providers';
+import { Link } from '../ui/link';
 import { Skeleton } from '../ui/states';
 import { Connect, type Source } from './connect';
 import { Finish } from './finish';

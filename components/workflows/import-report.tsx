@@ -1,7 +1,7 @@
 import { Sparkles } from 'lucide-react';
-import Link from 'next/link';
 import type { ImportView } from '@/lib/services/workflows/schema';
 import { askToTranslate, copilotHref } from '../studio/copilot/open';
+import { Link } from '../ui/link';
 
 function Findings({ title, open, items }: { title: string; open?: boolean; items: { node?: string; text: string }[] }) {
   if (items.length === 0) return null;
@@ -49,7 +49,6 @@ export function ImportReport({ imported: { workflowId, report }, open }: { impor
       {unsupported.length > 0 && (
         <Link
           href={copilotHref(workflowId, askToTranslate(unsupported.map(({ node }) => node)))}
-          prefetch={false}
           className="link mt-2 inline-flex items-center gap-1.5"
         >
           <Sparkles aria-hidden className="size-3.5" />

@@ -1,5 +1,4 @@
 import { CircleAlert, CircleCheck } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import { useState } from 'react';
 import { formatBytes, LIMITS } from '@/lib/limits';
@@ -10,6 +9,7 @@ import { formatCount, formatFileSize } from '../format';
 import { Button } from '../ui/button';
 import { Dialog, DialogActions } from '../ui/dialog';
 import { FileButton } from '../ui/file-button';
+import { Link } from '../ui/link';
 import { toast } from '../ui/toast';
 import { ImportReport, isPlain } from './import-report';
 
@@ -53,7 +53,7 @@ function Outcomes({ outcomes, onClose }: { outcomes: Outcome[]; onClose(): void 
             )}
             <div className="wrap-anywhere min-w-0 flex-1">
               {imported ? (
-                <Link href={`/workflows/${imported.workflowId}`} prefetch={false} className="link">
+                <Link href={`/workflows/${imported.workflowId}`} className="link">
                   {name}
                 </Link>
               ) : (

@@ -1,11 +1,11 @@
 import { Folder } from 'lucide-react';
-import Link from 'next/link';
 import { memo, useState } from 'react';
 import type { WorkflowSummary } from '@/lib/services/workflows/schema';
 import { Can } from '../accounts/can';
 import { formatCount } from '../format';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
+import { Link } from '../ui/link';
 import { type Column, ROW_LINK, Table } from '../ui/table';
 import { Time } from '../ui/time';
 import type { Shelf } from './folders';
@@ -34,7 +34,7 @@ function columnsFor({ archived, folder: shown }: Shelf, folders: string[]): Colu
           {archived ? (
             <span className="truncate font-medium">{name}</span>
           ) : (
-            <Link href={`/workflows/${id}`} prefetch={false} className={ROW_LINK}>
+            <Link href={`/workflows/${id}`} className={ROW_LINK}>
               {name}
             </Link>
           )}

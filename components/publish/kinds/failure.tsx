@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { WorkflowSummary } from '@/lib/services/workflows/schema';
 import { useApi } from '../../api/queries';
+import { Link } from '../../ui/link';
 import type { ChannelPanelProps } from '../panel';
 import { Part } from '../part';
 

@@ -1,9 +1,9 @@
 import { RefreshCw } from 'lucide-react';
-import Link from 'next/link';
 import { useCan } from '../../accounts/use-can';
 import { api } from '../../api/client';
 import { useAction } from '../../api/queries';
 import { Button } from '../../ui/button';
+import { Link } from '../../ui/link';
 import { toast } from '../../ui/toast';
 import type { ChannelPanelProps } from '../panel';
 import { Part } from '../part';

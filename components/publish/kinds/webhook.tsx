@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import { PROOFS } from '@/lib/nodes/trigger/webhook/definition';
 import { Snippet } from '../../ui/copy';
+import { Link } from '../../ui/link';
 import type { ChannelPanelProps } from '../panel';
 import { Part } from '../part';
 import { ChannelSecret } from '../secret';

@@ -1,5 +1,4 @@
 import { Sparkles } from 'lucide-react';
-import Link from 'next/link';
 import { useSearchParams } from 'next/navigation';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/queries';
@@ -9,6 +8,7 @@ import { Transcript } from '@/components/chat/transcript';
 import { Turn } from '@/components/chat/turn';
 import { useDefaultModel } from '@/components/models/default-model';
 import { Button } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { EmptyState, Notice } from '@/components/ui/states';
 import type { RunView } from '@/lib/services/runs/schema';
 import { SIDE_PANEL } from '../dock/playground-panel';

@@ -1,6 +1,5 @@
 import clsx from 'clsx';
 import { ArrowUpRight, Sparkles, Square, X } from 'lucide-react';
-import Link from 'next/link';
 import { api } from '@/components/api/client';
 import { useAction } from '@/components/api/queries';
 import { RunQuestions } from '@/components/approvals/run-questions';
@@ -11,6 +10,7 @@ import { FailureNotice } from '@/components/runs/failure-notice';
 import { ValueView } from '@/components/runs/value-view';
 import { StatusBadge } from '@/components/ui/badge';
 import { Button, IconButton } from '@/components/ui/button';
+import { Link } from '@/components/ui/link';
 import { Notice, Skeleton } from '@/components/ui/states';
 import { findNode } from '@/lib/graph/editing/nodes';
 import type { RunView } from '@/lib/services/runs/schema';

@@ -1,5 +1,4 @@
 import { Sparkles } from 'lucide-react';
-import Link from 'next/link';
 import { useEffect, useRef, useState } from 'react';
 import { useAction } from '@/components/api/queries';
 import { isSendKey } from '@/components/chat/sending';
@@ -10,6 +9,7 @@ import { confirm } from '@/components/ui/confirm';
 import { Dialog, DialogActions } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Textarea } from '@/components/ui/input';
+import { Link } from '@/components/ui/link';
 import { Notice } from '@/components/ui/states';
 import { BLANK } from '@/components/workflows/drafts';
 import { isAgent, loopOf, startFlow } from '@/lib/graph/editing/agent';

@@ -1,7 +1,7 @@
-import Link from 'next/link';
 import { useApi } from '@/components/api/queries';
 import { Health } from '@/components/publish/health';
 import { NextTicks } from '@/components/publish/next-ticks';
+import { Link } from '@/components/ui/link';
 import { withDefaults } from '@/lib/graph/fields';
 import type { NodeDefinition } from '@/lib/graph/node';
 import type { WorkflowNode } from '@/lib/graph/workflow';
@@ -19,7 +19,7 @@ export function TriggerAside({ node, definition }: { node: WorkflowNode; definit
       {channel ? (
         <p className="flex items-center gap-2 text-xs">
           <Health channel={channel} />
-          <Link href={`/workflows/${workflowId}/publish?way=${channel.id}`} prefetch={false} className="link">
+          <Link href={`/workflows/${workflowId}/publish?way=${channel.id}`} className="link">
             Its channel and deliveries
           </Link>
         </p>

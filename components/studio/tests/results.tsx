@@ -1,9 +1,9 @@
 import { CircleCheck } from 'lucide-react';
-import Link from 'next/link';
 import { useState } from 'react';
 import { useApiList } from '@/components/api/queries';
 import { formatCost, formatDuration } from '@/components/format';
 import { Badge } from '@/components/ui/badge';
+import { Link } from '@/components/ui/link';
 import { Listing } from '@/components/ui/listing';
 import { EmptyState, Notice } from '@/components/ui/states';
 import { Segmented } from '@/components/ui/tabs';
@@ -20,7 +20,7 @@ const WORDS = {
 
 function RunLink({ runId, children }: { runId: string; children: React.ReactNode }) {
   return (
-    <Link href={`/runs/${runId}`} prefetch={false} target="_blank" className="link">
+    <Link href={`/runs/${runId}`} target="_blank" className="link">
       {children}
     </Link>
   );

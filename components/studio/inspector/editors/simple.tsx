@@ -1,5 +1,5 @@
-import Link from 'next/link';
 import { Input, Select, Switch, Textarea } from '@/components/ui/input';
+import { Link } from '@/components/ui/link';
 import { asText } from '@/lib/json';
 import { useSession } from '../../state/context';
 import { useWorkflows } from '../../state/use-resources';
