@@ -311,6 +311,9 @@ describeInBrowser(
       await page.getByRole('button', { name: 'Insert sys.attachment' }).waitFor();
       await press(page, 'Insert $json.total');
       await inspector(page).getByLabel('Preview').getByText('Hi Ada, pay 7').waitFor();
+      // The fault of the half-typed text moves the list when it goes.
+      await saved(config(2)).toEqual({ text: 'Hi {{ order.customer.name }}, pay {{ $json.total }}' });
+      await textbox(page, 'Text').and(page.locator(':not([aria-invalid=true])')).waitFor();
       await page
         .getByRole('button', { name: 'Insert sys.runId' })
         .dragTo(textbox(page, 'Text'), { targetPosition: { x: 280, y: 60 } });

@@ -42,7 +42,6 @@ describeWithProgram('mailpit', 'with mail and an OpenID provider', (program) => 
 
   async function signOnAs(page, who, button = 'Continue with Acme ID') {
     claims = who;
-    await page.route(`${provider.issuer.url}/**`, (route) => route.continue());
     const returned = page.waitForResponse(/\/api\/auth\/callback\/oidc/);
     await press(page, button);
     await returned;

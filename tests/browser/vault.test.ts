@@ -78,9 +78,8 @@ describeInBrowser(
     });
 
     it('connects OAuth2 at the provider, and stores a mail server, on a phone', async () => {
-      const { url, credential } = await provider();
+      const { credential } = await provider();
       const page = await site.open('/credentials', { ...PHONE, colorScheme: 'dark' });
-      await page.route(`${url}/**`, (route) => route.continue());
       await press(page, 'New credential');
       await field(page, 'Type').selectOption('OAuth2');
       await press(page, 'Google Sheets');

@@ -300,5 +300,8 @@ describeInBrowser(
       await page.getByRole('button', { name: 'Do you ship abroad?' }).waitFor();
     });
   },
-  { settings: { MILLRACE_ALLOW_HOSTS: '127.0.0.1' }, args: ['--use-fake-device-for-media-stream'] },
+  {
+    settings: { MILLRACE_ALLOW_HOSTS: '127.0.0.1' },
+    args: ['--use-fake-device-for-media-stream', '--use-fake-ui-for-media-stream'],
+  },
 );

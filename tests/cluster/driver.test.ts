@@ -63,7 +63,7 @@ describeOnPostgresql('the Inngest driver', (fresh) => {
     ];
     outputOf(await here.runOnce(flow(nodes, 'begin>each')));
     expect(target.calls.map(({ text }) => JSON.parse(text).n)).toEqual(items);
-    expect(inngest.results.filter(({ advanced }) => advanced).length).toBeGreaterThan(1);
+    expect(inngest.results.filter((result) => result?.advanced).length).toBeGreaterThan(1);
   });
 
   test('a process that outlasts its lease is fenced off, and the run goes on elsewhere', async () => {

@@ -15,12 +15,21 @@ import {
 import { afterAll, beforeAll, expect, onTestFinished, vi } from 'vitest';
 import { until } from './app';
 import { freePorts } from './daemon';
+import { onPath } from './on-path';
 import { describeWithProgram } from './programs';
 
 /** The first start builds the product. */
 const START_MS = 300_000;
 /** Each wait has its own, shorter limit. This one only has to hold their sum on a busy machine. */
 const TEST_MS = 120_000;
+
+/** Chromium without its own interface, which it would otherwise draw anew for each test. */
+const SHELL = process.env.MILLRACE_TEST_CHROMIUM ? undefined : onPath('chromium-headless-shell');
+const OUTSIDE = /^https?:\/\/(?!(127\.0\.0\.1|localhost):)/;
+const ONLY_LOOPBACK = [
+  '--no-proxy-server',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+];
 
 export const OPERATOR = { name: 'Operator', email: 'operator@example.com', password: 'a long enough password' };
 export const PHONE = { viewport: { width: 375, height: 740 }, isMobile: true, hasTouch: true };
@@ -76,7 +85,9 @@ export async function signIn(page: Page, { email, password } = OPERATOR) {
 }
 
 export async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
+  // No page has a frame, so axe needs no second page to join their results in.
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+  const { violations } = await axe.analyze();
   const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
   expect(
     serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`)),
@@ -126,7 +137,7 @@ interface SiteOptions {
 export function describeInBrowser(
   name: string,
   define: (site: Site) => void,
-  { fresh, settings = {}, args }: SiteOptions = {},
+  { fresh, settings = {}, args = [] }: SiteOptions = {},
 ) {
   vi.setConfig({ testTimeout: TEST_MS });
   describeWithProgram('chromium', name, (executablePath) => {
@@ -145,28 +156,22 @@ export function describeInBrowser(
       context.setDefaultTimeout(15_000);
       const faults: string[] = [];
       context.on('weberror', (thrown) => faults.push(`A script threw: ${thrown.error().stack}`));
-      await context.route(
-        (url) => url.origin !== site.product.url,
-        (route) => {
-          faults.push(`Asked an outside host for ${route.request().url()}`);
-          return route.abort();
-        },
-      );
+      // A route would do this too, but it turns the browser's cache off.
+      context.on('request', (request) => {
+        if (OUTSIDE.test(request.url())) faults.push(`Asked an outside host for ${request.url()}`);
+      });
       return { context, faults, page: await context.newPage() };
     }
 
     async function setUp() {
       const { url } = site.product;
       const token = (await site.product.setupUrl()).split('=')[1];
-      const { context, page } = await newPage();
-      await client(page.request).ok('POST', '/setup', { ...OPERATOR, token });
-      await page.goto('/sign-in');
-      await signIn(page);
-      await page.waitForURL('/workflows');
-      storageState = await context.storageState();
-      http = await request.newContext({ baseURL: url, storageState, extraHTTPHeaders: { origin: url } });
+      http = await request.newContext({ baseURL: url, extraHTTPHeaders: { origin: url } });
       site.api = client(http);
-      await context.close();
+      await site.api.ok('POST', '/setup', { ...OPERATOR, token });
+      const form = { ...OPERATOR, ...(await (await http.get('/api/auth/csrf')).json()) };
+      await http.post('/api/auth/callback/credentials', { form, maxRedirects: 0 });
+      storageState = await http.storageState();
     }
 
     const site = {
@@ -184,7 +189,7 @@ export function describeInBrowser(
     beforeAll(async () => {
       site.product = await prepareProduct(settings);
       await site.product.start();
-      browser = await chromium.launch({ executablePath, args });
+      browser = await chromium.launch({ executablePath: SHELL ?? executablePath, args: [...ONLY_LOOPBACK, ...args] });
       if (!fresh) await setUp();
     }, START_MS + 30_000);
 
