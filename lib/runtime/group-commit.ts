@@ -31,6 +31,7 @@ function split(parts: Part[], error: unknown): Part[][] | undefined {
 /** Lets all that happens in one turn of the event loop share one sync to disk. */
 export class GroupCommit {
   private enlisted = new Set<Committer>();
+  private untold: Part[] = [];
   private busy = false;
   private wasBulky = false;
 
@@ -75,21 +76,38 @@ export class GroupCommit {
     }
     await this.commit(parts);
     this.busy = false;
+    if (!this.hasQuickSuccessor()) this.tell();
     this.schedule();
   };
+
+  /** If so, it is sent before the last group hears of its commit, so that the disk works while those answer. */
+  private hasQuickSuccessor(): boolean {
+    for (const { isBulky } of this.enlisted) if (isBulky) return false;
+    return this.enlisted.size > 0;
+  }
+
+  private tell(): void {
+    for (const { committer } of this.untold.splice(0)) committer.committed();
+  }
 
   /** One part's fault, such as a lost lease, must not fail the rest: the group is split until the fault stands alone. */
   private async commit(parts: Part[]): Promise<void> {
     const statements: Statement[] = [];
     for (const part of parts) for (const statement of part.statements) statements.push(statement);
+    const storing = this.store(statements);
+    this.tell();
     try {
-      if (statements.length > 0) await this.sql.transact(withSumsMerged(statements));
+      await storing;
     } catch (error) {
       const groups = split(parts, error);
       if (groups) for (const group of groups) await this.commit(group);
       else for (const { committer } of parts) committer.failed(error);
       return;
     }
-    for (const { committer } of parts) committer.committed();
+    this.untold = parts;
+  }
+
+  private async store(statements: Statement[]): Promise<void> {
+    if (statements.length > 0) await this.sql.transact(withSumsMerged(statements));
   }
 }

@@ -36,6 +36,22 @@ test('bulky writes go one at a time, with the small ones between them', async ()
   expect(sql.transactions).toEqual([['A'], ['a', 'b'], ['B'], ['C']]);
 });
 
+test.each([
+  ['small write that waits is sent before the last one hears', false, ['sent a', 'sent b', 'told a', 'told b']],
+  ['bulky one is sent after that', true, ['sent a', 'told a', 'sent b', 'told b']],
+])('a %s', async (_, isBulky, expected) => {
+  const events = [];
+  const enlist = (sql, more) =>
+    group.enlist({ ...more, statements: () => [{ sql, params: [] }], committed: () => events.push(`told ${sql}`) });
+  const group = new GroupCommit({
+    async transact([{ sql }]) {
+      if (events.push(`sent ${sql}`) === 1) enlist('b', { isBulky });
+    },
+  });
+  enlist('a');
+  await expect.poll(() => events).toEqual(expected);
+});
+
 test("one write's conflict fails no other", async () => {
   const sql = recordingSql((names) => names.includes('c') && new ConflictError());
   const results = await writeAll(sql, ['a', 'b', 'c', 'd']);
