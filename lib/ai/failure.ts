@@ -76,7 +76,7 @@ function advice(status: number): string {
 
 /** `subject` names the model, or the provider. `mask` hides the workspace's secrets. */
 export function explain(error: unknown, subject: string, access: Access, mask: (text: string) => string): ModelFailure {
-  // A key that is written in the workflow is not one of the secrets that the runtime knows.
+  // The caller may not know this key: an expression may have given it, or the operator.
   const show = (text: string) => excerpt(mask(access.apiKey ? text.replaceAll(access.apiKey, '[secret]') : text));
   if (error instanceof MillraceError) {
     const { code, message, transient } = error;

@@ -81,8 +81,9 @@ function compileSteps(
       report.effort.spend(JSON.stringify(carrier.source.config).length * EFFORT.character);
       node.carriers[slot] = compileConfig(carrier, names, report);
     }
+    node.model = wired.model;
     node.config = compileConfig(node, names, report);
-    compileInner(node, wired, catalogue, namesFor, report);
+    compileInner(node, catalogue, namesFor, report);
   }
 }
 

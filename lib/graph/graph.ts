@@ -74,6 +74,8 @@ export interface GraphNode {
   standInPort: string;
   config: Resolve;
   carriers: Partial<Record<Slot, Resolve>>;
+  /** The AI Model node that it calls through. */
+  model: GraphNode | undefined;
   /** Its inner nodes by id, each a body of its own. */
   inner: Map<string, Body>;
   reach: Reach;

@@ -5,7 +5,6 @@ import { type Catalogue, canBeInner, needsCarrier } from './node';
 import { type Finding, Report } from './problems';
 import type { Names } from './references';
 import { createNode } from './structure';
-import type { Slot } from './workflow';
 
 export function joinReach(nodes: GraphNode[]): Reach {
   return {
@@ -18,12 +17,11 @@ export function joinReach(nodes: GraphNode[]): Reach {
 /** Compiles the nodes inside a node's config. Whatever is found of them is reported as their owner's. */
 export function compileInner(
   owner: GraphNode,
-  { model }: Partial<Record<Slot, GraphNode>>,
   catalogue: Catalogue,
   namesFor: (node: GraphNode) => Names,
   report: Report,
 ): void {
-  const { definition: outer, source } = owner;
+  const { definition: outer, source, model } = owner;
   for (const { field, ...written } of outer.inner?.(withDefaults(outer.fields, source.config)) ?? []) {
     const complain = (finding: Finding) =>
       report.add(owner.id, { ...finding, field, message: `${written.id}: ${finding.message}` });
@@ -37,9 +35,10 @@ export function compileInner(
     const found = new Report(report.effort);
     node.config = compileConfig(node, namesFor(node), found);
     // Inside its owner, the carrier's $json would be this node's input, so the owner resolves it.
-    if (model && definition.slots?.model)
+    if (model && definition.slots?.model) {
+      node.model = model;
       node.carriers.model = (scope) => owner.carriers.model?.(scope.owner ?? scope) ?? {};
-    else if (needsCarrier(definition, 'model', written.config))
+    } else if (needsCarrier(definition, 'model', written.config))
       complain({ code: 'NO_MODEL_WIRED', message: 'It needs a model.' });
 
     for (const problem of found.problems) complain(problem);

@@ -44,6 +44,7 @@ export function createNode(source: WorkflowNode, definition: NodeDefinition): Gr
     standInPort: ports.at(-1) ?? DEFAULT_PORT,
     config: () => ({}),
     carriers: {},
+    model: undefined,
     inner: new Map(),
     reach: { writes: false, calls: [] },
     readings: [],

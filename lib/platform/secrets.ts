@@ -54,6 +54,8 @@ export class Secrets {
   private carried: Map<string, Carried> | undefined;
   /** Longest first, so that a secret which holds another is masked whole. */
   private needles: string[] = [];
+  /** Spares a vector of thousands of numbers from being turned into text. */
+  private hidesNumber = false;
 
   learn(names: string[], revealed: ReadonlyMap<string, Revealed>): void {
     for (const name of names) {
@@ -70,6 +72,7 @@ export class Secrets {
       if (!secret || this.needles.includes(secret)) continue;
       const needles = new Set([...this.needles, ...spellings(secret)]);
       this.needles = [...needles].filter(Boolean).sort((a, b) => b.length - a.length);
+      this.hidesNumber = this.needles.some((needle) => String(Number(needle)) === needle);
     }
   }
 
@@ -119,7 +122,7 @@ export class Secrets {
 
   private masked(value: unknown): unknown {
     if (typeof value === 'string') return this.maskText(value);
-    if (typeof value === 'number') return this.needles.includes(String(value)) ? MASK : value;
+    if (typeof value === 'number') return this.hidesNumber && this.needles.includes(String(value)) ? MASK : value;
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map((item) => this.masked(item));
     const keys = Object.keys(value);

@@ -8,6 +8,7 @@ import { newId } from '@/lib/platform/ids';
 import type { Execution } from './execution';
 import { insertApproval, insertNotices } from './journal';
 import { cancelled } from './step-errors';
+import { type Masks, masksFor } from './step-masks';
 
 /** What a step can remember, wait for and call, such that it picks up there after a crash. */
 export class DurableStep {
@@ -19,8 +20,13 @@ export class DurableStep {
     readonly task: Task,
   ) {}
 
+  /** All that the step brings back passes through these. */
+  get masks(): Masks {
+    return masksFor(this.task.node, this.execution.secrets);
+  }
+
   async once<Result>(key: string, work: () => Result | Promise<Result>): Promise<Result> {
-    const { history, secrets } = this.execution;
+    const { history } = this.execution;
     const known = history.recall(this.task.address, key);
     if (known !== undefined) return known as Result;
     if (!this.task.open) throw cancelled();
@@ -28,7 +34,7 @@ export class DurableStep {
     if (history.segments.bytes > LIMITS.runBytes) throw runTooLarge(`stores at most ${formatBytes(LIMITS.runBytes)}`);
     const replay = this.execution.rehearsal?.replay;
     const recorded = replay && (await replay.replyFor(this.task, key));
-    const result = asStored(secrets.mask(recorded ?? (await work())));
+    const result = asStored(this.masks.mask(recorded ?? (await work())));
     history.remember(this.task.address, key, result);
     return result as Result;
   }

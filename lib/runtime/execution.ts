@@ -286,7 +286,7 @@ export class Execution implements LeaseHolder, Environment {
   /** A fault in Millrace itself would come again at each replay, so it ends the run where its owner can see it. */
   private crash(error: unknown): void {
     if (!this.lease.held) return;
-    const { code, message } = presentable(this, error);
+    const { code, message } = presentable(this, error, this.secrets);
     if (!this.history.ended) this.history.add('failed', RUN, { error: { code, message } });
     this.plan.stop();
   }

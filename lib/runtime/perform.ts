@@ -15,6 +15,7 @@ import { Conversation } from './conversation';
 import type { Execution } from './execution';
 import { RunningStep } from './running-step';
 import { cancelled, outcomeUnknown } from './step-errors';
+import type { Masks } from './step-masks';
 
 /** How often a step begins again after an outage, before that counts as its own failure. */
 const MOST_OUTAGES = 3;
@@ -93,14 +94,14 @@ function reportFailure(execution: Execution, step: RunningStep, error: unknown):
   if (error instanceof CapRefusal) {
     step.keepPaid();
     execution.stopForCap(task, error, notes);
-  } else execution.plan.fail(task, presentable(execution, error), notes);
+  } else execution.plan.fail(task, presentable(execution, error, step.masks), notes);
 }
 
-export function presentable({ secrets, host, runId }: Execution, error: unknown): MillraceError {
+export function presentable({ host, runId }: Execution, error: unknown, masks: Masks): MillraceError {
   if (error instanceof Fault) return error;
-  if (error instanceof MillraceError) return new MillraceError(error.code, secrets.maskText(error.message), error);
+  if (error instanceof MillraceError) return new MillraceError(error.code, masks.maskText(error.message), error);
   host.log.error(
-    { runId, stack: secrets.maskText(error instanceof Error ? String(error.stack) : String(error)) },
+    { runId, stack: masks.maskText(error instanceof Error ? String(error.stack) : String(error)) },
     'step crashed',
   );
   return new MillraceError('INTERNAL_ERROR', "Millrace itself failed here. The server's log has the cause.");
@@ -140,7 +141,7 @@ async function performInTime(execution: Execution, step: RunningStep): Promise<v
     const attempt = () => runWithEffect(execution, step, config);
     const result = await (surroundings.get(task.node.definition)?.(config, step, attempt) ?? attempt());
     if (!execution.lease.held || !(task.open || step.shielded)) return;
-    const mask = (output: unknown) => (output === task.input ? output : secrets.mask(output));
+    const mask = (output: unknown) => (output === task.input ? output : step.masked(output));
     outcome = result instanceof Branch ? new Branch(result.port, mask(result.output)) : mask(result);
   } catch (error) {
     if (task.open && hasCode(error, 'SHUTTING_DOWN') && execution.stopSignal.aborted) return plan.requeue(task);
@@ -178,7 +179,7 @@ async function runWithEffect(execution: Execution, step: RunningStep, config: Js
     const wasSending = step.shielded;
     step.shielded = false;
     if (effect !== 'write') throw error;
-    if (wasSending && leavesDoubt(error)) throw outcomeUnknown(presentable(execution, error).message);
+    if (wasSending && leavesDoubt(error)) throw outcomeUnknown(presentable(execution, error, step.masks).message);
     history.add('cleared', task.address, undefined);
     lease.touch();
     throw error;

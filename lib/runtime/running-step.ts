@@ -73,11 +73,11 @@ export class RunningStep extends DurableStep implements Step {
   }
 
   masked<Value>(value: Value): Value {
-    return this.execution.secrets.mask(value);
+    return this.masks.mask(value);
   }
 
   mask(text: string): string {
-    return this.execution.secrets.maskText(text);
+    return this.masks.maskText(text);
   }
 
   get outbound(): Step['outbound'] {
@@ -133,21 +133,21 @@ export class RunningStep extends DurableStep implements Step {
   }
 
   get files(): Step['files'] {
-    const { workspace, secrets } = this.execution;
+    const { workspace } = this.execution;
     return {
       read: (id) => workspace.files.read(id),
       save: (name, mediaType, content) =>
-        workspace.files.save(secrets.maskText(name), mediaType, secrets.maskBytes(content)),
+        workspace.files.save(this.mask(name), mediaType, this.masks.maskBytes(content)),
     };
   }
 
   get replies(): Step['replies'] {
-    const { workspace, secrets, rehearsal } = this.execution;
+    const { workspace, rehearsal } = this.execution;
     // A test neither measures the cache in place of the model, nor leaves its replies for real callers.
     if (rehearsal) return { get: async () => undefined, put: async () => {} };
     return {
       get: (key) => workspace.replies.get(key),
-      put: (key, reply, seconds) => workspace.replies.put(key, secrets.mask(reply), seconds),
+      put: (key, reply, seconds) => workspace.replies.put(key, this.masked(reply), seconds),
     };
   }
 

@@ -1,10 +1,11 @@
 import { expect, it } from 'vitest';
 import { firedBy, openChannel } from '../channels/channels';
 import { chatFlow, openChat } from '../chat/visitor';
-import { describeOnBothDatabases } from '../support/database';
-import { ask, flow, line, node } from '../support/flows';
+import { describeOnBothDatabases, describeOnSqlite } from '../support/database';
+import { fakeCompletions } from '../support/fake-completions';
+import { ask, flow, line, node, withModel } from '../support/flows';
 import { addMember } from '../support/people';
-import { readEvents } from '../support/scenario';
+import { errorOf, outputOf, readEvents, service } from '../support/scenario';
 import { modelThat, replayed, tried } from '../test-sets/trials';
 import { refusal, useApp } from './suite';
 
@@ -101,5 +102,34 @@ describeOnBothDatabases('a secret that was typed into a workflow', (fresh) => {
       '',
     );
     expect(await heard(viewer, node('leak', 'message', { text: 'Hello' }))).toBe('Hello');
+  });
+});
+
+describeOnSqlite('a key that was typed where a step signs in with it', (fresh) => {
+  const suite = useApp(async () => ({ ...(await fresh()), MILLRACE_ALLOW_HOSTS: '127.0.0.1' }));
+  const echoing = (status) => service(({ headers }) => ({ status, body: { seen: headers.authorization } }));
+  const signed = ({ url }) => node('call', 'http', { url, headers: { Authorization: `Bearer ${SECRET}` } });
+
+  it("reaches its service, and no chat's visitor when that echoes it", async () => {
+    const echo = await echoing(200);
+    const nodes = [signed(echo), node('say', 'message', { text: '{{ call.body.seen }}' })];
+    const visitor = await (await openChat(suite.api, chatFlow({}, nodes))).visit();
+    await visitor.say('Hi');
+    expect(await (await visitor.listen()).reply()).toMatchObject({ text: 'Bearer [secret]' });
+    expect(echo.calls[0].headers.authorization).toBe(`Bearer ${SECRET}`);
+  });
+
+  it("is hidden from a caller in an error, and in a model's reply", async () => {
+    const { api } = suite;
+    expect(errorOf(await api.runOnce(line([signed(await echoing(401))]))).message).toContain('Bearer [secret]');
+    const { config } = await fakeCompletions(() => ({ say: `No credit on ${SECRET}` }));
+    for (const asker of [node('say', 'ai-prompt', { prompt: 'Hi' }), node('say', 'ai-agent', { message: 'Hi' })]) {
+      const run = await api.runOnce(withModel(asker, { ...config, apiKey: SECRET }));
+      expect(outputOf(run).reply).toBe('No credit on [secret]');
+    }
+  });
+
+  it('stays what it is in the steps that do not send it', async () => {
+    expect(outputOf(await suite.api.runOnce(line([signed(await echoing(200)), leaking])))).toBe(`Key ${SECRET}`);
   });
 });

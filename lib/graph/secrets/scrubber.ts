@@ -20,7 +20,7 @@ export const REMOVED = '[removed]';
 export const SET_ASIDE = 'Set-aside loop';
 /** A shorter secret may well be an ordinary word in other places. */
 export const SHORTEST_REPEATED = 8;
-const MOST_REPEATED = 200;
+export const MOST_REPEATED = 200;
 const HARMLESS_HEADER = /^(?:accept(?:-\w+)?|content-type|user-agent|cache-control|[\w-]+-(?:version|beta))$/i;
 const PLAIN_WORDS = /^[\s/.,_-]*(?:(?:[A-Z]?[a-z]+|[A-Z]+|\d{1,4})(?:[\s/.,_-]+|$))*$/;
 
@@ -35,11 +35,12 @@ export interface Site {
   isSecret?: boolean;
 }
 
+export const isPlainValue = (literal: string) => literal.length <= 12 && PLAIN_WORDS.test(literal);
+
 /** Any header or environment variable may be a key, so only what is plainly not one is kept. */
 function isPlainPair(name: string, value: unknown): boolean {
   if (typeof value === 'object') return false;
-  const literal = literalOf(String(value));
-  return HARMLESS_HEADER.test(name) || (literal.length <= 12 && PLAIN_WORDS.test(literal));
+  return HARMLESS_HEADER.test(name) || isPlainValue(literalOf(String(value)));
 }
 
 /** A JSON Schema for a password describes one, and holds none. */

@@ -71,6 +71,17 @@ function looksRandom(word: string): boolean {
   return UUID.test(word) || changesCase || word.split(/[-_]/).some((part) => part.length >= 16 && isMixed(part));
 }
 
+export const isIssuedKey = (text: string) => text.search(ISSUED_KEY) === 0;
+
+/** The passwords in the addresses of a text. */
+export const passwordsWithin = (text: string) => Array.from(text.matchAll(URL_USER), ([, , password = '']) => password);
+
+/** The names and values in a text that is, or holds, a query, a form or JSON. */
+export const namedWithin = (text: string): [name: string, value: string][] => [
+  ...Array.from(`&${text}`.matchAll(IN_QUERY), ([, name = '', value = '']): [string, string] => [name, value]),
+  ...Array.from(text.matchAll(QUOTED), ([, name = '', , , value = '']): [string, string] => [name, value]),
+];
+
 /** Replaces a value that is secret as a whole. A scheme such as `Bearer` stays. */
 export function replaceWhole(text: string, replace: Replace): string {
   if (!holdsLiteral(text)) return text;
