@@ -63,6 +63,7 @@ type Actor = (act: Act, runtime: Runtime) => Promise<unknown>;
 
 /** Starts runs and keeps them going. */
 export class Runtime {
+  readonly startedAt = Date.now();
   readonly mcp: McpPool;
   readonly workspaces: ReturnType<typeof createWholeWorkspaces>;
   readonly admission: Admission;

@@ -165,6 +165,11 @@ describeOnSqlite("OpenAI's client", (fresh) => {
   });
 });
 
+const RETRY = { headers: { 'x-stainless-retry-count': '1' } };
+const IN_DOUBT = { status: 409, code: 'retry_in_doubt' };
+/** Oldest first. */
+const waitingIn = async (api, model) => (await api.ok('GET', `/runs?workflowId=${model}&status=waiting`)).items.reverse();
+
 describeOnBothDatabases("the client's own retries", (fresh) => {
   test('repeat no write: after a failure, a lost answer, a timeout or a restart', async () => {
     const { api, app, openai, chat } = await withClient(fresh);
@@ -176,7 +181,7 @@ describeOnBothDatabases("the client's own retries", (fresh) => {
 
     const order = { model: await api.publish(line([post('buy', shop), done])), messages: HI };
     const lossy = openai.withOptions({ baseURL: await losingFirstAnswer(app.server.url) });
-    expect((await lossy.chat.completions.create(order)).choices[0].message.content).toBe('Done');
+    await expect(lossy.chat.completions.create(order)).rejects.toMatchObject(IN_DOUBT);
     expect(shop.calls).toHaveLength(2);
     // The same words, sent on purpose, are a new request.
     await chat(order);
@@ -185,7 +190,7 @@ describeOnBothDatabases("the client's own retries", (fresh) => {
     // Where nothing can be written twice, a retry never takes the answer of a request that has ended.
     const harmless = { model: await api.publish(line([done])), messages: HI };
     const first = await chat(harmless);
-    expect((await chat(harmless, { headers: { 'x-stainless-retry-count': '1' } })).id).not.toBe(first.id);
+    expect((await chat(harmless, RETRY)).id).not.toBe(first.id);
 
     let tries = 0;
     const counting = (...args) => ++tries && fetch(...args);
@@ -196,11 +201,40 @@ describeOnBothDatabases("the client's own retries", (fresh) => {
     await api.decide((await api.ok('GET', `/runs?workflowId=${model}`)).items[0], 'approve');
     expect((await answer).choices[0].message.content).toBe('Done');
 
+    const broken = chat({ model, messages: HI }, { maxRetries: 0 }).catch(() => {});
+    const waiting = await until(async () => (await waitingIn(api, model))[0], 'the question');
     await app.restart();
-    const options = { headers: { 'x-stainless-retry-count': '2' } };
-    await openai
-      .withOptions({ baseURL: `${app.server.url}/v1` })
-      .chat.completions.create({ model, messages: HI }, options);
-    expect(shop.calls).toHaveLength(4);
+    await broken;
+    await api.decide(waiting, 'approve');
+    const again = () =>
+      openai.withOptions({ baseURL: `${app.server.url}/v1` }).chat.completions.create({ model, messages: HI }, RETRY);
+    expect((await again()).id).toBe(`chatcmpl-${waiting.id}`);
+    await app.restart();
+    await expect(again()).rejects.toMatchObject(IN_DOUBT);
+    expect(shop.calls).toHaveLength(5);
+  });
+
+  test('take no run whose own caller has had its answer, or waits for it', async () => {
+    const { api, chat } = await withClient(fresh);
+    const shop = await service();
+    const done = node('done', 'message', { text: 'Done' });
+    const model = await api.publish(flow([post('buy', shop), ask('ok'), done], 'begin>buy buy>ok ok.approved>done'));
+    const order = { model, messages: HI };
+    const waiting = (count) => until(async () => (await waitingIn(api, model))[count - 1], 'the question');
+
+    const leaving = new AbortController();
+    const left = chat(order, { signal: leaving.signal }).catch(() => {});
+    const abandoned = await waiting(1);
+    const patient = chat(order);
+    const awaited = await waiting(2);
+    await expect(chat(order, { ...RETRY, timeout: 2000, maxRetries: 0 })).rejects.toMatchObject(IN_DOUBT);
+    leaving.abort();
+    await left;
+    for (const run of [abandoned, awaited]) await api.decide(run, 'approve');
+    expect((await patient).id).toBe(`chatcmpl-${awaited.id}`);
+
+    expect((await chat(order, RETRY)).id).toBe(`chatcmpl-${abandoned.id}`);
+    await expect(chat(order, RETRY)).rejects.toMatchObject(IN_DOUBT);
+    expect(shop.calls).toHaveLength(2);
   });
 });

@@ -12,10 +12,11 @@ import { hasEnded, type RunView } from '@/lib/services/runs/schema';
 import { sendJson } from '../answer';
 import type { Caller } from '../caller';
 import { failureOf } from '../run-failure';
+import { callersOf } from './callers';
 import { Chunks } from './chunks';
 import { openAiError } from './errors';
 import { attachmentOf } from './picture';
-import { countsTries, digestOf, isOfEarlierTry, newKey, triesBefore } from './retries';
+import { countsTries, digestOf, isOfEarlierTry, newKey, retryInDoubt, timeoutOf, triesBefore } from './retries';
 import type { Completion, CompletionRequest, completionHeaders } from './schema';
 
 interface Call extends Pick<Caller, 'workspace' | 'keyId'> {
@@ -26,17 +27,26 @@ interface Call extends Pick<Caller, 'workspace' | 'keyId'> {
   outgoing: ServerResponse;
 }
 
-async function runFor({ workspace, keyId, runtime, body, headers, incoming }: Call): Promise<RunView> {
+async function runFor({ workspace, keyId, runtime, body, headers, incoming, outgoing }: Call): Promise<RunView> {
   const version = await workspace.offerings.find(body.model);
   const session = headers['x-session-id'] ?? body.metadata?.session_id;
   const { workflowId, graph } = version;
   const idempotencyKey = headers['idempotency-key'];
   const digest = !idempotencyKey && countsTries(incoming.headers) ? digestOf([keyId, session, body]) : undefined;
+  const callers = callersOf(runtime);
+  // A stream's time limit is only for its first bytes.
+  const attend = (id: string) => callers.attend(id, outgoing, body.stream ? 0 : timeoutOf(incoming.headers));
   if (digest && triesBefore(incoming.headers) > 0) {
-    const earlier = await workspace.runs.lastUnder(workflowId, digest);
-    if (earlier && isOfEarlierTry(earlier, incoming.headers)) {
-      // A run that has ended may be another request's, so it stands in only where a second one could do harm.
-      if (!hasEnded(earlier.status) || session || (await workspace.tools.canWrite(graph.reach))) return earlier;
+    const alike = (await workspace.runs.under(workflowId, digest)).filter((run) => isOfEarlierTry(run, incoming.headers));
+    const own = alike.find((run) => callers.isUnanswered(run));
+    if (own) {
+      attend(own.id);
+      return workspace.runs.get(own.id);
+    }
+    // Either that run's answer was lost on its way, or this request's first try was. Nothing here tells which.
+    if (alike[0] && (session || (await workspace.tools.canWrite(graph.reach)))) {
+      outgoing.setHeader('x-should-retry', 'false');
+      throw retryInDoubt(alike[0].id);
     }
   }
   const messages = body.messages.map(({ role, content }) => ({
@@ -47,8 +57,12 @@ async function runFor({ workspace, keyId, runtime, body, headers, incoming }: Ca
   const attachment = await attachmentOf(body.messages[last]?.content ?? [], graph, workspace);
   const input = { message: messages[last]?.content, messages, sessionId: session ?? newId('ses'), attachment };
   const entry = chatEntry(graph)?.node.id;
-  const alongside = (id: string) =>
-    digest ? [insertIdempotencyKey({ id, workspaceId: workspace.id, workflowId }, newKey(digest))] : [];
+  function alongside(id: string) {
+    if (!digest) return [];
+    // Before the key is stored, so that no retry finds the run without its caller.
+    attend(id);
+    return [insertIdempotencyKey({ id, workspaceId: workspace.id, workflowId }, newKey(digest))];
+  }
   return runtime.start(
     workspace,
     { version, trigger: 'openai', source: keyId, entry, input, stream: body.stream === true },

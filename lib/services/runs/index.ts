@@ -11,6 +11,7 @@ import { StepLog } from './step-log';
 import { type RunOrigin, type RunProgress, toRunView } from './views';
 
 const SEGMENTS_AT_ONCE = 16;
+const MOST_UNDER_PREFIX = 1000;
 /** About as much of a journal as can be folded in one turn. */
 const CHARACTERS_A_TURN = 128 * 1024;
 const FACTS = `"id", "workflowId", "versionId", "trigger", "createdAt", "status", "error", "totalTokens", "costNanos",
@@ -108,16 +109,16 @@ export function createRuns(store: Store, sql: Sql, admitRun: () => Promise<void>
       return toPage(summaries, page);
     },
 
-    /** The run whose idempotency key is this prefix and then the latest time, in digits. */
-    async lastUnder(workflowId: string, prefix: string): Promise<RunView | undefined> {
-      const [row] = await store.select<Row>(
+    /** The latest runs whose idempotency key is this prefix and then a time, in digits. Newest first. */
+    async under(workflowId: string, prefix: string): Promise<Omit<RunView, 'output'>[]> {
+      const rows = await store.select<Row>(
         'Run',
-        COLUMNS,
-        `"id" = (SELECT "runId" FROM "IdempotencyKey" WHERE "workspaceId" = ? AND "workflowId" = ?
-          AND "key" > ? AND "key" < ? ORDER BY "key" DESC LIMIT 1)`,
+        FACTS,
+        `"id" IN (SELECT "runId" FROM "IdempotencyKey" WHERE "workspaceId" = ? AND "workflowId" = ?
+          AND "key" > ? AND "key" < ? ORDER BY "key" DESC LIMIT ${MOST_UNDER_PREFIX})`,
         [store.workspaceId, workflowId, `${prefix}0`, `${prefix}9`],
       );
-      return row && withOutput(row);
+      return rows.map(fromRow).sort((a, b) => (a.id < b.id ? 1 : -1));
     },
 
     async stepLog(id: string): Promise<StepLog> {
