@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { MillraceError } from '@/lib/errors';
 import type { Platform } from '@/lib/platform';
 import { RIGHTS, RIGHTS_OF, type Right, type Role } from '@/lib/rights';
+import { failureRunOf } from '@/lib/runtime/triggers/failure-run';
 import type { Services, WorkspaceServices } from '@/lib/services';
 import type { Grantor } from '@/lib/services/access/grantor';
 import type { UserView } from '@/lib/services/accounts/schema';
@@ -16,6 +17,8 @@ export interface Caller extends Grantor {
   emailConfirmed?: boolean;
   /** Undefined for a person. */
   keyId: string | undefined;
+  /** The On Failure run that the request comes from. */
+  failureRun?: string | undefined;
 }
 
 interface Request {
@@ -87,18 +90,19 @@ async function byCookie(request: Request, platform: Platform, services: Services
   };
 }
 
-async function byKey(authorization: string, services: Services): Promise<Caller> {
+async function byKey(authorization: string, services: Services, failureRun?: string): Promise<Caller> {
   const key = BEARER.exec(authorization)?.[1];
   if (key === undefined) throw unauthorized();
   const { id, workspaceId, name, rights, makerId, expiresAt } = await services.authenticate(key);
   const workspace = services.workspace(workspaceId);
-  return { workspace, actor: name, user: null, role: null, keyId: id, rights, personId: makerId, expiresAt };
+  return { workspace, actor: name, user: null, role: null, keyId: id, rights, personId: makerId, expiresAt, failureRun };
 }
 
 /** A request with an Authorization header is judged by that alone. */
 export function identify(request: Request, platform: Platform, services: Services): Promise<Caller> {
   const { authorization } = request.headers;
-  return authorization === undefined ? byCookie(request, platform, services) : byKey(authorization, services);
+  if (authorization === undefined) return byCookie(request, platform, services);
+  return byKey(authorization, services, failureRunOf(request.headers));
 }
 
 /** Whoever is signed in, in a workspace or not. */

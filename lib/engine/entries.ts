@@ -53,7 +53,7 @@ export interface Legacy {
 
 /** What can happen at an address, and what is recorded with it beside an input and an output. */
 export interface Details {
-  opened: { variablesRevision: number; basedOn?: string; entry?: string; script?: Script };
+  opened: { variablesRevision: number; basedOn?: string; entry?: string; script?: Script; failureRun?: string };
   began: undefined;
   finished: Finish | undefined;
   failed: { error: StepFailure; notes?: JsonObject; origin?: Origin };

@@ -48,6 +48,8 @@ export class History {
   basedOn: string | undefined;
   /** The trigger that fired, if the run named one. */
   entry: string | undefined;
+  /** The On Failure run whose request led to this one. */
+  failureRun: string | undefined;
   /** Set for a rehearsal. */
   script: Script | undefined;
   /** The field of the run's output that holds its main value. */
@@ -113,6 +115,7 @@ export class History {
         this.basedOn = entry.detail.basedOn;
         this.entry = entry.detail.entry;
         this.script = entry.detail.script;
+        this.failureRun = entry.detail.failureRun;
         break;
       case 'began':
         if (record.endedAt !== undefined) record.attempts++;

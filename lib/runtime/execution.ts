@@ -11,6 +11,7 @@ import type { JsonObject } from '@/lib/json';
 import type { Chromium } from '@/lib/platform/chromium';
 import type { Sql } from '@/lib/platform/database';
 import type { Log } from '@/lib/platform/log';
+import type { Outbound } from '@/lib/platform/outbound';
 import { Secrets } from '@/lib/platform/secrets';
 import { turns } from '@/lib/platform/turns';
 import type { WorkspaceServices } from '@/lib/services';
@@ -26,6 +27,7 @@ import { Gate } from './meter';
 import type { Observer, RunObserver } from './observer';
 import { perform, presentable } from './perform';
 import { Rehearsal } from './rehearsal';
+import { namingFailureRun } from './triggers/failure-run';
 import type { Watchers } from './watchers';
 
 const OUTAGE_PAUSE_MS = 500;
@@ -74,6 +76,7 @@ export class Execution implements LeaseHolder, Environment {
   readonly runId: string;
   readonly history: History;
   readonly workspace: WorkspaceServices;
+  readonly outbound: Outbound;
   readonly lease: Lease;
   readonly gate: Gate;
   readonly rehearsal: Rehearsal | undefined;
@@ -102,6 +105,8 @@ export class Execution implements LeaseHolder, Environment {
     this.runId = run.id;
     this.history = history;
     this.workspace = workspace;
+    const failureRun = run.trigger === 'failure' ? run.id : history.failureRun;
+    this.outbound = failureRun ? namingFailureRun(failureRun, workspace.outbound) : workspace.outbound;
     this.lease = new Lease(run, fence, sequence, history, host.group, this);
     this.observers = host.observers.flatMap((observer) => observer(opening) ?? []);
     history.observe = (entry) => {

@@ -44,6 +44,8 @@ export interface RunRequest {
   reuse?: { base: Base; again: Again } | undefined;
   /** The original of a restored backup may have made this run too, so it asks before each write. */
   restored?: boolean | undefined;
+  /** The On Failure run whose request led to this one. */
+  failureRun?: string | undefined;
   /** Makes it a rehearsal. */
   script?: Script | undefined;
 }
@@ -195,7 +197,7 @@ export class Runtime {
 
   private async begin(
     workspace: WorkspaceServices,
-    { version, trigger, source, entry, input, stream, reuse, script, restored }: RunRequest,
+    { version, trigger, source, entry, input, stream, reuse, script, restored, failureRun }: RunRequest,
     { idempotencyKey, awaited, alongside }: Caller,
   ): Promise<RunView> {
     const { executions } = this;
@@ -208,7 +210,7 @@ export class Runtime {
     history.add(
       'opened',
       RUN,
-      { variablesRevision: revision, basedOn: reuse?.base.runId ?? script?.replays, entry, script },
+      { variablesRevision: revision, basedOn: reuse?.base.runId ?? script?.replays, entry, script, failureRun },
       asStored(input),
     );
     if (restored) history.add('restored', RUN, undefined);

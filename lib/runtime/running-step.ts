@@ -81,7 +81,7 @@ export class RunningStep extends DurableStep implements Step {
   }
 
   get outbound(): Step['outbound'] {
-    const { outbound: guarded } = this.execution.workspace;
+    const { outbound: guarded } = this.execution;
     const outbound = this.carried.length > 0 ? confinedOutbound(this.carried, guarded) : guarded;
     if (!this.shielded) return outbound;
     return { ...outbound, request: (request) => outbound.request({ ...request, veto: () => this.veto() }) };

@@ -7,6 +7,7 @@ import { LIMITS } from '@/lib/limits';
 import { form } from '@/lib/nodes/trigger/form/definition';
 import type { OpenChannel } from '@/lib/services/channels';
 import { readBytes } from '../body';
+import { failureRunOf } from '@/lib/runtime/triggers/failure-run';
 import { callerAddress } from '../caller-address';
 import { statusOf } from '../errors';
 import { channelRoute, type Dependencies } from '../route';
@@ -59,7 +60,8 @@ async function submit({ runtime, platform, incoming, outgoing }: Call, channel: 
       name,
       typeof value === 'string' ? value : [value.name, hash('sha256', value.content)],
     ]);
-    return { input, awaited, summary: 'The form was sent', key: submission ? JSON.stringify(answers) : undefined };
+    const key = submission ? JSON.stringify(answers) : undefined;
+    return { input, awaited, summary: 'The form was sent', key, failureRun: failureRunOf(incoming.headers) };
   }
 
   const visitor = { key: callerAddress(incoming, platform.settings), count: LIMITS.formsPerVisitor, seconds: 60 };

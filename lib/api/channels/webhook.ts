@@ -6,6 +6,7 @@ import { WEBHOOK_METHODS, webhook } from '@/lib/nodes/trigger/webhook/definition
 import { isSameToken } from '@/lib/platform/crypto';
 import { Secrets } from '@/lib/platform/secrets';
 import type { Admission, Delivery } from '@/lib/runtime/triggers/admission';
+import { failureRunOf } from '@/lib/runtime/triggers/failure-run';
 import type { OpenChannel } from '@/lib/services/channels';
 import { sendJson } from '../answer';
 import { readBytes } from '../body';
@@ -91,6 +92,7 @@ async function readDelivery(
     key: keyOf(config, { body, headers, query }),
     summary: `${method}, ${bytes.length} bytes`,
     awaited: respondersOf(channel).size > 0,
+    failureRun: failureRunOf(headers),
   };
 }
 

@@ -7,6 +7,7 @@ import { appendFromVisitor } from '@/lib/services/conversations/log';
 import { type ChatFile, chatFile, type VisitorMessage } from '@/lib/services/conversations/schema';
 import { validate } from '../body';
 import { receiveUpload } from '../upload';
+import { failureRunOf } from '@/lib/runtime/triggers/failure-run';
 import { vetted } from './gate';
 import { type ChatRequest, visitorOf } from './visitor';
 
@@ -45,6 +46,7 @@ export async function receiveMessage(
       key: `${id} ${key}`,
       summary,
       stream: true,
+      failureRun: failureRunOf(request.incoming.headers),
       alongside,
     };
     await runtime.admission

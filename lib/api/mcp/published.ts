@@ -56,12 +56,12 @@ export async function callPublished(
   caller: Caller,
   runtime: Runtime,
 ): Promise<CallToolResult> {
-  const { workspace, keyId } = caller;
+  const { workspace, keyId, failureRun } = caller;
   // A model writes the arguments, and a workflow trusts inputs that it does not declare, such as `user_context`.
   const { inputs } = asTool(version);
   const declared = Object.entries(args).filter(([name]) => inputs.some((input) => input.name === name));
   const input = acceptInput(inputs, Object.fromEntries(declared));
-  const request = { version, trigger: 'mcp', source: keyId, input, stream: false } as const;
+  const request = { version, trigger: 'mcp', source: keyId, input, stream: false, failureRun } as const;
   const begun = await runtime.start(workspace, request, { awaited: true });
   const run = isSettled(begun.status) ? begun : await runtime.settled(begun.id, WAIT_SECONDS, () => begun);
   return { ...(await outcomeOf(caller, run)), _meta: { 'millrace/runId': run.id } };

@@ -19,7 +19,7 @@ import { attachmentOf } from './picture';
 import { countsTries, digestOf, isOfEarlierTry, newKey, retryInDoubt, timeoutOf, triesBefore } from './retries';
 import type { Completion, CompletionRequest, completionHeaders } from './schema';
 
-interface Call extends Pick<Caller, 'workspace' | 'keyId'> {
+interface Call extends Pick<Caller, 'workspace' | 'keyId' | 'failureRun'> {
   runtime: Runtime;
   body: CompletionRequest;
   headers: z.output<typeof completionHeaders>;
@@ -27,7 +27,8 @@ interface Call extends Pick<Caller, 'workspace' | 'keyId'> {
   outgoing: ServerResponse;
 }
 
-async function runFor({ workspace, keyId, runtime, body, headers, incoming, outgoing }: Call): Promise<RunView> {
+async function runFor(call: Call): Promise<RunView> {
+  const { workspace, keyId, failureRun, runtime, body, headers, incoming, outgoing } = call;
   const version = await workspace.offerings.find(body.model);
   const session = headers['x-session-id'] ?? body.metadata?.session_id;
   const { workflowId, graph } = version;
@@ -65,7 +66,7 @@ async function runFor({ workspace, keyId, runtime, body, headers, incoming, outg
   }
   return runtime.start(
     workspace,
-    { version, trigger: 'openai', source: keyId, entry, input, stream: body.stream === true },
+    { version, trigger: 'openai', source: keyId, entry, input, stream: body.stream === true, failureRun },
     { idempotencyKey, alongside, awaited: true },
   );
 }

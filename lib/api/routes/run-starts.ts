@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { LIMITS } from '@/lib/limits';
 import type { RunRequest, Runtime } from '@/lib/runtime';
 import { rerunRequest, testRequest } from '@/lib/runtime/debugging';
-import type { WorkspaceServices } from '@/lib/services';
 import { isSettled, type RunView, runView } from '@/lib/services/runs/schema';
+import type { Caller } from '../caller';
 import { route } from '../route';
 
 export const waiting = z.object({
@@ -58,16 +58,16 @@ const rerunBody = z
     'Give either from or failedItemsOf',
   );
 
-interface Start {
-  workspace: WorkspaceServices;
+interface Start extends Pick<Caller, 'workspace' | 'keyId' | 'failureRun'> {
   runtime: Runtime;
-  keyId: string | undefined;
   query: z.output<typeof waiting>;
   headers: z.output<typeof starting.headers>;
 }
 
-async function start({ workspace, runtime, keyId, query, headers }: Start, request: RunRequest): Promise<RunView> {
-  request.source = keyId;
+async function start(call: Start, request: RunRequest): Promise<RunView> {
+  const { workspace, runtime, query, headers } = call;
+  request.source = call.keyId;
+  request.failureRun = call.failureRun;
   const idempotencyKey = headers['idempotency-key'];
   const run = await runtime.start(workspace, request, { idempotencyKey, awaited: query.wait > 0 });
   if (query.wait === 0 || isSettled(run.status)) return run;

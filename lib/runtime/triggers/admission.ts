@@ -29,6 +29,8 @@ export interface Delivery {
   awaited?: boolean;
   /** The original of a restored backup may have taken it too. */
   restored?: boolean;
+  /** The On Failure run whose request led to it. */
+  failureRun?: string | undefined;
   /** Statements that are stored with the run, or not at all. */
   alongside?: (runId: string) => Statement[];
 }
@@ -165,6 +167,7 @@ export class Admission {
   private async start(channel: OpenChannel<unknown>, delivery: Delivery): Promise<RunView> {
     const { id, kind, nodeId, workspace, version } = channel;
     const { sessionId = newId('session'), userContext = null, key, summary = '', stream = false, awaited } = delivery;
+    const { restored, failureRun } = delivery;
     const input = { ...delivery.input, sessionId, user_context: userContext };
     if (checkLimits(input).size > INPUT_BYTES) {
       throw new MillraceError(
@@ -175,7 +178,7 @@ export class Admission {
     let isRepeat = false;
     const run = await this.runtime.start(
       workspace,
-      { version, trigger: kind, source: id, entry: nodeId, input, stream, restored: delivery.restored },
+      { version, trigger: kind, source: id, entry: nodeId, input, stream, restored, failureRun },
       {
         idempotencyKey: key === undefined ? undefined : `${id} ${hashToken(key)}`,
         awaited,

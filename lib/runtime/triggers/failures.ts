@@ -1,8 +1,10 @@
 import type { StepFailure } from '@/lib/engine/entries';
 import { hasCode } from '@/lib/errors';
+import { fieldOf } from '@/lib/json';
 import { onFailure } from '@/lib/nodes/trigger/on-failure/definition';
 import type { Statement } from '@/lib/platform/database';
 import { newId } from '@/lib/platform/ids';
+import type { WorkspaceServices } from '@/lib/services';
 import type { Trigger } from '@/lib/services/runs/schema';
 import { secretsOf } from '@/lib/services/runs/typed-secrets';
 import { DAY_MS } from '@/lib/time';
@@ -13,6 +15,8 @@ interface Failed {
   run: RunIdentity;
   error: StepFailure;
   at: number;
+  /** The On Failure run whose request led to this run. */
+  failureRun: string | undefined;
 }
 
 /** Someone is watching these, or they have a page of their own. */
@@ -27,13 +31,14 @@ const CONCERNED = `SELECT "id", "publicId" FROM "Channel"
   WHERE "live" AND (("workspaceId" = ? AND "kind" = 'failure') OR "id" = ?)`;
 
 /** For the commit in which a run fails. */
-export function reportFailure(run: RunIdentity, error: StepFailure, at: number): Statement[] {
+export function reportFailure(failed: Failed): Statement[] {
+  const { run, at } = failed;
   if (UNREPORTED.includes(run.trigger)) return [];
   const sql = 'INSERT INTO "RunFailure" ("id", "workspaceId", "body", "dueAt") VALUES (?, ?, ?, ?)';
-  return [{ sql, params: [newId('fail'), run.workspaceId, JSON.stringify({ run, error, at }), new Date(at)] }];
+  return [{ sql, params: [newId('fail'), run.workspaceId, JSON.stringify(failed), new Date(at)] }];
 }
 
-const unlessGone = (error: unknown) => {
+const unlessGone = (error: unknown): undefined => {
   if (!hasCode(error, 'NOT_FOUND')) throw error;
 };
 
@@ -48,12 +53,23 @@ async function alertSource({ services: { channels } }: Context, publicId: string
   await channels.alert(await channels.open(publicId), 'started a run that failed', failure, `/runs/${run.id}`);
 }
 
+/** Whether an earlier failure of the same workflow led to this run, through any number of handlers. */
+async function comesOfOwnFailure({ runs }: WorkspaceServices, { run, failureRun }: Failed): Promise<boolean> {
+  // Any sender can write the header, so only a handler's run in this workspace counts.
+  for (let id = failureRun; id && (await runs.get(id).catch(unlessGone))?.trigger === 'failure'; ) {
+    const { history } = await runs.history(id);
+    if (fieldOf(fieldOf(history.run.input, 'workflow'), 'id') === run.workflowId) return true;
+    id = history.failureRun;
+  }
+  return false;
+}
+
 async function startHandler(context: Context, publicId: string, failed: Failed): Promise<void> {
-  const { run, at } = failed;
+  const { run, at, failureRun } = failed;
   const channel = await context.services.channels.open(publicId, onFailure);
   const { enabled, openedAt, config, workspace } = channel;
   const isWatched = config.of.length === 0 || config.of.some(({ workflow }) => workflow === run.workflowId);
-  if (!enabled || at < openedAt || !isWatched) return;
+  if (!enabled || at < openedAt || !isWatched || (await comesOfOwnFailure(workspace, failed))) return;
   const { error } = await withoutTypedSecrets(context, failed);
   const { name } = (await workspace.versions.view(run.versionId)).file;
   const message = `${name} failed: ${error.message}`;
@@ -64,7 +80,7 @@ async function startHandler(context: Context, publicId: string, failed: Failed):
     error: { code: error.code, message: error.message, node: error.node ?? null },
   };
   // By the run and not by the failure, so that a handler which resumes the run is not started by it again.
-  await context.admission.admit(channel, () => ({ input, key: run.id, summary: message }));
+  await context.admission.admit(channel, () => ({ input, key: run.id, summary: message, failureRun }));
 }
 
 /** Resolves to whether all have heard. The failure of a handler starts no handler, so none can start itself. */
