@@ -7,6 +7,7 @@ import { joinReach } from '@/lib/graph/inner';
 import type { ConfigOf, NodeDefinition } from '@/lib/graph/node';
 import type { JsonObject } from '@/lib/json';
 import type { OpenTurn, Step } from '@/lib/nodes/runner';
+import { isRead, type Outbound, type OutboundRequest, type OutboundResponse } from '@/lib/platform/outbound';
 import type { Carried } from '@/lib/platform/secrets';
 import { confinedOutbound, confineModel, confineServer } from '@/lib/services/vault/confinement';
 import { Voice } from './answer/voice';
@@ -15,6 +16,9 @@ import { DurableStep } from './durable-step';
 import { givenHistory } from './given-history';
 import { cancelled } from './step-errors';
 
+/** After these answers a step may send its write again, with a new token or after a pause. */
+const NOT_ACTED_ON = [401, 429];
+
 /** What a runner is handed: one task's view of its run. */
 export class RunningStep extends DurableStep implements Step {
   notes: JsonObject | undefined;
@@ -22,6 +26,8 @@ export class RunningStep extends DurableStep implements Step {
   shielded = false;
   /** The credentials in its own config that are limited to some hosts. */
   private carried: Carried[] = [];
+  /** How many of its writes have left, and may have been acted on. */
+  private departed = 0;
   private controller: AbortController | undefined;
   private voice: Voice | undefined;
   private paid: Map<string, unknown[]> | undefined;
@@ -84,7 +90,15 @@ export class RunningStep extends DurableStep implements Step {
     const { outbound: guarded } = this.execution;
     const outbound = this.carried.length > 0 ? confinedOutbound(this.carried, guarded) : guarded;
     if (!this.shielded) return outbound;
-    return { ...outbound, request: (request) => outbound.request({ ...request, veto: () => this.veto() }) };
+    return { ...outbound, request: (request) => this.sendShielded(outbound, request) };
+  }
+
+  private async sendShielded(outbound: Outbound, request: OutboundRequest): Promise<OutboundResponse> {
+    const writes = !isRead(request.method ?? 'GET');
+    const response = await outbound.request({ ...request, veto: () => this.veto(writes) });
+    // A redirect has been asked about too, so a write that led to one stays counted.
+    if (writes && NOT_ACTED_ON.includes(response.status)) this.departed--;
+    return response;
   }
 
   get credentials(): Step['credentials'] {
@@ -223,7 +237,10 @@ export class RunningStep extends DurableStep implements Step {
     host.watchers.token(runId, { address: this.task.address, channel: 'reply', text: '', answer: 'aside' });
   }
 
-  veto(): Error | undefined {
-    return this.execution.lease.stillHolds() ? undefined : cancelled();
+  /** A cancellation stops a step of which nothing has left. After that it is let finish, so that its outcome is kept. */
+  veto(writes = true): Error | undefined {
+    if (!this.execution.lease.stillHolds() || (!this.task.open && this.departed === 0)) return cancelled();
+    if (writes) this.departed++;
+    return undefined;
   }
 }

@@ -3,6 +3,9 @@ import { describeOnSqlite } from '../support/database';
 import { fakeSheets } from '../support/fake-sheets';
 import { fakeSlack } from '../support/fake-slack';
 import { sendJson, serve } from '../support/loopback';
+import { line, node } from '../support/flows';
+import { latch } from '../support/scenario';
+import { until } from '../support/until';
 import { failing, useConnectors } from './suite';
 
 const RETRYING = { onError: { retries: 1 } };
@@ -51,6 +54,20 @@ describeOnSqlite('connectors to services', (fresh) => {
         expect(await call({ text: 'Again' }, {}, RETRYING)).toMatchObject(failing('OUTCOME_UNKNOWN'));
       }
       expect(slack.messages).toHaveLength(1);
+    });
+
+    it('posts nothing after a 429 if its run has been cancelled meanwhile', async () => {
+      const { api, app } = suite;
+      const { slack } = await open();
+      const refusing = latch();
+      slack.faults.push(refusing.open);
+      const say = node('say', 'slack', { credential: 'SLACK', channel: 'C1', baseUrl: slack.url, text: 'Hi' });
+      const { id } = await api.begin(await api.publish(line([say])));
+      const response = await refusing;
+      await api.ok('POST', `/runs/${id}/cancel`);
+      tooMany(response);
+      await until(() => !app.server.runtime.historyHeld(id), 'the step to end');
+      expect(slack.messages).toEqual([]);
     });
 
     it('sends its token to no other host', async () => {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { until } from '../support/app';
 import { describeOnBothDatabases } from '../support/database';
 import { flow, get, line, node, post } from '../support/flows';
@@ -118,6 +118,33 @@ describeOnBothDatabases('writes', (fresh) => {
     );
     expect(landed.output.body).toEqual({ receipt: 7 });
     expect((await api.settled(run)).status).toBe('cancelled');
+  });
+
+  test('a write whose run is cancelled while its body is being made does not leave', async () => {
+    const { api, app } = await scenario(fresh);
+    const target = await service();
+    const { id: file } = await app.server.services.workspace(api.id).files.save('a.txt', 'text/plain', Buffer.from('A'));
+    const held = latch();
+    const reading = vi.spyOn(app.server.platform.files, 'read').mockReturnValue(held);
+    const upload = node('upload', 'http', { method: 'POST', url: target.url, bodyType: 'multipart', files: [{ file }] });
+    const run = await api.begin(await api.publish(line([upload])));
+    await until(() => reading.mock.calls.length, 'the file to be read');
+    await api.ok('POST', `/runs/${run.id}/cancel`);
+    held.open(Buffer.from('A'));
+    await until(() => !app.server.runtime.historyHeld(run.id), 'the step to end');
+    expect(target.calls).toEqual([]);
+  });
+
+  test('a write that has left is followed to its result, although its run is cancelled meanwhile', async () => {
+    const { api, app } = await scenario(fresh);
+    const held = latch();
+    const target = await service(({ method }) => (method === 'POST' ? held : { body: { receipt: 7 } }));
+    const run = await api.begin(await api.publish(line([post('pay', target)])));
+    await until(() => target.calls.length, 'the write');
+    await api.ok('POST', `/runs/${run.id}/cancel`);
+    held.open({ status: 303, headers: { location: '/receipt' } });
+    await until(() => !app.server.runtime.historyHeld(run.id), 'the step to end');
+    expect((await api.steps(run)).at(-1).output.body).toEqual({ receipt: 7 });
   });
 
   test('a shutdown lets the step in flight finish, and leaves the next for the next start', async () => {
