@@ -38,6 +38,7 @@ export async function startServer(env: Environment, pagesDir: string, connect?: 
 
   async function unwind(): Promise<void> {
     handle = refuse(platform, 'SHUTTING_DOWN', 'Millrace is shutting down. Try again in a moment.');
+    runtime?.expectStop();
     for (const step of undo.reverse()) await step();
   }
 

@@ -52,6 +52,8 @@ export interface Host {
   chromium: Chromium | undefined;
   log: Log;
   observers: Observer[];
+  /** The process has been told to stop, though it may not have come to its runs yet. */
+  expectsStop: boolean;
   /** Takes in the signals stored for a run. */
   advance(runId: string): Promise<unknown>;
   committed(run: RunView, isFirst: boolean): void;

@@ -41,6 +41,7 @@ export class Executions implements Host {
   readonly chromium: Host['chromium'];
   readonly log: Log;
   readonly sql: Sql;
+  expectsStop = false;
   stopping = false;
   /** Tells other processes that a run has changed. */
   announce: ((runId: string) => void) | undefined;

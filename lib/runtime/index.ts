@@ -181,6 +181,11 @@ export class Runtime {
     };
   }
 
+  /** To call as soon as a stop is asked for, before anything is waited for. */
+  expectStop(): void {
+    this.executions.expectsStop = true;
+  }
+
   async stop(): Promise<void> {
     await this.triggers.stop();
     await this.ingestions.stop();

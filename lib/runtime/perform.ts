@@ -66,7 +66,7 @@ function reportLater(execution: Execution, step: RunningStep, result: Promise<un
     (output) => {
       if (task.open && execution.lease.held) reportResult(execution, step, output);
     },
-    (error) => (outlastsOutage(task, error) ? execution.plan.requeue(task) : reportFailure(execution, step, error)),
+    (error) => (outlastsOutage(execution, task, error) ? execution.plan.requeue(task) : reportFailure(execution, step, error)),
   );
   execution.track(task.address, () => reported);
 }
@@ -145,7 +145,7 @@ async function performInTime(execution: Execution, step: RunningStep): Promise<v
     outcome = result instanceof Branch ? new Branch(result.port, mask(result.output)) : mask(result);
   } catch (error) {
     if (task.open && hasCode(error, 'SHUTTING_DOWN') && execution.stopSignal.aborted) return plan.requeue(task);
-    if (!outlastsOutage(task, error)) return reportFailure(execution, step, error);
+    if (!outlastsOutage(execution, task, error)) return reportFailure(execution, step, error);
     // A commit lands only once the database is back.
     await execution.lease.sync();
     return plan.requeue(task);
@@ -153,9 +153,15 @@ async function performInTime(execution: Execution, step: RunningStep): Promise<v
   reportResult(execution, step, outcome);
 }
 
+/** The signal that stops the server often reaches the programs beside it too, such as an MCP command. */
+function wasCutOffByStop({ host }: Execution, error: unknown): boolean {
+  const cause = error instanceof MillraceError && error.code === 'OUTCOME_UNKNOWN' ? error.cause : error;
+  return host.expectsStop && hasCode(cause, 'CONNECTION_LOST');
+}
+
 /** An outage of Millrace's own is no failure of the step, so it begins again, as it would after a crash. */
-function outlastsOutage(task: Task, error: unknown): boolean {
-  if (!task.open || error instanceof Fault || !isOutage(error)) return false;
+function outlastsOutage(execution: Execution, task: Task, error: unknown): boolean {
+  if (!task.open || error instanceof Fault || !(isOutage(error) || wasCutOffByStop(execution, error))) return false;
   const count = (outages.get(task) ?? 0) + 1;
   outages.set(task, count);
   return count <= MOST_OUTAGES;
@@ -179,7 +185,7 @@ async function runWithEffect(execution: Execution, step: RunningStep, config: Js
     const wasSending = step.shielded;
     step.shielded = false;
     if (effect !== 'write') throw error;
-    if (wasSending && leavesDoubt(error)) throw outcomeUnknown(presentable(execution, error, step.masks).message);
+    if (wasSending && leavesDoubt(error)) throw outcomeUnknown(presentable(execution, error, step.masks).message, error);
     history.add('cleared', task.address, undefined);
     lease.touch();
     throw error;

@@ -5,6 +5,6 @@ export function cancelled(): MillraceError {
   return new MillraceError('CANCELLED', 'The step was cancelled.');
 }
 
-export function outcomeUnknown(reason: string): MillraceError {
-  return new MillraceError('OUTCOME_UNKNOWN', `${reason} It may have taken effect, so it was not sent again.`);
+export function outcomeUnknown(reason: string, cause?: unknown): MillraceError {
+  return new MillraceError('OUTCOME_UNKNOWN', `${reason} It may have taken effect, so it was not sent again.`, { cause });
 }

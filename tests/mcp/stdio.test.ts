@@ -1,4 +1,7 @@
-import { resolve } from 'node:path';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readSettings } from '@/lib/platform/settings';
 import { until } from '../support/app';
@@ -101,6 +104,27 @@ describeOnSqlite('an MCP server that a command starts', (fresh) => {
     process.kill(Number(second), 'SIGKILL');
     await until(() => !isAlive(second), 'the process to end');
     expect(new Set([first, second, await pid()]).size).toBe(3);
+  });
+
+  test.each([
+    ['a read begins again', true],
+    ['a write asks a person', false],
+  ])('when the signal that stops the server ends the process too, %s', async (_, readOnly) => {
+    const folder = await mkdtemp(join(tmpdir(), 'millrace-mcp-'));
+    onTestFinished(() => rm(folder, { recursive: true }));
+    const file = join(folder, 'pid');
+    const hanging = { command, args: [...fragile.args, file] };
+    const { app, api } = await scenario(fresh, allowing(hanging));
+    const run = await api.begin(await api.publish(using({ ...hanging, tool: 'hang', readOnly })));
+    const pid = await until(() => existsSync(file) && Number(readFileSync(file, 'utf8')), 'the call');
+    process.kill(pid, 'SIGTERM');
+    await app.restart();
+    if (!readOnly) {
+      await until(async () => (await api.approvals(run)).length, 'the question');
+      expect(await api.approvals(run)).toMatchObject([{ kind: 'outcome-unknown' }]);
+      await api.decide(run, 'approve');
+    }
+    expect(outputOf(await api.settled(run)).text).toBe('Done');
   });
 
   test('a program that is missing, or ends at once, leaves no doubt', async () => {
