@@ -5,6 +5,7 @@ import type { Endpoint, ModelConfig } from './endpoint';
 import { explain, refuseBrokenReply } from './failure';
 import { type Answer, noRoomToReply } from './metered';
 import { callOptions, refusedOption } from './options';
+import { withStandIns } from './pictures';
 import { connect } from './providers';
 import { readReply } from './reply';
 import type { Caller, ChatRequest, ChatResult, Emit } from './types';
@@ -61,7 +62,8 @@ async function ask(endpoint: Endpoint, request: ChatRequest, budget: Budget, cal
 
 /** One turn of a conversation, within the budget, from the first model of the chain that answers. */
 export function chat(config: ModelConfig, request: ChatRequest, budget: Budget, caller: Caller): Promise<ChatResult> {
+  const light = withStandIns(request, caller.signal);
   return firstAnswer<ChatResult>(config, 'chat', caller, (endpoint, caller, emit) =>
-    ask(endpoint, request, budget, caller, request.silent ? undefined : emit),
+    ask(endpoint, light, budget, caller, request.silent ? undefined : emit),
   );
 }

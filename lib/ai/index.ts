@@ -5,6 +5,7 @@ export { draw } from './media/draw';
 export { type Format, formatOf } from './media/formats';
 export { speak } from './media/speak';
 export { transcribe } from './media/transcribe';
+export { piecesOf, replacePictures } from './pictures';
 export { findJson } from './reply';
 export type { Caller, ChatRequest, ChatResult, ImagePart, Message } from './types';
 export { unwatched } from './types';

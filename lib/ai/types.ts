@@ -12,11 +12,11 @@ import type { JsonObject } from '@/lib/json';
 import type { Outbound } from '@/lib/platform/outbound';
 import type { Offers } from './offered';
 
-/** The data is base64. */
+/** Its data is the picture's bytes, or the text that stands in for them. */
 export interface ImagePart {
   type: 'file';
   mediaType: string;
-  data: { type: 'data'; data: string };
+  data: { type: 'data'; data: Buffer | string };
 }
 
 /** Its parts carry the provider's signatures, so hand it back unchanged. */
@@ -25,7 +25,7 @@ export interface AssistantMessage {
   content: (LanguageModelV4TextPart | LanguageModelV4ReasoningPart | LanguageModelV4ToolCallPart)[];
 }
 
-/** The part of the AI SDK's prompt format that JSON can hold. */
+/** The part of the AI SDK's prompt format that is used here. Without a picture, JSON can hold it. */
 export type Message =
   | { role: 'user'; content: (LanguageModelV4TextPart | ImagePart)[] }
   | AssistantMessage

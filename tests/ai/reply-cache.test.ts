@@ -3,6 +3,7 @@ import { describeOnBothDatabases } from '../support/database';
 import { fakeCompletions } from '../support/fake-completions';
 import { node, withModel } from '../support/flows';
 import { outputOf, scenario } from '../support/scenario';
+import { PNG } from './requests';
 
 const asking = (model, config) =>
   withModel(node('ask', 'ai-prompt', { prompt: 'Hi', cacheSeconds: 60, ...config }), model);
@@ -25,6 +26,13 @@ describeOnBothDatabases('the reply cache', (fresh) => {
     for (const change of [{ model: 'b' }, { temperature: 1 }]) await api.runOnce(asking({ ...config, ...change }));
     await (await app.workspace('Other')).runOnce(asking(config));
     expect(calls).toHaveLength(8);
+  });
+
+  it('tells pictures apart by their content', async () => {
+    const [{ api }, { config, calls }] = [await scenario(fresh), await fakeCompletions()];
+    const image = (last) => `data:;base64,${Buffer.concat([PNG, Buffer.from(last)]).toString('base64')}`;
+    for (const last of 'aba') outputOf(await api.runOnce(asking(config, { image: image(last) })));
+    expect(calls).toHaveLength(2);
   });
 
   it('keeps no reply that failed, is invalid or was cut off', async () => {

@@ -222,17 +222,16 @@ describeOnBothDatabases("the client's own retries", (fresh) => {
     const order = { model, messages: HI };
     const waiting = (count) => until(async () => (await waitingIn(api, model))[count - 1], 'the question');
 
-    const leaving = new AbortController();
-    const left = chat(order, { signal: leaving.signal }).catch(() => {});
-    const abandoned = await waiting(1);
     const patient = chat(order);
-    const awaited = await waiting(2);
-    await expect(chat(order, { ...RETRY, timeout: 2000, maxRetries: 0 })).rejects.toMatchObject(IN_DOUBT);
-    leaving.abort();
-    await left;
+    const awaited = await waiting(1);
+    await expect(chat(order, RETRY)).rejects.toMatchObject({ ...IN_DOUBT, error: { runId: awaited.id } });
+
+    // As a proxy would, this keeps its connection although its client's time is up.
+    const proxied = chat(order, { headers: { 'x-stainless-timeout': '0.001' } });
+    const abandoned = await waiting(2);
     for (const run of [abandoned, awaited]) await api.decide(run, 'approve');
     expect((await patient).id).toBe(`chatcmpl-${awaited.id}`);
-
+    await proxied;
     expect((await chat(order, RETRY)).id).toBe(`chatcmpl-${abandoned.id}`);
     await expect(chat(order, RETRY)).rejects.toMatchObject(IN_DOUBT);
     expect(shop.calls).toHaveLength(2);

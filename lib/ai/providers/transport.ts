@@ -7,6 +7,7 @@ import {
 } from '@/lib/platform/outbound';
 import type { Access } from '../endpoint';
 import { Refusal } from '../failure';
+import { withPictures } from '../pictures';
 
 export const EVENT_STREAM = 'text/event-stream';
 
@@ -20,7 +21,8 @@ export async function send(outbound: Outbound, { timeoutMs }: Access, request: O
   const { signal } = request;
   signal?.throwIfAborted();
   if (signal) departures.set(signal, departuresUnder(signal) + 1);
-  const response = await outbound.request({ timeoutMs, modelCall: true, ...request });
+  const body = signal && typeof request.body === 'string' ? withPictures(request.body, signal) : request.body;
+  const response = await outbound.request({ timeoutMs, modelCall: true, ...request, body });
   if (response.status < 300) return response;
   throw new Refusal(response.status, String(await readBody(response.body)), response.headers);
 }

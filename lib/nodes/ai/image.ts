@@ -22,7 +22,8 @@ export async function imageContent(image: FileSource, step: Step): Promise<Buffe
   const source = typeof image === 'string' ? image.trim() : '';
   if (/^https?:/i.test(source)) return download(source, step);
   if (/^data:/i.test(source)) return Buffer.from(source.slice(source.indexOf(',') + 1), 'base64');
-  return Buffer.from((await readStored(image, step)).content);
+  const { content } = await readStored(image, step);
+  return Buffer.from(content.buffer, content.byteOffset, content.length);
 }
 
 export function imageFormat(content: Uint8Array): Format {
@@ -39,5 +40,5 @@ export async function loadImage(image: FileSource, step: Step): Promise<ImagePar
     throw new MillraceError('INVALID_IMAGE', message);
   }
   const { mediaType } = imageFormat(content);
-  return { type: 'file', mediaType, data: { type: 'data', data: content.toString('base64') } };
+  return { type: 'file', mediaType, data: { type: 'data', data: content } };
 }

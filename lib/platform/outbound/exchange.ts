@@ -44,9 +44,15 @@ function flatten(headers: IncomingHttpHeaders): Record<string, string> {
   return headers as Record<string, string>;
 }
 
+function contentOf({ headers, body }: Hop): Pick<Dispatcher.DispatchOptions, 'headers' | 'body'> {
+  if (typeof body !== 'object' || body instanceof Uint8Array) return { headers, body };
+  const pieces = Readable.from(body.pieces(), { objectMode: false });
+  return { headers: { ...headers, 'content-length': String(body.bytes) }, body: pieces };
+}
+
 /** This is `undici.request` one level down, where the moment of sending can be seen. */
 export function exchange(dispatcher: Dispatcher, hop: Hop): Promise<OutboundResponse> {
-  const { url, method, headers, body, signal, redirected } = hop;
+  const { url, method, signal, redirected } = hop;
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
     let sending: Dispatcher.DispatchController | undefined;
@@ -73,7 +79,7 @@ export function exchange(dispatcher: Dispatcher, hop: Hop): Promise<OutboundResp
     }
 
     dispatcher.dispatch(
-      { origin: url.origin, path: url.pathname + url.search, method, headers, body },
+      { origin: url.origin, path: url.pathname + url.search, method, ...contentOf(hop) },
       {
         onRequestStart(controller) {
           const objection = hop.veto?.();

@@ -14,7 +14,7 @@ export { asWebResponse, guardedFetch } from './fetch';
 export { connectionFailed } from './guard';
 export { isRead } from './hops';
 export { excerpt, isTransientStatus, retryAfterMs } from './status';
-export type { Outbound, OutboundRequest, OutboundResponse } from './types';
+export type { Outbound, OutboundRequest, OutboundResponse, PiecedBody } from './types';
 
 async function follow(
   { guarded }: Pools,

@@ -1,11 +1,17 @@
 import type { Readable } from 'node:stream';
 
+/** A body that is made while it is sent. */
+export interface PiecedBody {
+  bytes: number;
+  pieces(): AsyncIterable<string>;
+}
+
 export interface OutboundRequest {
   url: string;
   /** In capitals. Defaults to GET. */
   method?: string;
   headers?: Record<string, string>;
-  body?: string | Uint8Array;
+  body?: string | Uint8Array | PiecedBody;
   /** For the whole exchange: connecting, redirects and the answer's last byte. */
   timeoutMs: number;
   /** An abort rejects with the signal's reason. */

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { ChatRequest, ChatResult } from '@/lib/ai';
+import { type ChatRequest, type ChatResult, piecesOf, replacePictures } from '@/lib/ai';
+import { turns } from '@/lib/platform/turns';
+import type { Stepwise } from '@/lib/stepwise';
 import type { Step } from '../../runner';
 import { wiredModel } from '../ask-model';
 
@@ -7,12 +9,24 @@ type Output = Pick<ChatResult, 'reply' | 'finishReason' | 'usage'>;
 
 const FREE = { inputTokens: 0, outputTokens: 0, totalTokens: 0, costUsd: 0 };
 
+/** With `seconds` in the key, a node never gets a reply that is older than it allows. */
+function* keyOf(step: Step, request: ChatRequest, seconds: number): Stepwise<string> {
+  const pictures: Buffer[] = [];
+  const words = replacePictures(request, (picture) => {
+    pictures.push(picture);
+    return String(picture.length);
+  });
+  const hash = createHash('sha256').update(JSON.stringify([wiredModel(step), words, seconds]));
+  for (const piece of pictures.flatMap((picture) => [...piecesOf(picture)])) {
+    hash.update(piece);
+    yield;
+  }
+  return hash.digest('hex');
+}
+
 /** The output that this request got within the last `seconds`, or else a new one. */
 export async function cached(step: Step, request: ChatRequest, seconds: number, ask: () => Promise<Output>) {
-  // With `seconds` in the key, a node never gets a reply that is older than it allows.
-  const key = createHash('sha256')
-    .update(JSON.stringify([wiredModel(step), request, seconds]))
-    .digest('hex');
+  const key = await turns.finish(step, keyOf(step, request, seconds));
   const known = (await step.replies.get(key)) as Output | undefined;
   if (known) {
     step.note({ cached: true });
