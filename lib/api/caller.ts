@@ -95,7 +95,17 @@ async function byKey(authorization: string, services: Services, failureRun?: str
   if (key === undefined) throw unauthorized();
   const { id, workspaceId, name, rights, makerId, expiresAt } = await services.authenticate(key);
   const workspace = services.workspace(workspaceId);
-  return { workspace, actor: name, user: null, role: null, keyId: id, rights, personId: makerId, expiresAt, failureRun };
+  return {
+    workspace,
+    actor: name,
+    user: null,
+    role: null,
+    keyId: id,
+    rights,
+    personId: makerId,
+    expiresAt,
+    failureRun,
+  };
 }
 
 /** A request with an Authorization header is judged by that alone. */

@@ -232,6 +232,13 @@ export class Lease implements Committer {
       this.attach(journal.withdrawApproval(entry.detail.approvalId));
     else if (entry.kind === 'retried' && entry.address === RUN) this.attach(deleteStop(this.run.id));
     else if (entry.kind === 'failed' && entry.address === RUN)
-      this.extras.push(...reportFailure({ run: this.run, error: entry.detail.error, at: entry.time, failureRun: this.history.failureRun }));
+      this.extras.push(
+        ...reportFailure({
+          run: this.run,
+          error: entry.detail.error,
+          at: entry.time,
+          failureRun: this.history.failureRun,
+        }),
+      );
   }
 }

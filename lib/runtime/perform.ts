@@ -66,7 +66,8 @@ function reportLater(execution: Execution, step: RunningStep, result: Promise<un
     (output) => {
       if (task.open && execution.lease.held) reportResult(execution, step, output);
     },
-    (error) => (outlastsOutage(execution, task, error) ? execution.plan.requeue(task) : reportFailure(execution, step, error)),
+    (error) =>
+      outlastsOutage(execution, task, error) ? execution.plan.requeue(task) : reportFailure(execution, step, error),
   );
   execution.track(task.address, () => reported);
 }
@@ -185,7 +186,8 @@ async function runWithEffect(execution: Execution, step: RunningStep, config: Js
     const wasSending = step.shielded;
     step.shielded = false;
     if (effect !== 'write') throw error;
-    if (wasSending && leavesDoubt(error)) throw outcomeUnknown(presentable(execution, error, step.masks).message, error);
+    if (wasSending && leavesDoubt(error))
+      throw outcomeUnknown(presentable(execution, error, step.masks).message, error);
     history.add('cleared', task.address, undefined);
     lease.touch();
     throw error;

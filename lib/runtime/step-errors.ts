@@ -6,5 +6,7 @@ export function cancelled(): MillraceError {
 }
 
 export function outcomeUnknown(reason: string, cause?: unknown): MillraceError {
-  return new MillraceError('OUTCOME_UNKNOWN', `${reason} It may have taken effect, so it was not sent again.`, { cause });
+  return new MillraceError('OUTCOME_UNKNOWN', `${reason} It may have taken effect, so it was not sent again.`, {
+    cause,
+  });
 }

@@ -88,7 +88,10 @@ describeOnSqlite('a handler that starts a workflow over HTTP', (fresh) => {
     for (const rounds of [1, 2]) {
       await api.run(first);
       await drained(app);
-      expect([(await statusesOf(api, first)).length, (await statusesOf(api, second)).length]).toEqual([2 * rounds, rounds]);
+      expect([(await statusesOf(api, first)).length, (await statusesOf(api, second)).length]).toEqual([
+        2 * rounds,
+        rounds,
+      ]);
     }
   });
 });

@@ -168,7 +168,8 @@ describeOnSqlite("OpenAI's client", (fresh) => {
 const RETRY = { headers: { 'x-stainless-retry-count': '1' } };
 const IN_DOUBT = { status: 409, code: 'retry_in_doubt' };
 /** Oldest first. */
-const waitingIn = async (api, model) => (await api.ok('GET', `/runs?workflowId=${model}&status=waiting`)).items.reverse();
+const waitingIn = async (api, model) =>
+  (await api.ok('GET', `/runs?workflowId=${model}&status=waiting`)).items.reverse();
 
 describeOnBothDatabases("the client's own retries", (fresh) => {
   test('repeat no write: after a failure, a lost answer, a timeout or a restart', async () => {

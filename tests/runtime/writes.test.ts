@@ -123,10 +123,17 @@ describeOnBothDatabases('writes', (fresh) => {
   test('a write whose run is cancelled while its body is being made does not leave', async () => {
     const { api, app } = await scenario(fresh);
     const target = await service();
-    const { id: file } = await app.server.services.workspace(api.id).files.save('a.txt', 'text/plain', Buffer.from('A'));
+    const { id: file } = await app.server.services
+      .workspace(api.id)
+      .files.save('a.txt', 'text/plain', Buffer.from('A'));
     const held = latch();
     const reading = vi.spyOn(app.server.platform.files, 'read').mockReturnValue(held);
-    const upload = node('upload', 'http', { method: 'POST', url: target.url, bodyType: 'multipart', files: [{ file }] });
+    const upload = node('upload', 'http', {
+      method: 'POST',
+      url: target.url,
+      bodyType: 'multipart',
+      files: [{ file }],
+    });
     const run = await api.begin(await api.publish(line([upload])));
     await until(() => reading.mock.calls.length, 'the file to be read');
     await api.ok('POST', `/runs/${run.id}/cancel`);

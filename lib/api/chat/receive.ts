@@ -2,12 +2,12 @@
 import { MillraceError, notFound } from '@/lib/errors';
 import { fieldOf, type JsonObject } from '@/lib/json';
 import { formatBytes, LIMITS } from '@/lib/limits';
+import { failureRunOf } from '@/lib/runtime/triggers/failure-run';
 import type { Decision } from '@/lib/services/approvals/schema';
 import { appendFromVisitor } from '@/lib/services/conversations/log';
 import { type ChatFile, chatFile, type VisitorMessage } from '@/lib/services/conversations/schema';
 import { validate } from '../body';
 import { receiveUpload } from '../upload';
-import { failureRunOf } from '@/lib/runtime/triggers/failure-run';
 import { vetted } from './gate';
 import { type ChatRequest, visitorOf } from './visitor';
 

@@ -38,7 +38,9 @@ async function runFor(call: Call): Promise<RunView> {
   // A stream's time limit is only for its first bytes.
   const attend = (id: string) => callers.attend(id, outgoing, body.stream ? 0 : timeoutOf(incoming.headers));
   if (digest && triesBefore(incoming.headers) > 0) {
-    const alike = (await workspace.runs.under(workflowId, digest)).filter((run) => isOfEarlierTry(run, incoming.headers));
+    const alike = (await workspace.runs.under(workflowId, digest)).filter((run) =>
+      isOfEarlierTry(run, incoming.headers),
+    );
     const own = alike.find((run) => callers.isUnanswered(run));
     if (own) {
       attend(own.id);

@@ -30,7 +30,10 @@ export function retryInDoubt(runId: string): MillraceError {
 }
 
 /** Whether the run can be that of an earlier try, rather than of an earlier request with the same words. */
-export function isOfEarlierTry({ createdAt, endedAt }: Pick<RunView, 'createdAt' | 'endedAt'>, headers: IncomingHttpHeaders): boolean {
+export function isOfEarlierTry(
+  { createdAt, endedAt }: Pick<RunView, 'createdAt' | 'endedAt'>,
+  headers: IncomingHttpHeaders,
+): boolean {
   const tries = triesBefore(headers);
   if (endedAt === null || Date.now() - Date.parse(endedAt) < tries * PAUSE_MS) return true;
   // An answer that was lost with no sign is missed only when the client's time is up.
