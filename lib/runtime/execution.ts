@@ -11,6 +11,7 @@ import type { JsonObject } from '@/lib/json';
 import type { Chromium } from '@/lib/platform/chromium';
 import type { Sql } from '@/lib/platform/database';
 import type { Log } from '@/lib/platform/log';
+import type { Outbound } from '@/lib/platform/outbound';
 import { Secrets } from '@/lib/platform/secrets';
 import { turns } from '@/lib/platform/turns';
 import type { WorkspaceServices } from '@/lib/services';
@@ -26,6 +27,7 @@ import { Gate } from './meter';
 import type { Observer, RunObserver } from './observer';
 import { perform, presentable } from './perform';
 import { Rehearsal } from './rehearsal';
+import { namingFailureRun } from './triggers/failure-run';
 import type { Watchers } from './watchers';
 
 const OUTAGE_PAUSE_MS = 500;
@@ -50,6 +52,8 @@ export interface Host {
   chromium: Chromium | undefined;
   log: Log;
   observers: Observer[];
+  /** The process has been told to stop, though it may not have come to its runs yet. */
+  expectsStop: boolean;
   /** Takes in the signals stored for a run. */
   advance(runId: string): Promise<unknown>;
   committed(run: RunView, isFirst: boolean): void;
@@ -74,6 +78,7 @@ export class Execution implements LeaseHolder, Environment {
   readonly runId: string;
   readonly history: History;
   readonly workspace: WorkspaceServices;
+  readonly outbound: Outbound;
   readonly lease: Lease;
   readonly gate: Gate;
   readonly rehearsal: Rehearsal | undefined;
@@ -102,6 +107,8 @@ export class Execution implements LeaseHolder, Environment {
     this.runId = run.id;
     this.history = history;
     this.workspace = workspace;
+    const failureRun = run.trigger === 'failure' ? run.id : history.failureRun;
+    this.outbound = failureRun ? namingFailureRun(failureRun, workspace.outbound) : workspace.outbound;
     this.lease = new Lease(run, fence, sequence, history, host.group, this);
     this.observers = host.observers.flatMap((observer) => observer(opening) ?? []);
     history.observe = (entry) => {
@@ -286,7 +293,7 @@ export class Execution implements LeaseHolder, Environment {
   /** A fault in Millrace itself would come again at each replay, so it ends the run where its owner can see it. */
   private crash(error: unknown): void {
     if (!this.lease.held) return;
-    const { code, message } = presentable(this, error);
+    const { code, message } = presentable(this, error, this.secrets);
     if (!this.history.ended) this.history.add('failed', RUN, { error: { code, message } });
     this.plan.stop();
   }

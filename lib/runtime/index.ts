@@ -44,6 +44,8 @@ export interface RunRequest {
   reuse?: { base: Base; again: Again } | undefined;
   /** The original of a restored backup may have made this run too, so it asks before each write. */
   restored?: boolean | undefined;
+  /** The On Failure run whose request led to this one. */
+  failureRun?: string | undefined;
   /** Makes it a rehearsal. */
   script?: Script | undefined;
 }
@@ -63,6 +65,7 @@ type Actor = (act: Act, runtime: Runtime) => Promise<unknown>;
 
 /** Starts runs and keeps them going. */
 export class Runtime {
+  readonly startedAt = Date.now();
   readonly mcp: McpPool;
   readonly workspaces: ReturnType<typeof createWholeWorkspaces>;
   readonly admission: Admission;
@@ -178,6 +181,11 @@ export class Runtime {
     };
   }
 
+  /** To call as soon as a stop is asked for, before anything is waited for. */
+  expectStop(): void {
+    this.executions.expectsStop = true;
+  }
+
   async stop(): Promise<void> {
     await this.triggers.stop();
     await this.ingestions.stop();
@@ -194,7 +202,7 @@ export class Runtime {
 
   private async begin(
     workspace: WorkspaceServices,
-    { version, trigger, source, entry, input, stream, reuse, script, restored }: RunRequest,
+    { version, trigger, source, entry, input, stream, reuse, script, restored, failureRun }: RunRequest,
     { idempotencyKey, awaited, alongside }: Caller,
   ): Promise<RunView> {
     const { executions } = this;
@@ -207,7 +215,7 @@ export class Runtime {
     history.add(
       'opened',
       RUN,
-      { variablesRevision: revision, basedOn: reuse?.base.runId ?? script?.replays, entry, script },
+      { variablesRevision: revision, basedOn: reuse?.base.runId ?? script?.replays, entry, script, failureRun },
       asStored(input),
     );
     if (restored) history.add('restored', RUN, undefined);

@@ -2,6 +2,7 @@
 import { MillraceError, notFound } from '@/lib/errors';
 import { fieldOf, type JsonObject } from '@/lib/json';
 import { formatBytes, LIMITS } from '@/lib/limits';
+import { failureRunOf } from '@/lib/runtime/triggers/failure-run';
 import type { Decision } from '@/lib/services/approvals/schema';
 import { appendFromVisitor } from '@/lib/services/conversations/log';
 import { type ChatFile, chatFile, type VisitorMessage } from '@/lib/services/conversations/schema';
@@ -45,6 +46,7 @@ export async function receiveMessage(
       key: `${id} ${key}`,
       summary,
       stream: true,
+      failureRun: failureRunOf(request.incoming.headers),
       alongside,
     };
     await runtime.admission
