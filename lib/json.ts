@@ -18,9 +18,17 @@ interface Survey {
   exact: boolean;
 }
 
+const LONG_LIST = 500;
+
+/**
+ * A long list is checked at each step that passes it on, and walked only at the first. Steps share their values, so
+ * none is changed in place, though a list that is being gathered grows.
+ */
+const surveyed = new WeakMap<unknown[], Survey & { length: number; depth: number }>();
+
 // Stops at the limit, because a small value that shares its parts can be astronomically large as text.
-function visit(value: unknown, depth: number, survey: Survey): void {
-  survey.size += typeof value === 'string' ? value.length + 3 : 4;
+function add(size: number, survey: Survey): void {
+  survey.size += size;
   if (survey.size > LIMITS.valueBytes) {
     const limit = formatBytes(LIMITS.valueBytes);
     throw new MillraceError(
@@ -28,6 +36,24 @@ function visit(value: unknown, depth: number, survey: Survey): void {
       `A value is larger than ${limit}. Keep less of it, or pass it as a file.`,
     );
   }
+}
+
+function visitLong(list: unknown[], depth: number, survey: Survey): void {
+  const known = surveyed.get(list);
+  const { size, exact } = survey;
+  if (known?.length === list.length && known.depth >= depth) {
+    add(known.size, survey);
+    survey.exact = known.exact;
+  } else {
+    survey.exact = true;
+    for (const item of list) visit(item, depth + 1, survey);
+    surveyed.set(list, { size: survey.size - size, exact: survey.exact, length: list.length, depth });
+  }
+  survey.exact &&= exact;
+}
+
+function visit(value: unknown, depth: number, survey: Survey): void {
+  add(typeof value === 'string' ? value.length + 3 : 4, survey);
   if (typeof value !== 'object') {
     if (value === undefined || (typeof value === 'number' && !Number.isFinite(value))) survey.exact = false;
   } else if (value !== null) {
@@ -35,7 +61,8 @@ function visit(value: unknown, depth: number, survey: Survey): void {
       throw new MillraceError('NESTING_TOO_DEEP', `A value is nested more than ${LIMITS.valueDepth} levels deep.`);
     }
     if (Array.isArray(value)) {
-      for (const item of value) visit(item, depth + 1, survey);
+      if (value.length >= LONG_LIST) visitLong(value, depth, survey);
+      else for (const item of value) visit(item, depth + 1, survey);
     } else {
       for (const key in value) {
         survey.size += key.length;

@@ -74,14 +74,14 @@ export class Commits {
     const checkpoint = () => thread?.call('checkpoint').catch(() => {});
     // The log begins anew only if all of it has been copied. Otherwise a series of these would grow it without end.
     await checkpoint();
-    await this.send(statements, !thread);
+    await this.send(statements, !thread, true);
     this.checkpointing = checkpoint()?.then(() => {
       this.checkpointing = undefined;
     });
   }
 
-  private send(statements: Statement[], mayCheckpoint: boolean): void | Promise<void> {
-    const thread = this.meanMs > SLOW_MS ? this.committer.ifReady() : undefined;
+  private send(statements: Statement[], mayCheckpoint: boolean, isSlow = this.meanMs > SLOW_MS): void | Promise<void> {
+    const thread = isSlow ? this.committer.ifReady() : undefined;
     if (thread) return thread.call('commit', statements, mayCheckpoint).then(this.take);
     return this.take(this.commitHere(statements, mayCheckpoint));
   }
