@@ -15,8 +15,8 @@ const OPENING =
 /** `lately not` is a model that has reasoned before, and did not in its last reply. */
 type Habit = 'reasons' | 'lately not' | 'never';
 
-/** By whoever reaches the model, since one address can be another server for another workspace. */
-const seen = new WeakMap<Outbound, LRUCache<string, Habit>>();
+/** By what looks the address up, since one address can be another server for another workspace. */
+const seen = new WeakMap<Outbound['addressOf'], LRUCache<string, Habit>>();
 
 /**
  * Whether a model's text begins in the middle of its reasoning. The text gives no sign of that until the tag closes,
@@ -29,11 +29,11 @@ export class ThinkHabit {
   private readonly habit: Habit | undefined;
   private readonly opensInPrompt: boolean;
 
-  constructor(outbound: Outbound, { provider, baseUrl, model }: Endpoint) {
+  constructor({ addressOf }: Outbound, { provider, baseUrl, model }: Endpoint) {
     this.key = `${provider} ${baseUrl} ${model}`;
-    if (!seen.has(outbound)) seen.set(outbound, new LRUCache({ max: 100 }));
+    if (!seen.has(addressOf)) seen.set(addressOf, new LRUCache({ max: 100 }));
     const setsReasoningApart = provider === 'anthropic' || (provider === 'openai' && !baseUrl);
-    this.known = setsReasoningApart ? undefined : seen.get(outbound);
+    this.known = setsReasoningApart ? undefined : seen.get(addressOf);
     this.habit = this.known ? this.known.get(this.key) : 'never';
     this.isOfFamily = this.known !== undefined && FAMILIES.test(model);
     this.opensInPrompt = this.habit ? this.habit === 'reasons' : this.isOfFamily;

@@ -94,7 +94,7 @@ export class RunningStep extends DurableStep implements Step {
   }
 
   private async sendShielded(outbound: Outbound, request: OutboundRequest): Promise<OutboundResponse> {
-    const writes = !isRead(request.method ?? 'GET');
+    const writes = !request.modelCall && !isRead(request.method ?? 'GET');
     const response = await outbound.request({ ...request, veto: () => this.veto(writes) });
     // A redirect has been asked about too, so a write that led to one stays counted.
     if (writes && NOT_ACTED_ON.includes(response.status)) this.departed--;

@@ -133,9 +133,9 @@ describeOnBothDatabases('teams', (fresh) => {
     it("keeps such a secret out of a run's steps too", async () => {
       const [api, viewer, editor] = await team('viewer', 'editor');
       // The address is refused before anything is sent.
-      const run = await api.runOnce(startingWith('http', { url: `ftp://shop.test/?key=${SECRET}` }));
+      const run = await api.runOnce(startingWith('http', { url: `ftp://shop.test/${SECRET}` }));
       expect(JSON.stringify(await editor.steps(run))).toContain(SECRET);
-      expect((await viewer.steps(run)).at(-1).details.url).toBe('ftp://shop.test/?key=[secret]');
+      expect((await viewer.steps(run)).at(-1).details.url).toBe('ftp://shop.test/[secret]');
     });
 
     it("and out of a run's output, console, error and events, from a called workflow too", async () => {

@@ -79,6 +79,23 @@ describeOnSqlite('a handler that starts a workflow over HTTP', (fresh) => {
     }
   });
 
+  it('hears again of a failure whose chain of runs left it over a day ago', async () => {
+    const { api, app } = await scenario(fresh);
+    const workflow = await api.publish(line([breaking]));
+    const handler = await openChannel(api, firedBy('on-failure', { of: [{ workflow }] }, [set('a', 1)]));
+    await api.run(workflow);
+    await drained(app);
+    const [{ id }] = await handler.runs();
+    async function handledAfter(hours) {
+      const sql = 'UPDATE "Run" SET "endedAt" = ? WHERE "id" = ?';
+      await app.server.platform.database.sql.transact([{ sql, params: [new Date(Date.now() - hours * 3.6e6), id] }]);
+      await api.ok('POST', `/workflows/${workflow}/runs?wait=10`, {}, { 'millrace-failure-run': id });
+      await drained(app);
+      return (await handler.runs()).length;
+    }
+    expect([await handledAfter(23), await handledAfter(25)]).toEqual([1, 2]);
+  });
+
   it('hears once of each workflow that fails on the way round, and of a later failure as ever', async () => {
     const { api, app } = await scenario(fresh);
     const [first, second] = [await api.publish(line([breaking])), await api.publish(line([breaking]))];

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { connect, createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI from 'openai';
 import { expect, onTestFinished, test } from 'vitest';
 import { agent } from '../support/agent';
@@ -230,6 +231,8 @@ describeOnBothDatabases("the client's own retries", (fresh) => {
     // As a proxy would, this keeps its connection although its client's time is up.
     const proxied = chat(order, { headers: { 'x-stainless-timeout': '0.001' } });
     const abandoned = await waiting(2);
+    // A time limit may be up to a second longer than its header says.
+    await sleep(1010);
     for (const run of [abandoned, awaited]) await api.decide(run, 'approve');
     expect((await patient).id).toBe(`chatcmpl-${awaited.id}`);
     await proxied;

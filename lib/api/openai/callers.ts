@@ -4,6 +4,8 @@ import type { Runtime } from '@/lib/runtime';
 import type { RunView } from '@/lib/services/runs/schema';
 
 const REMEMBERED_RUNS = 10_000;
+/** A client gives its time limit in whole seconds, rounded down. */
+const ROUNDING_MS = 1000;
 
 /** Which runs have lost their caller. It is kept in memory, so that an answer costs no second commit. */
 class Callers {
@@ -16,7 +18,7 @@ class Callers {
     const caller = { goneAt: Date.now() + (timeoutMs || Number.POSITIVE_INFINITY) };
     this.byRun.set(runId, caller);
     const closed = () => {
-      const isAnswered = outgoing.headersSent && outgoing.statusCode < 500 && Date.now() < caller.goneAt;
+      const isAnswered = outgoing.headersSent && outgoing.statusCode < 500 && Date.now() < caller.goneAt + ROUNDING_MS;
       caller.goneAt = isAnswered ? Number.POSITIVE_INFINITY : 0;
     };
     if (outgoing.closed) closed();

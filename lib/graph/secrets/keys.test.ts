@@ -28,7 +28,17 @@ test('a parameter of uncertain name holds a key if its value has the shape of on
   expect(keysOf('http', { url: `https://example.com/?key=${ISSUED}` })).toEqual([ISSUED]);
 });
 
+test('keys are found among cookies, and in an expression that chooses one', () => {
+  expect(keysOf('http', { headers: { Cookie: `session=${KEY}; zone=America/New_York` } }).slice(1)).toEqual([KEY]);
+  const [live, trial] = [`sk_live_${'a1'.repeat(12)}`, `sk_test_${'b2'.repeat(12)}`];
+  const Authorization = `Bearer {{ $json.live ? '${live}' : '${trial}' }}`;
+  expect(keysOf('http', { headers: { Authorization } })).toEqual([live, trial]);
+});
+
 test.each([
+  ['http', { body: { authorization_id: KEY, secret_name: KEY, credential_type: KEY, api_key_id: KEY } }],
+  ['http', { url: `https://example.com/?password_reset_url=${KEY}&authorization=${KEY}` }],
+  ['mcp', { env: { PWD: '/srv/projects/site', GOOGLE_APPLICATION_CREDENTIALS: '/srv/keys/service-2031.json' } }],
   ['set', { values: { token: KEY, password: KEY } }],
   ['ai-model', { apiKey: 'not-needed' }],
   ['ai-model', { apiKey: '${credential.OPENAI_KEY_2031}' }],

@@ -1,4 +1,5 @@
 // Narrower than what an export leaves out: to hide a value wrongly there costs nothing, and in a run it spoils a result.
+import { isTemplate } from '@/lib/expression';
 import { isObject } from '@/lib/json';
 import type { GraphNode } from '../graph';
 import { isPlainValue, MOST_REPEATED, SHORTEST_REPEATED } from './scrubber';
@@ -11,22 +12,32 @@ import {
   type Replace,
   replaceWhole,
   replaceWrittenKeys,
+  wordsOf,
 } from './text';
 
-/** In a header or an environment, a token or a cookie is there to sign in. */
-const isKeyHeader = (name: string) =>
-  isSecretName(name, 'prose') || /^cookie$|(?:subscription|functions|auth|admin|master)[-_]key$/i.test(name);
+/** The last word says what a value is: a `secret_name` is a name. A `token` may be a page's, and a `key` a record's. */
+const KEY_NAME =
+  /(?:secret|pass(?:word|wd|phrase)|(?:api|access|private|secret) ?key|(?:access|api|auth|refresh|private) ?token)$/;
+/** In a header or an environment, these are there to sign in too. */
+const KEY_HEADER = /(?:token|authorization|bearer|(?:subscription|functions|auth|admin|master) key)$/;
 
-/** Elsewhere a `token` may be a page's or a coin's, and a `key` a record's. */
-function isKeyParameter(name: string, value: string): boolean {
-  if (isSecretName(name, 'request') && isIssuedKey(value)) return true;
-  return /token$/i.test(name) ? /(?:access|api|auth|refresh|private).?token$/i.test(name) : isSecretName(name, 'prose');
+const isKeyParameter = (name: string, value: string) =>
+  KEY_NAME.test(wordsOf(name)) || (isSecretName(name, 'request') && isIssuedKey(value));
+const isKeyHeader = (name: string, value: string) => KEY_HEADER.test(wordsOf(name)) || isKeyParameter(name, value);
+
+/** A service echoes one cookie at a time. Some hold a setting, such as a time zone, so each is judged by its name. */
+function cookiesIn(header: string): string[] {
+  return header.split(';').flatMap((cookie) => {
+    const [, name = '', value = ''] = /^([^=]*)=(.*)$/s.exec(cookie) ?? [];
+    return isSecretName(name, 'request') || /sess|sid$/i.test(name) ? value : [];
+  });
 }
 
 function keysIn(value: unknown, name: string, isKey: typeof isKeyParameter): string[] {
   if (Array.isArray(value)) return value.flatMap((entry) => keysIn(entry, name, isKey));
   if (isObject(value)) return Object.entries(value).flatMap(([inner, member]) => keysIn(member, inner, isKey));
   if (typeof value !== 'string') return [];
+  if (isKey === isKeyHeader && /^cookie$/i.test(name)) return [value, ...cookiesIn(value)];
   if (isKey(name, value)) return [value];
   const named = namedWithin(value).flatMap(([inner, text]) => (isKeyParameter(inner, text) ? text : []));
   return [...passwordsWithin(value), ...named].flatMap((text) => [text, decoded(text)]);
@@ -51,7 +62,7 @@ export function typedKeys({ definition, source }: Pick<GraphNode, 'definition' |
     if (!secret) continue;
     const isKey = editor === 'secret' ? () => true : editor === 'pairs' ? isKeyHeader : isKeyParameter;
     for (const text of keysIn(source.config[name], '', isKey))
-      (literalOf(text) === text ? replaceWhole : replaceWrittenKeys)(text.trim(), keep);
+      (literalOf(text) === text && !isTemplate(text) ? replaceWhole : replaceWrittenKeys)(text.trim(), keep);
   }
   return [...keys].slice(0, MOST_REPEATED);
 }

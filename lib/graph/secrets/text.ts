@@ -17,13 +17,17 @@ const SECRET_WORD =
 const SUSPECT_WORD =
   /(?:^| )(?:auth(?!or(?!i[sz]))\w*|pass|pw|pin|sig|signature|cookie|session|jwt|pat|dsn|appid)(?: |$)|key$/;
 
-export function isSecretName(name: string, suspicion: Suspicion): boolean {
-  const words = name
+/** A name as words in lower case, with spaces between them. */
+export const wordsOf = (name: string) =>
+  name
     .slice(-200)
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/[^a-z]+/gi, ' ')
     .trim()
     .toLowerCase();
+
+export function isSecretName(name: string, suspicion: Suspicion): boolean {
+  const words = wordsOf(name);
   return SECRET_WORD.test(words) || (suspicion === 'request' && SUSPECT_WORD.test(words));
 }
 

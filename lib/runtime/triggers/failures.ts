@@ -53,10 +53,12 @@ async function alertSource({ services: { channels } }: Context, publicId: string
   await channels.alert(await channels.open(publicId), 'started a run that failed', failure, `/runs/${run.id}`);
 }
 
-/** Whether an earlier failure of the same workflow led to this run, through any number of handlers. */
-async function comesOfOwnFailure({ runs }: WorkspaceServices, { run, failureRun }: Failed): Promise<boolean> {
-  // Any sender can write the header, so only a handler's run in this workspace counts.
-  for (let id = failureRun; id && (await runs.get(id).catch(unlessGone))?.trigger === 'failure'; ) {
+/** Whether a failure of the same workflow in the last day led to this run, through any number of handlers. */
+async function comesOfOwnFailure({ runs }: WorkspaceServices, { run, at, failureRun }: Failed): Promise<boolean> {
+  for (let id = failureRun; id; ) {
+    // Any sender can write the header, and a workflow that starts its own next run passes it on for ever.
+    const handler = await runs.get(id).catch(unlessGone);
+    if (handler?.trigger !== 'failure' || (handler.endedAt && Date.parse(handler.endedAt) < at - DAY_MS)) break;
     const { history } = await runs.history(id);
     if (fieldOf(fieldOf(history.run.input, 'workflow'), 'id') === run.workflowId) return true;
     id = history.failureRun;
