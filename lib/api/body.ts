@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import type { HttpBindings } from '@hono/node-server';
 import { z } from 'zod';
 import { MillraceError } from '@/lib/errors';
 import { checkLimits, isObject } from '@/lib/json';
@@ -6,6 +7,7 @@ import { checkShape, parseStepwise } from '@/lib/json-stepwise';
 import { formatBytes, LIMITS } from '@/lib/limits';
 import { turns } from '@/lib/platform/turns';
 import type { Stepwise } from '@/lib/stepwise';
+import { holdBody } from './held-bodies';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -33,6 +35,13 @@ export function readBytes(incoming: IncomingMessage, maxBytes: number): Promise<
   });
 }
 
+/** Reads a body that counts towards its workspace's memory until the request is answered. */
+export async function readHeld({ incoming, outgoing }: HttpBindings, maxBytes: number, workspaceId: string) {
+  const bytes = await readBytes(incoming, maxBytes);
+  holdBody(workspaceId, bytes, outgoing);
+  return bytes;
+}
+
 function* parse(bytes: Buffer): Stepwise<unknown> {
   try {
     const text = utf8.decode(bytes);
@@ -51,8 +60,8 @@ function invalid(field: string | undefined, message: string): MillraceError {
 }
 
 /** The body is JSON whatever its Content-Type says, and an absent one counts as `{}`. */
-export async function readJson(incoming: IncomingMessage, maxBytes: number, workspaceId: string): Promise<unknown> {
-  const bytes = await readBytes(incoming, maxBytes);
+export async function readJson(exchange: HttpBindings, maxBytes: number, workspaceId: string): Promise<unknown> {
+  const bytes = await readHeld(exchange, maxBytes, workspaceId);
   return bytes.length === 0 ? {} : parseJson(bytes, workspaceId);
 }
 

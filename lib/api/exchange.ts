@@ -91,7 +91,7 @@ export async function read<Spec extends RouteSpec>(
     params: spec.params ? validate(spec.params, req.param()) : req.param(),
     query: spec.query && validate(spec.query, req.query()),
     headers: spec.headers && validate(spec.headers, incoming.headers),
-    body: spec.body && validate(spec.body, await readJson(incoming, spec.maxBodyBytes ?? maxBodyBytes, workspaceId)),
+    body: spec.body && validate(spec.body, await readJson(env, spec.maxBodyBytes ?? maxBodyBytes, workspaceId)),
     incoming,
     outgoing,
   } as Exchange<Spec>;

@@ -5,6 +5,8 @@ import type { Watcher } from './watchers';
 export interface Departure {
   id: string;
   workspaceId: string;
+  /** The size of its journal. */
+  bytes: number;
   /** It began in this process, and has not been claimed since. */
   isNew: boolean;
   ended: boolean;

@@ -3,6 +3,7 @@ import type { Departure, Driver } from './driver';
 import { readDue, readSignalled } from './due';
 import type { Executions } from './executions';
 import { expireLeases } from './journal';
+import type { Guest } from './places';
 
 const SWEEP_MS = 1000;
 const SWEEP_SIZE = 500;
@@ -28,8 +29,10 @@ export class EmbeddedDriver implements Driver {
     return this.executions?.places.lineLength(workspaceId) ?? 0;
   }
 
-  left(run: Departure): void {
-    if (run.wakeAt !== null) this.wake(run, run.wakeAt);
+  left({ id: runId, workspaceId, bytes, wakeAt }: Departure): void {
+    if (wakeAt === null) return;
+    if (wakeAt > Date.now()) this.sweepBy(wakeAt);
+    else this.enqueue({ runId, workspaceId, bytes });
   }
 
   async signalled(runId: string): Promise<void> {
@@ -42,16 +45,11 @@ export class EmbeddedDriver implements Driver {
     await this.sweeping;
   }
 
-  private wake({ id, workspaceId }: { id: string; workspaceId: string }, at: number): void {
+  private enqueue(guest: Guest): void {
     const { executions } = this;
-    if (at > Date.now()) this.sweepBy(at);
-    else if (executions && !executions.stopping) {
-      const { places } = executions;
-      places.whenFree(workspaceId, id, () => {
-        places.take(workspaceId);
-        void executions.tryToAdvance(id).then(() => places.leave(workspaceId));
-      });
-    }
+    if (!executions || executions.stopping) return;
+    const { places } = executions;
+    places.whenFree(guest, () => void executions.tryToAdvance(guest.runId).then(() => places.leave(guest)));
   }
 
   private sweepBy(time: number): void {
@@ -75,13 +73,22 @@ export class EmbeddedDriver implements Driver {
 
   private async sweep(executions: Executions): Promise<void> {
     executions.tend();
+    executions.shed();
     for (const { id } of await readSignalled(this.sql, SWEEP_SIZE)) {
       if (!executions.isAdvancing(id)) void executions.tryToAdvance(id);
     }
     const now = Date.now();
-    const upcoming = await readDue(this.sql, now + SWEEP_MS, executions.places.fullWorkspaces, SWEEP_SIZE);
-    const idle = upcoming.filter(({ id }) => !executions.holds(id));
-    for (const run of idle) this.wake(run, run.dueAt);
-    if (upcoming.length === SWEEP_SIZE) this.sweepBy(Math.max(now + 20, upcoming.at(-1)?.dueAt ?? 0));
+    const { places } = executions;
+    // Those in line are due too, and must not hide the rest.
+    const size = SWEEP_SIZE + places.waitingForMemory;
+    const upcoming = await readDue(this.sql, now + SWEEP_MS, places.fullWorkspaces, size);
+    const due: Promise<Guest>[] = [];
+    for (const { id: runId, workspaceId, dueAt } of upcoming) {
+      if (executions.holds(runId) || places.isInLine(workspaceId, runId)) continue;
+      if (dueAt > Date.now()) this.sweepBy(dueAt);
+      else due.push(executions.bytesOf(runId).then((bytes) => ({ runId, workspaceId, bytes })));
+    }
+    for (const guest of await Promise.all(due)) this.enqueue(guest);
+    if (upcoming.length === size) this.sweepBy(Math.max(now + 20, upcoming.at(-1)?.dueAt ?? 0));
   }
 }

@@ -26,6 +26,7 @@ import { Lease, type LeaseHolder, type Standing } from './lease';
 import { Gate } from './meter';
 import type { Observer, RunObserver } from './observer';
 import { perform, presentable } from './perform';
+import type { Guest } from './places';
 import { Rehearsal } from './rehearsal';
 import { namingFailureRun } from './triggers/failure-run';
 import type { Watchers } from './watchers';
@@ -74,8 +75,9 @@ export interface Opening {
 }
 
 /** One run, in memory, under a lease. It hands the plan's tasks to their runners until nothing more can be done. */
-export class Execution implements LeaseHolder, Environment {
+export class Execution implements LeaseHolder, Environment, Guest {
   readonly runId: string;
+  readonly workspaceId: string;
   readonly history: History;
   readonly workspace: WorkspaceServices;
   readonly outbound: Outbound;
@@ -105,6 +107,7 @@ export class Execution implements LeaseHolder, Environment {
   ) {
     const { run, fence, sequence, history, workspace } = opening;
     this.runId = run.id;
+    this.workspaceId = run.workspaceId;
     this.history = history;
     this.workspace = workspace;
     const failureRun = run.trigger === 'failure' ? run.id : history.failureRun;
@@ -129,6 +132,10 @@ export class Execution implements LeaseHolder, Environment {
 
   credential(name: string): string {
     return this.secrets.get(name);
+  }
+
+  get bytes(): number {
+    return this.history.segments.bytes;
   }
 
   get listening(): boolean {

@@ -12,7 +12,7 @@ import { parseSignal } from '@/lib/services/runs/signals';
 import type { Driver } from './driver';
 import { Execution, type Host, type Opening } from './execution';
 import { GroupCommit } from './group-commit';
-import { claimRun, FIRST_FENCE, type RunLease, readLease, readSignals } from './journal';
+import { claimRun, FIRST_FENCE, type RunLease, readJournalBytes, readLease, readSignals } from './journal';
 import { LEASE_MS } from './lease';
 import { News } from './news';
 import type { Observer } from './observer';
@@ -37,7 +37,7 @@ export class Executions implements Host {
   /** Hears that the failure of a run is on disk. */
   failed: (() => void) | undefined;
   readonly news = new News();
-  readonly places = new Places(LIMITS.activeRunsPerWorkspace);
+  readonly places = new Places(LIMITS.activeRunsPerWorkspace, LIMITS.activeRunBytes);
   readonly chromium: Host['chromium'];
   readonly log: Log;
   readonly sql: Sql;
@@ -49,7 +49,7 @@ export class Executions implements Host {
   /** Spares a run that waits again and again from reading its whole journal each time. */
   private readonly parked = new LRUCache<string, Execution>({
     maxSize: PARKED_BYTES,
-    sizeCalculation: ({ history }) => EXECUTION_BYTES + 4 * history.segments.bytes,
+    sizeCalculation: ({ bytes }) => EXECUTION_BYTES + 4 * bytes,
   });
   private readonly advancing = new Roster<string, Promise<boolean>>();
   private readonly departures = new Roster<string, (() => void)[]>();
@@ -78,6 +78,11 @@ export class Executions implements Host {
 
   historyHeld(runId: string): Execution['history'] | undefined {
     return this.live.get(runId)?.history;
+  }
+
+  /** The size of the journal of a run that is not held. */
+  async bytesOf(runId: string): Promise<number> {
+    return this.parked.peek(runId)?.bytes ?? readJournalBytes(this.sql, runId);
   }
 
   open(opening: Opening): Execution {
@@ -116,24 +121,24 @@ export class Executions implements Host {
   }
 
   left(execution: Execution, wakeAt: number | null, loss?: unknown): void {
-    const { runId, history, lease } = execution;
+    const { runId, workspaceId, bytes, history, lease } = execution;
     if (this.live.get(runId) !== execution) return;
     this.live.delete(runId);
     if (loss && !(loss instanceof ConflictError))
       this.log.error({ runId, err: loss }, 'run dropped until its lease ends');
     if (!loss && !history.ended) this.parked.set(runId, execution);
-    const { workspaceId } = lease.run;
-    this.places.leave(workspaceId);
-    if (!loss)
-      this.driver.left({ id: runId, workspaceId, isNew: lease.fence === FIRST_FENCE, ended: history.ended, wakeAt });
+    this.places.leave(execution);
+    const isNew = lease.fence === FIRST_FENCE;
+    if (!loss) this.driver.left({ id: runId, workspaceId, bytes, isNew, ended: history.ended, wakeAt });
     for (const resolve of this.departures.get(runId) ?? []) resolve();
     this.departures.delete(runId);
   }
 
-  /** Renews the leases, and has each run that has used a slice of time give its lease up. */
+  /** Renews the leases, counts the runs that have become large, and has each run that has used a slice of time give its lease up. */
   tend(sliceMs = Number.POSITIVE_INFINITY): void {
     const now = Date.now();
     for (const execution of this.live.values()) {
+      this.places.memory.add(execution);
       const { renewedAt, takenAt } = execution.lease;
       if (renewedAt < now - LEASE_MS / 3) execution.lease.touch();
       const age = now - takenAt;
@@ -142,6 +147,11 @@ export class Executions implements Host {
       if (age % sliceMs < sliceMs * WIND_DOWN_SHARE || age > LONGEST_HOLD_MS) execution.yield();
       else execution.drive();
     }
+  }
+
+  /** Has the runs that growth has left no memory for give their leases up, so that they go back in line. */
+  shed(): void {
+    for (const { runId } of this.places.memory.overflow) this.live.get(runId)?.yield();
   }
 
   /** Lets the steps in flight finish. Those that outlast the grace are left as a crash would leave them. */
@@ -160,7 +170,7 @@ export class Executions implements Host {
 
   private admit(execution: Execution): Execution {
     this.live.set(execution.runId, execution);
-    this.places.take(execution.workspace.id);
+    this.places.take(execution);
     return execution;
   }
 

@@ -236,7 +236,8 @@ export class Runtime {
       source: source ?? null,
       createdAt: history.run.startedAt,
     };
-    const beginsHere = (awaited || stream || this.driver.beginsEveryRun) && !executions.places.isFull(workspace.id);
+    const guest = { runId: run.id, workspaceId: workspace.id, bytes: history.segments.bytes };
+    const beginsHere = (awaited || stream || this.driver.beginsEveryRun) && !executions.places.mustWait(guest);
     const execution = executions.open({
       run,
       fence: FIRST_FENCE,

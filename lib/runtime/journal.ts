@@ -172,6 +172,12 @@ export async function readLease(sql: Sql, runId: string): Promise<RunLease | und
   return rows[0];
 }
 
+export async function readJournalBytes(sql: Sql, runId: string): Promise<number> {
+  const text = 'SELECT SUM(OCTET_LENGTH("body")) AS "bytes" FROM "JournalSegment" WHERE "runId" = ?';
+  const [row] = await sql.query<{ bytes: number | null }>(text, [runId]);
+  return row?.bytes ?? 0;
+}
+
 export function readSignals(sql: Sql, runId: string): Promise<{ id: string; body: string }[]> {
   return sql.query('SELECT "id", "body" FROM "Signal" WHERE "runId" = ? ORDER BY "id"', [runId]);
 }

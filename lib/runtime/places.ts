@@ -1,49 +1,93 @@
-interface Room {
-  taken: number;
-  /** By run id, in order of arrival. */
-  line: Map<string, () => void>;
+import { isLarge, type Load, MemoryShare } from '@/lib/platform/memory-share';
+
+/** A run that is in memory, or is about to be read into it. Its bytes are those of its journal. */
+export interface Guest extends Load {
+  readonly runId: string;
 }
 
-/** Bounds how many runs of one workspace are in memory. The rest stand in line, already stored. */
+/** By run id, in order of arrival. */
+type Line = Map<string, { guest: Guest; enter(): void }>;
+
+interface Room {
+  taken: number;
+  /** Large runs have a line of their own, so that small ones do not wait for memory that they hardly need. */
+  lines: [large: Line, small: Line];
+}
+
+/** Bounds the runs of one workspace that are in memory, by number and by size. The rest stand in line, already stored. */
 export class Places {
+  readonly memory: MemoryShare<Guest>;
   private readonly rooms = new Map<string, Room>();
 
-  constructor(private readonly size: number) {}
-
-  isFull(workspaceId: string): boolean {
-    return (this.rooms.get(workspaceId)?.taken ?? 0) >= this.size;
+  constructor(
+    private readonly size: number,
+    bytes: number,
+  ) {
+    this.memory = new MemoryShare(bytes);
   }
 
   get fullWorkspaces(): string[] {
-    return [...this.rooms.keys()].filter((workspaceId) => this.isFull(workspaceId));
+    return [...this.rooms].flatMap(([workspaceId, { taken }]) => (taken >= this.size ? workspaceId : []));
+  }
+
+  /** How many runs stand in line in workspaces that are not full. */
+  get waitingForMemory(): number {
+    let count = 0;
+    for (const { taken, lines } of this.rooms.values()) if (taken < this.size) count += lines[0].size;
+    return count;
   }
 
   lineLength(workspaceId: string): number {
-    return this.rooms.get(workspaceId)?.line.size ?? 0;
+    const lines = this.rooms.get(workspaceId)?.lines;
+    return lines ? lines[0].size + lines[1].size : 0;
+  }
+
+  isInLine(workspaceId: string, runId: string): boolean {
+    return this.rooms.get(workspaceId)?.lines.some((line) => line.has(runId)) ?? false;
+  }
+
+  mustWait(guest: Guest): boolean {
+    const room = this.rooms.get(guest.workspaceId);
+    return room !== undefined && (lineFor(guest, room).size > 0 || !this.fits(guest, room));
   }
 
   /** Takes a place even if there is none, as a decision or a cancellation must not stand in line. */
-  take(workspaceId: string): void {
-    const room = this.rooms.get(workspaceId) ?? { taken: 0, line: new Map() };
-    this.rooms.set(workspaceId, room);
+  take(guest: Guest): void {
+    const room = this.rooms.get(guest.workspaceId) ?? { taken: 0, lines: [new Map(), new Map()] };
+    this.rooms.set(guest.workspaceId, room);
     room.taken++;
+    this.memory.add(guest);
   }
 
-  /** Calls `enter` once there is room. It must take its place at once. */
-  whenFree(workspaceId: string, runId: string, enter: () => void): void {
-    if (this.isFull(workspaceId)) this.rooms.get(workspaceId)?.line.set(runId, enter);
-    else enter();
-  }
-
-  leave(workspaceId: string): void {
-    const room = this.rooms.get(workspaceId);
-    if (!room) return;
-    room.taken--;
-    for (const [runId, enter] of room.line) {
-      if (room.taken >= this.size) break;
-      room.line.delete(runId);
+  /** Takes a place for the guest once there is one, and then calls `enter`. */
+  whenFree(guest: Guest, enter: () => void): void {
+    const room = this.rooms.get(guest.workspaceId);
+    if (room && this.mustWait(guest)) lineFor(guest, room).set(guest.runId, { guest, enter });
+    else {
+      this.take(guest);
       enter();
     }
-    if (room.taken === 0) this.rooms.delete(workspaceId);
+  }
+
+  leave(guest: Guest): void {
+    const room = this.rooms.get(guest.workspaceId);
+    if (!room) return;
+    room.taken--;
+    this.memory.delete(guest);
+    for (const line of room.lines) {
+      for (const [runId, next] of line) {
+        if (!this.fits(next.guest, room)) break;
+        line.delete(runId);
+        this.take(next.guest);
+        next.enter();
+      }
+    }
+    if (room.taken === 0) this.rooms.delete(guest.workspaceId);
+  }
+
+  private fits(guest: Guest, { taken }: Room): boolean {
+    return taken < this.size && this.memory.admits(guest);
   }
 }
+
+const lineFor = (guest: Guest, { lines: [large, small] }: Room) => (isLarge(guest) ? large : small);

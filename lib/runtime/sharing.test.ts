@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { MillraceError } from '@/lib/errors';
 import { ConflictError } from '@/lib/platform/database';
 import { GroupCommit } from './group-commit';
-import { Places } from './places';
 
 function recordingSql(refuse) {
   const transactions = [];
@@ -64,19 +63,4 @@ test('an outage fails the whole group at the first try', async () => {
   const sql = recordingSql(() => ++tries && new MillraceError('DATABASE_UNAVAILABLE', '', { transient: true }));
   expect((await writeAll(sql, ['a', 'b'])).map(({ status }) => status)).toEqual(['rejected', 'rejected']);
   expect(tries).toBe(1);
-});
-
-test('runs past the bound enter in order as places come free, and other workspaces are not held up', () => {
-  const places = new Places(1);
-  const entered = [];
-  const arrive = (workspace, run) =>
-    places.whenFree(workspace, run, () => {
-      places.take(workspace);
-      entered.push(run);
-    });
-  for (const run of ['a', 'b', 'c', 'b']) arrive('busy', run);
-  arrive('quiet', 'x');
-  expect(entered).toEqual(['a', 'x']);
-  for (let left = 0; left < 3; left++) places.leave('busy');
-  expect([entered, places.fullWorkspaces]).toEqual([['a', 'x', 'b', 'c'], ['quiet']]);
 });

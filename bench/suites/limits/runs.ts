@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { LIMITS } from '@/lib/limits';
 import { ask, flow, line, node, set } from '@/tests/support/flows';
-import { type Cases, clipped, many, refused, repeat } from './case';
+import { type Cases, clipped, heldBy, many, refused, repeat, text } from './case';
 import { crowd, type Rig } from './rig';
 
 const loop = (id: string, length: number, concurrency = 1, parent?: string) =>
@@ -121,6 +121,21 @@ export const runs: Cases = {
         await repeat(size, (n) => rig.ended(begun[n] as { id: string }), 50);
       }),
     { over: LIMITS.activeRunsPerWorkspace * 1.5, alone: true },
+  ),
+  activeRunBytes: heldBy('tests/runtime/memory.test.ts', 'large runs take turns in memory, also after a restart'),
+  uncountedBytes: heldBy('lib/runtime/places.test.ts', 'large runs wait for memory in order, and small ones pass them'),
+  heldRequestBytes: refused(
+    /large requests await their answers/,
+    async (size, rig) => {
+      const callers = crowd(3000);
+      const id = await rig.api.publish(
+        line([node('a', 'http', { url: rig.serve(() => callers.join().then(() => ({}))) })]),
+      );
+      const input = { text: text(4 * 2 ** 20 - 1024) };
+      const count = Math.floor(size / input.text.length);
+      await repeat(count, async () => assert.equal((await rig.api.run(id, input)).status, 'succeeded'), count);
+    },
+    { over: LIMITS.heldRequestBytes * 2, alone: true },
   ),
   queuedRunsPerWorkspace: refused(
     /100000 runs queued/,

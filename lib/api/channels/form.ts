@@ -7,7 +7,7 @@ import { LIMITS } from '@/lib/limits';
 import { form } from '@/lib/nodes/trigger/form/definition';
 import { failureRunOf } from '@/lib/runtime/triggers/failure-run';
 import type { OpenChannel } from '@/lib/services/channels';
-import { readBytes } from '../body';
+import { readHeld } from '../body';
 import { callerAddress } from '../caller-address';
 import { statusOf } from '../errors';
 import { channelRoute, type Dependencies } from '../route';
@@ -47,7 +47,8 @@ async function submit({ runtime, platform, incoming, outgoing }: Call, channel: 
 
   async function read() {
     const takesFiles = config.fields.some(({ type }) => type === 'file');
-    const bytes = await readBytes(incoming, takesFiles ? LIMITS.deliveryWithFilesBytes : LIMITS.deliveryBytes);
+    const maxBytes = takesFiles ? LIMITS.deliveryWithFilesBytes : LIMITS.deliveryBytes;
+    const bytes = await readHeld({ incoming, outgoing }, maxBytes, channel.workspace.id);
     values = new Map(await partsOf(incoming.headers, bytes));
     if ([...values.values()].some((value) => typeof value !== 'string')) {
       await runtime.admission.count(channel, [WITH_FILES]);

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { HttpBindings } from '@hono/node-server';
 import { MillraceError } from '@/lib/errors';
 import { asText, fieldOf } from '@/lib/json';
 import { LIMITS } from '@/lib/limits';
@@ -9,7 +10,7 @@ import type { Admission, Delivery } from '@/lib/runtime/triggers/admission';
 import { failureRunOf } from '@/lib/runtime/triggers/failure-run';
 import type { OpenChannel } from '@/lib/services/channels';
 import { sendJson } from '../answer';
-import { readBytes } from '../body';
+import { readHeld } from '../body';
 import { allowReading } from '../cross-site';
 import { channelRoute, type Dependencies } from '../route';
 import { byName } from './form-data';
@@ -62,7 +63,7 @@ async function signingKey({ workspace, config, secret }: Webhook): Promise<strin
 
 async function readDelivery(
   channel: Webhook,
-  incoming: IncomingMessage,
+  { incoming, outgoing }: HttpBindings,
   admission: Admission,
 ): Promise<Delivery | Challenge> {
   const { config, secret, workspace } = channel;
@@ -72,7 +73,8 @@ async function readDelivery(
   const search = new URLSearchParams(url.includes('?') ? url.slice(url.indexOf('?')) : '');
   if (config.proof === 'secret') checkSecret(channel, incoming, search);
 
-  const bytes = await readBytes(incoming, isText(headers) ? LIMITS.deliveryBytes : LIMITS.deliveryWithFilesBytes);
+  const maxBytes = isText(headers) ? LIMITS.deliveryBytes : LIMITS.deliveryWithFilesBytes;
+  const bytes = await readHeld({ incoming, outgoing }, maxBytes, workspace.id);
   VERIFIERS[config.proof]?.({ headers, bytes, key: await signingKey(channel), config });
 
   if (config.proof === 'none' && bytes.length > 0 && !isText(headers))
@@ -107,7 +109,7 @@ async function receive(
   const channel = await admission.open(publicId, webhook);
   let challenge: Challenge | undefined;
   const run = await admission.admit(channel, async () => {
-    const delivery = await readDelivery(channel, incoming, admission);
+    const delivery = await readDelivery(channel, { incoming, outgoing }, admission);
     if ('input' in delivery) return delivery;
     challenge = delivery;
   });
