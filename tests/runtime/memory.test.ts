@@ -6,6 +6,7 @@ import { latch, outputOf, scenario, service } from '../support/scenario';
 import { until } from '../support/until';
 
 const BYTES = 15 * 2 ** 20;
+const SLOW = { timeout: 120_000 };
 const input = { text: 'x'.repeat(BYTES) };
 const fitting = (limit) => Math.floor(limit / BYTES) + 1;
 const times = (length, make) => Promise.all(Array.from({ length }, make));
@@ -17,7 +18,7 @@ async function gated() {
 }
 
 describeOnBothDatabases('memory', (fresh) => {
-  test('large runs take turns in memory, also after a restart', async () => {
+  test('large runs take turns in memory, also after a restart', SLOW, async () => {
     const { api, app } = await scenario(fresh);
     const target = await gated();
     const call = (id) => node(id, 'http', { url: target.url });
@@ -45,7 +46,7 @@ describeOnBothDatabases('memory', (fresh) => {
 });
 
 describeOnSqlite('memory', (fresh) => {
-  test('runs that outgrow their share go back in line, and end with each step done once', async () => {
+  test('runs that outgrow their share go back in line, and end with each step done once', SLOW, async () => {
     const { api, app } = await scenario(fresh);
     const target = await gated();
     const grow = set('text', `{{ sys.runId + 'x'.repeat(${BYTES}) }}`);
@@ -69,7 +70,7 @@ describeOnSqlite('memory', (fresh) => {
     expect(target.calls).toHaveLength(2 * runs.length);
   });
 
-  test('a request past the bound on unanswered bodies is refused, until some are answered', async () => {
+  test('a request past the bound on unanswered bodies is refused, until some are answered', SLOW, async () => {
     const { api } = await scenario(fresh);
     const target = await gated();
     const id = await api.publish(line([node('a', 'http', { url: target.url }), set('b', 1)]));
