@@ -1,5 +1,6 @@
 // npm run bench -- knowledge. BENCH_CHUNKS sets the size of the store, and BENCH_DATABASE_URL an empty PostgreSQL.
 
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -120,6 +121,8 @@ export async function measureKnowledge(): Promise<void> {
       `${CHUNKS} chunks of ${DIMENSIONS} dimensions became searchable at ${round(perSecond)} a second; ${during}.`,
     );
 
+    // Otherwise the first queries' commits wait while the system writes out the ingestion's gigabyte.
+    execFileSync('sync');
     console.table({
       vector: await time({}, 'all'),
       hybrid: await time({ keywordWeight: 0.5 }),

@@ -13,6 +13,20 @@ interface ChartProps {
 
 const AXIS = { tickLine: false, axisLine: false, tick: { fill: 'var(--color-faint)', fontSize: 12 } };
 
+/** As many as fit on a phone. To choose them, or an axis's width, Recharts would measure each label and draw again. */
+const LABELS = 5;
+
+function labelled(days: Day[]): string[] {
+  const step = Math.ceil(days.length / LABELS);
+  return days.filter((_, at) => at % step === step >> 1).map(({ day }) => day);
+}
+
+/** A third of the highest value has as many digits as any label. */
+function axisWidth(days: Day[], { series, tick }: Metric): number {
+  const highest = Math.max(0, ...days.flatMap((day) => series.map(({ of }) => of(day) ?? 0)));
+  return 14 + 7 * Math.max(tick(highest / 3).length, 5);
+}
+
 function DayFigures({ day, metric }: { day: Day | undefined; metric: Metric }) {
   if (!day) return null;
   const lines = metric.series.flatMap(({ label, of }) => {
@@ -44,8 +58,14 @@ export function Chart({ days, metric, onOpen }: ChartProps) {
       onClick={({ activeLabel }) => activeLabel && onOpen(String(activeLabel))}
     >
       <CartesianGrid vertical={false} stroke="var(--color-line)" />
-      <XAxis {...AXIS} dataKey="day" tickFormatter={formatDay} minTickGap={24} />
-      <YAxis {...AXIS} width="auto" tickFormatter={metric.tick} allowDecimals={metric === METRICS.spend} />
+      <XAxis {...AXIS} dataKey="day" tickFormatter={formatDay} interval={0} ticks={labelled(days)} />
+      <YAxis
+        {...AXIS}
+        width={axisWidth(days, metric)}
+        interval={0}
+        tickFormatter={metric.tick}
+        allowDecimals={metric === METRICS.spend}
+      />
       <Tooltip
         isAnimationActive={false}
         cursor={{ stroke: 'var(--color-line-strong)' }}
