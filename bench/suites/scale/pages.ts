@@ -1,10 +1,11 @@
 import type { Page } from 'playwright-core';
+import { quantile } from '@/bench/load';
 import { dayOf } from '@/lib/services/usage/days';
 import { DAY_MS } from '@/lib/time';
 import { opening, type Report } from '../studio';
 
 const TARGET_MS = 500;
-const OPENINGS = Number(process.env.BENCH_OPENINGS ?? 3);
+const OPENINGS = Number(process.env.BENCH_OPENINGS ?? 5);
 /** Only the pages whose address matches. */
 const CHOSEN = new RegExp(process.env.BENCH_PAGES ?? '');
 
@@ -40,6 +41,26 @@ function pagesOf({ workspace, busy, quiet, run, waiting, store }: Places): [path
   ];
 }
 
+/** As a link in the Studio opens it, from a page that has fetched none of its data. The median of three. */
+async function following(page: Page, origin: string, path: string, shown: string): Promise<number> {
+  const times: number[] = [];
+  while (times.length < 3) {
+    await page.goto(origin + (path === '/variables' ? '/credentials' : '/variables'));
+    const took = await page.locator(`${LOADED} ${TITLE}`).evaluate(
+      async (left, [path, shown]) => {
+        await new Promise((idle) => requestIdleCallback(idle));
+        const began = performance.now();
+        (window as unknown as { next: { router: { push(path: string): void } } }).next.router.push(path);
+        while (left.isConnected || !document.querySelector(shown)) await new Promise(requestAnimationFrame);
+        return performance.now() - began;
+      },
+      [path, shown] as const,
+    );
+    times.push(took);
+  }
+  return quantile(times, 0.5);
+}
+
 /** From the click on a list's button to its next rows on screen, for the slowest of the next three pages. */
 async function turning(page: Page, path: string): Promise<number> {
   await page.goto(path);
@@ -69,13 +90,22 @@ export async function measurePages(page: Page, origin: string, places: Places, r
     Object.entries(places).reduce((text, [name, id]) => text.replace(id, `<${name}>`), path);
   const refused: string[] = [];
   page.on('response', (answer) => answer.status() >= 400 && refused.push(`${answer.status()} from ${answer.url()}`));
+  const times = { loaded: [] as number[], 'by a link': [] as number[] };
   let slowest = 0;
   for (const [path, shown] of pagesOf(places).filter(([path]) => CHOSEN.test(path))) {
     const took = await opening(page, origin + path, `${LOADED} ${shown}`, OPENINGS).catch((cause) => {
       throw new Error(`${path} did not open.`, { cause });
     });
-    report(`${named(path)}, ms`, took, TARGET_MS);
     slowest = Math.max(slowest, await slowestCall(page));
+    const followed = await following(page, origin, path, `${LOADED} ${shown}`);
+    report(`${named(path)}, loaded, ms`, took, TARGET_MS);
+    report(`${named(path)}, by a link, ms`, followed, TARGET_MS);
+    times.loaded.push(took);
+    times['by a link'].push(followed);
+  }
+  for (const [way, all] of Object.entries(times)) {
+    report(`The median page, ${way}, ms`, quantile(all, 0.5), TARGET_MS);
+    report(`The slowest page, ${way}, ms`, Math.max(...all), TARGET_MS);
   }
   for (const path of ['/runs', '/runs?status=failed', '/approvals', '/usage/calls?period=30', '/console/workspaces']) {
     if (CHOSEN.test(path)) report(`${path}, a later page, ms`, await turning(page, origin + path), TARGET_MS);
