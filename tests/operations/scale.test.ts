@@ -164,6 +164,18 @@ describeOnSqlite('a crowded instance', (fresh) => {
     expect(plans.filter(isWide)).toEqual([]);
   });
 
+  test('finds the few conversations that are taken over or rated by their own indexes', async () => {
+    const { app, api } = await scenario(fresh);
+    const { sql } = app.server.platform.database;
+    const query = vi.spyOn(sql, 'query');
+    for (const [only, index] of Object.entries({ taken: 'takenBy_idx', down: 'rating_conversationId_idx' })) {
+      await api.ok('GET', `/conversations?only=${only}`);
+      const [statement, params] = query.mock.calls.findLast(([text]) => text.includes('FROM "Conversation"'));
+      const plan = JSON.stringify(await sql.query(`EXPLAIN QUERY PLAN ${statement}`, params));
+      expect([plan.includes(index), plan.includes('workspaceId_updatedAt_idx')]).toEqual([true, false]);
+    }
+  });
+
   test('gives the space of removed runs back to the file system, in small commits', async () => {
     const { app, env, platform, sql } = await crowded(fresh, 9000, { MILLRACE_KEEP_RUNS_DAYS: '5' });
     const [{ bytes }] = await sql.query('SELECT page_count * 4096 AS "bytes" FROM pragma_page_count', []);

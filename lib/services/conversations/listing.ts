@@ -9,6 +9,7 @@ type Condition = [sql: string, ...params: Param[]];
 
 const COLUMNS = '"id", "workflowId", "visitor", "takenBy", "length", "preview", "updatedAt"';
 const RATED = '"id" IN (SELECT "conversationId" FROM "ChatMessage" WHERE "workspaceId" = ? AND "rating" = ?)';
+const TAKEN = '"id" IN (SELECT "id" FROM "Conversation" WHERE "workspaceId" = ? AND "takenBy" IS NOT NULL)';
 
 /** A conversation moves up with each message, so a page ends at a time and an id. */
 function olderThan(cursor: string): Condition {
@@ -18,6 +19,12 @@ function olderThan(cursor: string): Condition {
       details: { field: 'before' },
     });
   return ['("updatedAt", "id") < (?, ?)', new Date(Number(time)), id];
+}
+
+/** Few are rated or taken over, so such a search begins with those, and not with all the workspace's conversations. */
+function among(workspaceId: string, only: ConversationFilter['only']): Condition {
+  if (only === 'up' || only === 'down') return [RATED, workspaceId, only];
+  return [only === 'taken' ? TAKEN : '"workspaceId" = ?', workspaceId];
 }
 
 export function createListing(store: Store, sql: Sql) {
@@ -48,11 +55,7 @@ export function createListing(store: Store, sql: Sql) {
       { workflowId, only }: ConversationFilter,
       { before, limit }: PageRequest,
     ): Promise<Page<ConversationSummary>> {
-      // Few answers are rated, so that search begins with them, and not with all the workspace's conversations.
-      const conditions: Condition[] = [
-        only === 'up' || only === 'down' ? [RATED, store.workspaceId, only] : ['"workspaceId" = ?', store.workspaceId],
-      ];
-      if (only === 'taken') conditions.push(['"takenBy" IS NOT NULL']);
+      const conditions = [among(store.workspaceId, only)];
       if (workflowId !== undefined) conditions.push(['"workflowId" = ?', workflowId]);
       if (before !== undefined) conditions.push(olderThan(before));
       const rows = await sql.query<Row>(
