@@ -8,7 +8,7 @@ export const LIMITS = {
   /** The body of a request that anyone may send: sign-in, sign-up and setup. */
   publicRequestBytes: 64 * 1024,
   /** The bodies of a workspace's unanswered requests, beside the largest. All workspaces together may have twice that. */
-  heldRequestBytes: 256 * MIB,
+  heldRequestBytes: 128 * MIB,
   /** How long `?wait=` may hold an answer. */
   waitSeconds: 300,
   /** An uploaded file. */
