@@ -55,7 +55,7 @@ test('a job that is called off does no more', async () => {
   expect(order).toEqual(['a 1']);
 });
 
-test('in company, a burst of runs starts forty a round and in order, and alone it starts at once', async () => {
+test('in company, a burst of runs starts sixteen a round and in order, and alone it starts at once', async () => {
   const turns = new Turns();
   const burst = () => Array.from({ length: 100 }, () => turns.admit('busy'));
   expect(burst().filter(Boolean)).toEqual([]);
@@ -68,7 +68,7 @@ test('in company, a burst of runs starts forty a round and in order, and alone i
   expect([waiting.length, turns.admit('quiet')]).toEqual([60, undefined]);
   await waiting[0];
   await nextRound();
-  expect(started.length).toBe(40);
+  expect(started.length).toBe(16);
   await waiting.at(-1);
   expect(started).toEqual([...waiting.keys()]);
 });

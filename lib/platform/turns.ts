@@ -2,8 +2,10 @@ import { performance } from 'node:perf_hooks';
 import type { Stepwise } from '@/lib/stepwise';
 
 const TURN_MS = 5;
+/** A request meets several turns of each busy neighbour. Short turns cost more, so they are only for company. */
+const SHARED_TURN_MS = 2;
 /** Most of what a short run costs lies outside its steps, so runs are counted as well. */
-const STARTS_A_TURN = 40;
+const STARTS_A_MS = 8;
 /** For this long after two workspaces have met on the thread, more of the same is expected. */
 const COMPANY_MS = 60_000;
 /** Between full turns the thread is left idle for this share of their time, unless that takes too long to come about. */
@@ -37,11 +39,12 @@ export class Turns {
   private lastSeen: string | undefined;
   private companyUntil = 0;
   private round = 0;
+  private turnMs = TURN_MS;
 
   /** Calls `work` now or in a later round. */
   take(workspaceId: string, work: Work, line: 'waiting' | 'express' = 'waiting'): void {
     const share = this.shareOf(workspaceId);
-    if (share.usedMs < TURN_MS) this.spend(share, work);
+    if (share.usedMs < this.turnMs) this.spend(share, work);
     else share[line].push(() => this.spend(share, work));
   }
 
@@ -54,7 +57,7 @@ export class Turns {
   /** What a new run must wait for, if anything. A workspace that has the thread to itself never waits. */
   admit(workspaceId: string): Promise<void> | undefined {
     const share = this.shareOf(workspaceId);
-    if (share.starts++ < STARTS_A_TURN || !(this.hasCompany || share.starting.length > 0)) return undefined;
+    if (share.starts++ < STARTS_A_MS * this.turnMs || !(this.hasCompany || share.starting.length > 0)) return undefined;
     return new Promise((resolve) => share.starting.push(resolve));
   }
 
@@ -90,7 +93,7 @@ export class Turns {
   claim(workspaceId: string): Promise<void> {
     return new Promise((resolve) => {
       const useUp = () => {
-        this.shareOf(workspaceId).usedMs = TURN_MS;
+        this.shareOf(workspaceId).usedMs = this.turnMs;
         resolve();
       };
       this.take(workspaceId, useUp, 'express');
@@ -108,7 +111,7 @@ export class Turns {
 
   private spend(share: Share, work: Work): void {
     const began = performance.now();
-    work(began + TURN_MS - share.usedMs);
+    work(began + this.turnMs - share.usedMs);
     share.usedMs += performance.now() - began;
   }
 
@@ -131,8 +134,8 @@ export class Turns {
   private readonly endRound = (): void => {
     let longestMs = 0;
     for (const { usedMs, starting } of this.shares.values())
-      longestMs = Math.max(longestMs, usedMs, starting.length > 0 ? TURN_MS : 0);
-    if (longestMs < TURN_MS || !this.hasCompany) this.beginRound();
+      longestMs = Math.max(longestMs, usedMs, starting.length > 0 ? this.turnMs : 0);
+    if (longestMs < this.turnMs || !this.hasCompany) this.beginRound();
     else this.rest(performance.nodeTiming.idleTime + longestMs * REST_SHARE, performance.now() + LONGEST_REST_MS);
   };
 
@@ -143,6 +146,7 @@ export class Turns {
   }
 
   private readonly beginRound = (): void => {
+    this.turnMs = this.hasCompany ? SHARED_TURN_MS : TURN_MS;
     for (const [workspaceId, share] of this.shares) {
       share.usedMs = share.starts = 0;
       if (share.waiting.length + share.express.length + share.starting.length === 0) this.shares.delete(workspaceId);
@@ -152,9 +156,9 @@ export class Turns {
     const isExpressFirst = this.round++ % 2 === 0;
     for (const share of this.shares.values()) {
       share.starts = share.starting.length;
-      for (const start of share.starting.splice(0, STARTS_A_TURN)) start();
+      for (const start of share.starting.splice(0, STARTS_A_MS * this.turnMs)) start();
       for (const line of isExpressFirst ? [share.express, share.waiting] : [share.waiting, share.express])
-        while (share.usedMs < TURN_MS && line.length > 0) line.shift()?.();
+        while (share.usedMs < this.turnMs && line.length > 0) line.shift()?.();
     }
   };
 }

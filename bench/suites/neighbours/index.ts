@@ -18,6 +18,7 @@ const TARGET_MS = 50;
 const WARM_UP_MS = 1000;
 /** Of each flood's clients, when all flood at once. */
 const SHARE_TOGETHER = 1 / 4;
+const COMPUTING = ['loops', 'long-loops', 'pdf', 'sheets', 'html', 'code'];
 
 type Order = (Target & { name: string; clients: number })[];
 
@@ -101,8 +102,8 @@ export async function measureNeighbours(models: string, names: string[], seconds
       console.log(await during((floods[one.name] as Flood).title, [one], timed(seconds)));
     const together = order.map((one) => ({ ...one, clients: Math.ceil(one.clients * SHARE_TOGETHER) }));
     if (!isWanted('all')) return;
-    const smaller = together.filter(({ name }) => name !== 'big-bodies');
-    console.log(await during('All at once, but for the 10 MB', smaller, timed(seconds * 2)));
+    const computing = together.filter(({ name }) => COMPUTING.includes(name));
+    console.log(await during('Loops, parsing and code at once', computing, timed(seconds * 2)));
     console.log(await during('All at once', together, timed(seconds * 2)));
   } finally {
     await pool.close();
