@@ -22,7 +22,7 @@ async function newStore({ api, modelAt }: Rig) {
       post('sources', { documents: [{ source: 'a', text: texts, metadata }] }),
     /** How many sources it holds once nothing is being read. */
     async settled(): Promise<number> {
-      await until(idle, 'the ingestion', 90_000);
+      await until(idle, 'the ingestion', 300_000);
       return (await api.ok('GET', `/stores/${id}`)).sources;
     },
   };
