@@ -7,7 +7,7 @@ export const LIMITS = {
   requestBytes: 16 * MIB,
   /** The body of a request that anyone may send: sign-in, sign-up and setup. */
   publicRequestBytes: 64 * 1024,
-  /** The bodies of a workspace's unanswered requests, beside the largest. All workspaces together may have twice that. */
+  /** The bodies of a workspace's unanswered requests, beside the largest. It falls to a sixteenth while all workspaces have twice that. */
   heldRequestBytes: 128 * MIB,
   /** How long `?wait=` may hold an answer. */
   waitSeconds: 300,
@@ -103,7 +103,7 @@ export const LIMITS = {
   pauseSeconds: 5 * 366 * 86_400,
   /** A workspace's runs under way in one process. Further ones are queued. */
   activeRunsPerWorkspace: 2000,
-  /** What those runs have stored, beside the largest. All workspaces together may have twice that. */
+  /** What those runs have stored, beside the largest. It falls to a sixteenth while all workspaces have twice that. */
   activeRunBytes: 128 * MIB,
   /** A run or a request's body that is too small to count towards such a sum. */
   uncountedBytes: 64 * 1024,

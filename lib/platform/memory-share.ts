@@ -1,5 +1,8 @@
 import { LIMITS } from '@/lib/limits';
 
+/** The part of its share that a workspace has however much the others hold. */
+const ASSURED = 1 / 16;
+
 /** Something that a workspace keeps in memory. Its size may grow. */
 export interface Load {
   readonly workspaceId: string;
@@ -20,7 +23,7 @@ function pastBound<Own extends Load>(loads: Own[], bytesEach: number): Own[] {
     sum.largest = Math.max(sum.largest, bytes);
     all += bytes;
     const counted = sum.total - sum.largest;
-    return counted > bytesEach || (counted > 0 && all - sum.largest > 2 * bytesEach);
+    return counted > bytesEach || (counted > bytesEach * ASSURED && all - sum.largest > 2 * bytesEach);
   });
 }
 

@@ -74,6 +74,7 @@ export class EmbeddedDriver implements Driver {
   private async sweep(executions: Executions): Promise<void> {
     executions.tend();
     executions.shed();
+    executions.places.review();
     for (const { id } of await readSignalled(this.sql, SWEEP_SIZE)) {
       if (!executions.isAdvancing(id)) void executions.tryToAdvance(id);
     }

@@ -51,6 +51,7 @@ export class Executions implements Host {
     maxSize: PARKED_BYTES,
     sizeCalculation: ({ bytes }) => EXECUTION_BYTES + 4 * bytes,
   });
+  private shedding = new Set<string>();
   private readonly advancing = new Roster<string, Promise<boolean>>();
   private readonly departures = new Roster<string, (() => void)[]>();
 
@@ -151,7 +152,14 @@ export class Executions implements Host {
 
   /** Has the runs that growth has left no memory for give their leases up, so that they go back in line. */
   shed(): void {
-    for (const { runId } of this.places.memory.overflow) this.live.get(runId)?.yield();
+    const overflow = new Set(this.places.memory.overflow.map(({ runId }) => runId));
+    // One that a slow step has kept here goes on with its other branches once there is room again.
+    for (const runId of this.shedding) {
+      const execution = this.live.get(runId);
+      if (execution?.lease.held && !overflow.has(runId) && !this.stopping) execution.drive();
+    }
+    for (const runId of overflow) this.live.get(runId)?.yield();
+    this.shedding = overflow;
   }
 
   /** Lets the steps in flight finish. Those that outlast the grace are left as a crash would leave them. */

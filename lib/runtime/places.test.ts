@@ -49,6 +49,32 @@ test('once all workspaces have twice the bound, each gets in one large run at a 
   expect(entered.at(-1)).toBe('c2');
 });
 
+test('a line moves on when other workspaces have given memory back', () => {
+  const { places, entered, arrive, leave } = door(100, 10);
+  for (const run of ['a1', 'a2', 'b1', 'b2', 'c1', 'c2']) arrive(run[0], run, 6 * MIB);
+  for (const run of ['a1', 'a2']) leave(run);
+  expect(entered).not.toContain('c2');
+  places.review();
+  expect(entered).toContain('c2');
+});
+
+test('a workspace keeps a sixteenth of its share beside any neighbours', () => {
+  const { entered, arrive } = door(100, 16);
+  arrive('greedy', 'huge', 200 * MIB);
+  for (const run of 'abcd') arrive('quiet', run, MIB / 2);
+  expect(entered).toEqual(['huge', 'a', 'b', 'c']);
+});
+
+test('runs that have grown inside do not keep the line from moving', () => {
+  const { places, entered, guests, arrive, leave } = door(100, 10);
+  for (const run of 'abc') arrive('busy', run);
+  for (const run of 'abc') places.memory.add(Object.assign(guests[run], { bytes: 8 * MIB }));
+  for (const run of 'xy') arrive('busy', run, MIB);
+  expect(entered.slice(3)).toEqual(['x']);
+  leave('x');
+  expect(entered.slice(3)).toEqual(['x', 'y']);
+});
+
 test('the latest comers make way once growth has doubled the bound', () => {
   const { places, guests, arrive } = door(100, 10);
   function growTo(mebibytes) {

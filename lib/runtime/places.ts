@@ -1,5 +1,8 @@
 import { isLarge, type Load, MemoryShare } from '@/lib/platform/memory-share';
 
+/** With more runs than this waiting for memory, a workspace counts as full. */
+const LONG_LINE = 1000;
+
 /** A run that is in memory, or is about to be read into it. Its bytes are those of its journal. */
 export interface Guest extends Load {
   readonly runId: string;
@@ -10,6 +13,8 @@ type Line = Map<string, { guest: Guest; enter(): void }>;
 
 interface Room {
   taken: number;
+  /** Those that were large when they came in. One always may, or runs that grow inside could hold the line up for ever. */
+  cameLarge: Set<Guest>;
   /** Large runs have a line of their own, so that small ones do not wait for memory that they hardly need. */
   lines: [large: Line, small: Line];
 }
@@ -27,13 +32,13 @@ export class Places {
   }
 
   get fullWorkspaces(): string[] {
-    return [...this.rooms].flatMap(([workspaceId, { taken }]) => (taken >= this.size ? workspaceId : []));
+    return [...this.rooms].flatMap(([workspaceId, room]) => (this.isCrowded(room) ? workspaceId : []));
   }
 
   /** How many runs stand in line in workspaces that are not full. */
   get waitingForMemory(): number {
     let count = 0;
-    for (const { taken, lines } of this.rooms.values()) if (taken < this.size) count += lines[0].size;
+    for (const room of this.rooms.values()) if (!this.isCrowded(room)) count += room.lines[0].size;
     return count;
   }
 
@@ -53,9 +58,10 @@ export class Places {
 
   /** Takes a place even if there is none, as a decision or a cancellation must not stand in line. */
   take(guest: Guest): void {
-    const room = this.rooms.get(guest.workspaceId) ?? { taken: 0, lines: [new Map(), new Map()] };
+    const room = this.rooms.get(guest.workspaceId) ?? { taken: 0, cameLarge: new Set(), lines: [new Map(), new Map()] };
     this.rooms.set(guest.workspaceId, room);
     room.taken++;
+    if (isLarge(guest)) room.cameLarge.add(guest);
     this.memory.add(guest);
   }
 
@@ -73,7 +79,18 @@ export class Places {
     const room = this.rooms.get(guest.workspaceId);
     if (!room) return;
     room.taken--;
+    room.cameLarge.delete(guest);
     this.memory.delete(guest);
+    this.letIn(room);
+    if (room.taken === 0) this.rooms.delete(guest.workspaceId);
+  }
+
+  /** Memory also comes free in other workspaces, of which a line hears only through this. */
+  review(): void {
+    for (const room of this.rooms.values()) this.letIn(room);
+  }
+
+  private letIn(room: Room): void {
     for (const line of room.lines) {
       for (const [runId, next] of line) {
         if (!this.fits(next.guest, room)) break;
@@ -82,11 +99,14 @@ export class Places {
         next.enter();
       }
     }
-    if (room.taken === 0) this.rooms.delete(guest.workspaceId);
   }
 
-  private fits(guest: Guest, { taken }: Room): boolean {
-    return taken < this.size && this.memory.admits(guest);
+  private isCrowded({ taken, lines: [large] }: Room): boolean {
+    return taken >= this.size || large.size > LONG_LINE;
+  }
+
+  private fits(guest: Guest, { taken, cameLarge }: Room): boolean {
+    return taken < this.size && (cameLarge.size === 0 || this.memory.admits(guest));
   }
 }
 

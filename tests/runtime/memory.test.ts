@@ -1,3 +1,4 @@
+import { connect } from 'node:net';
 import { expect, test } from 'vitest';
 import { LIMITS } from '@/lib/limits';
 import { describeOnBothDatabases, describeOnSqlite } from '../support/database';
@@ -53,7 +54,7 @@ describeOnSqlite('memory', (fresh) => {
     const call = (id) => node(id, 'http', { method: 'POST', url: target.url, body: {} });
     const id = await api.publish(line([grow, call('a'), call('b'), set('c', '{{ text.endsWith("x") }}')]));
     const room = fitting(2 * LIMITS.activeRunBytes);
-    const runs = await times(room + 2, () => api.begin(id));
+    const runs = await times(room + 3, () => api.begin(id));
     const { executions } = app.server.runtime;
     const inLine = () => executions.places.lineLength(api.id);
     await until(() => target.calls.length + inLine() === runs.length, 'the runs to grow');
@@ -81,5 +82,21 @@ describeOnSqlite('memory', (fresh) => {
     target.gate.open();
     const refused = (await Promise.all(answers)).filter((answer) => answer.status === 429);
     expect([refused.length, outputOf((await send()).body)]).toEqual([1, 1]);
+  });
+
+  test('bodies that wait behind each other on a connection are let go when it breaks', SLOW, async () => {
+    const { api, app } = await scenario(fresh);
+    const target = await gated();
+    const id = await api.publish(line([node('a', 'http', { url: target.url }), set('b', 1)]));
+    const body = JSON.stringify({ input });
+    const head = `POST /api/v1/workflows/${id}/runs?wait=60 HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ${api.apiKey}`;
+    const socket = connect(Number(new URL(app.server.url).port), '127.0.0.1');
+    const room = fitting(LIMITS.heldRequestBytes);
+    for (let sent = 0; sent < room; sent++) socket.write(`${head}\r\nContent-Length: ${body.length}\r\n\r\n${body}`);
+    await until(() => target.calls.length === room, 'the runs to begin', 60_000);
+    socket.destroy();
+    const answers = await times(2, () => api.request('POST', `/workflows/${id}/runs?wait=1`, { input }));
+    expect(answers.map(({ status }) => status)).toEqual([200, 200]);
+    target.gate.open();
   });
 });
