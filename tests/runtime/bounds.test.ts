@@ -54,7 +54,7 @@ describeOnBothDatabases('runs at their bounds', (fresh) => {
 
   test('a secret is masked however a service echoes it, in errors too', async () => {
     const { api, app } = await scenario(fresh);
-    const secret = 'k3y/with "odd" parts+&';
+    const secret = 'K3Y/with "odd" parts+&';
     await api.ok('PUT', '/credentials/KEY', { type: 'secret', value: secret });
     const echo = await service(({ url, headers, text }, count) => ({
       status: count === 1 ? 200 : 400,
@@ -70,7 +70,7 @@ describeOnBothDatabases('runs at their bounds', (fresh) => {
     const run = await api.runOnce(line([call('a'), call('b')]));
     expect(echo.calls.map(({ headers }) => headers['x-key'])).toEqual([secret, secret]);
     const stored = await app.server.platform.database.sql.query('SELECT "body" FROM "JournalSegment"', []);
-    expect(JSON.stringify([run, stored])).not.toMatch(/k3y|azN5/);
+    expect(JSON.stringify([run, stored])).not.toMatch(/K3Y|SzNZ/);
   });
 
   test('runs are listed newest first, in pages, by workflow and status', async () => {
