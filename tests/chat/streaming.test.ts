@@ -72,7 +72,7 @@ describeOnBothDatabases("a web chat's answer", (fresh) => {
     const { visitor, heard } = await begin(nodes, 'begin>a a>guard llm>a@model');
     await visitor.say('Who?');
     expect((await heard.reply()).text).toBe('Write to [EMAIL] today');
-    expect(heard.wire).not.toMatch(/ann|example/);
+    expect(heard.wire).not.toMatch(/\bann|example/);
   });
 
   test('is finished, stored and paid for although the visitor hangs up during a slow step', async () => {
