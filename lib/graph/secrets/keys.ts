@@ -6,7 +6,6 @@ import { isPlainValue, MOST_REPEATED, SHORTEST_REPEATED } from './scrubber';
 import {
   isIssuedKey,
   isSecretName,
-  literalOf,
   namedWithin,
   passwordsWithin,
   type Replace,
@@ -62,7 +61,7 @@ export function typedKeys({ definition, source }: Pick<GraphNode, 'definition' |
     if (!secret) continue;
     const isKey = editor === 'secret' ? () => true : editor === 'pairs' ? isKeyHeader : isKeyParameter;
     for (const text of keysIn(source.config[name], '', isKey))
-      (literalOf(text) === text && !isTemplate(text) ? replaceWhole : replaceWrittenKeys)(text.trim(), keep);
+      (isTemplate(text) ? replaceWrittenKeys : replaceWhole)(text.trim(), keep);
   }
   return [...keys].slice(0, MOST_REPEATED);
 }
