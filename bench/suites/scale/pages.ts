@@ -41,7 +41,7 @@ function pagesOf({ workspace, busy, quiet, run, waiting, store }: Places): [path
   ];
 }
 
-/** As a link in the Studio opens it, from a page that has fetched none of its data. The median of three. */
+/** As a link in the Studio opens it, from a page with none of its data but the sidebar's. The median of three. */
 async function following(page: Page, origin: string, path: string, shown: string): Promise<number> {
   const times: number[] = [];
   while (times.length < 3) {

@@ -1,5 +1,6 @@
 // npm run bench -- studio. It needs Chromium, on the PATH or named by MILLRACE_TEST_CHROMIUM.
 import { chromium, type Page } from 'playwright-core';
+import { quantile } from '@/bench/load';
 import { startProduct } from '@/bench/product';
 import { newAgentFile } from '@/lib/graph/editing/agent';
 import type { WorkflowFile } from '@/lib/graph/workflow';
@@ -130,7 +131,7 @@ export async function opening(page: Page, path: string, row: string, count = 5):
     );
     times.push(Number(await shownAt.jsonValue()));
   }
-  return times.sort((a, b) => a - b)[count >> 1] ?? Number.NaN;
+  return quantile(times, 0.5);
 }
 
 async function measureRuns(page: Page, post: Post, report: Report): Promise<void> {
